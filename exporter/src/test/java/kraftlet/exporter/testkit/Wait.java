@@ -1,0 +1,26 @@
+package kraftlet.exporter.testkit;
+
+import java.time.Duration;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
+
+/** Awaitility, set up for a busy machine and for tests that run side by side. */
+public final class Wait {
+    /** Long enough for anything that is not broken. */
+    public static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    private Wait() {}
+
+    public static ConditionFactory patiently() {
+        return atMost(PATIENCE);
+    }
+
+    public static ConditionFactory atMost(Duration limit) {
+        return Awaitility.await()
+                .dontCatchUncaughtExceptions()
+                .pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(200))
+                .atMost(limit);
+    }
+}
