@@ -27,7 +27,7 @@ import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 /** A self-signed certificate for loopback and its key, as PEM files, and a TLS context that trusts only it. */
 public record ServerIdentity(Path certificate, Path key, SSLContext trust) {
     @SuppressWarnings("JavaUtilDate") // BouncyCastle takes nothing else.
-    static ServerIdentity generate(Path folder) {
+    public static ServerIdentity generate(Path folder) {
         try {
             KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
             generator.initialize(2048);
