@@ -1,0 +1,130 @@
+package kraftlet.exporter.bench;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.net.Proxy;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import kraftlet.exporter.testkit.Http;
+import kraftlet.exporter.testkit.Program;
+import kraftlet.exporter.testkit.Scratch;
+import kraftlet.exporter.testkit.Wait;
+
+/** A running subject, and the figures taken of it so far. */
+final class Run implements AutoCloseable {
+    private static final int TIMED_SCRAPES = 51;
+
+    private final Subject subject;
+    private final long started = System.nanoTime();
+    private final Program program;
+    private final Map<Figure, Double> figures = new EnumMap<>(Figure.class);
+
+    Run(Subject subject) {
+        this.subject = subject;
+        this.program = subject.command().start();
+    }
+
+    String name() {
+        return subject.name();
+    }
+
+    Map<Figure, Double> figures() {
+        return figures;
+    }
+
+    void measureStart() {
+        awaitComplete();
+        figures.put(Figure.START_TIME, secondsSince(started));
+        figures.put(Figure.START_CPU, cpuSeconds());
+    }
+
+    void measureScrapes() {
+        double[] seconds = IntStream.range(0, TIMED_SCRAPES)
+                .mapToDouble(unused -> timeScrape())
+                .sorted()
+                .toArray();
+        figures.put(Figure.SCRAPE_TIME, seconds[TIMED_SCRAPES / 2] * 1000);
+        figures.put(Figure.SCRAPE_SIZE, scrape() / 1e3);
+    }
+
+    void awaitComplete() {
+        await("shows the whole cluster, with the right causes", subject.isComplete());
+    }
+
+    void await(String what, Predicate<String> condition) {
+        Wait.atMost(Duration.ofMinutes(10))
+                .alias(name() + " " + what)
+                .pollInterval(Duration.ofMillis(100))
+                .ignoreExceptionsInstanceOf(UncheckedIOException.class)
+                .until(() -> {
+                    requireAlive();
+                    return condition.test(Http.get(subject.metricsUrl()).body());
+                });
+    }
+
+    double timeScrape() {
+        long start = System.nanoTime();
+        scrape();
+        return secondsSince(start);
+    }
+
+    double cpuSeconds() {
+        requireAlive();
+        ProcessHandle.Info info = ProcessHandle.of(program.pid()).orElseThrow().info();
+        return info.totalCpuDuration().orElseThrow().toMillis() / 1e3;
+    }
+
+    double residentMegabytes() {
+        return megabytes("VmRSS:");
+    }
+
+    double peakMegabytes() {
+        return megabytes("VmHWM:");
+    }
+
+    static double secondsSince(long nanoTime) {
+        return (System.nanoTime() - nanoTime) / 1e9;
+    }
+
+    /** Ends it with SIGTERM, so that a profiler named in JAVA_OPTS can write its file. */
+    @Override
+    public void close() {
+        program.terminate(Wait.PATIENCE);
+    }
+
+    /** Uncompressed, and read into nothing, so that the time is the subject's and not this client's. */
+    private long scrape() {
+        try (InputStream body = URI.create(subject.metricsUrl())
+                .toURL()
+                .openConnection(Proxy.NO_PROXY)
+                .getInputStream()) {
+            return body.transferTo(OutputStream.nullOutputStream());
+        } catch (IOException e) {
+            requireAlive();
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private double megabytes(String field) {
+        requireAlive();
+        String line = Scratch.read(Path.of("/proc/" + program.pid() + "/status"))
+                .lines()
+                .filter(candidate -> candidate.startsWith(field))
+                .findFirst()
+                .orElseThrow();
+        return Long.parseLong(line.replaceAll("\\D", "")) * 1024 / 1e6;
+    }
+
+    void requireAlive() {
+        if (!program.isAlive()) {
+            throw new IllegalStateException(name() + " exited:\n" + program.log());
+        }
+    }
+}
