@@ -1,0 +1,64 @@
+# An example of routing kraftlet-exporter's alerts. Give each receiver an integration, or merge the routes and
+# inhibit rules into your own file. As it stands it notifies nobody.
+route:
+  receiver: tickets
+  group_by: [cluster, alertname]
+  group_wait: 5m
+  group_interval: 30m
+  repeat_interval: 24h
+  routes:
+    # One incident for each cluster, whichever pages fire in it.
+    - receiver: pager
+      matchers: ['alertname=~"Kraftlet.+"', 'severity="critical"']
+      group_by: [cluster]
+      group_wait: 30s
+      group_interval: 5m
+      repeat_interval: 4h
+    # One notice for each project, across clusters, for whoever tells the consumers.
+    - receiver: project-notices
+      matchers: ['alertname="KraftletInstanceStuck"']
+      group_by: [project]
+
+receivers:
+  # Put the description first, since it holds the diagnosis. With PagerDuty:
+  #   pagerduty_configs:
+  #     - routing_key_file: /etc/alertmanager/pagerduty-key
+  #       description: '{{ range .Alerts.Firing }}{{ .Annotations.description }} {{ end }}'
+  - name: pager
+  - name: tickets
+  - name: project-notices
+
+# Blindness inhibits no instance page: one that holds through an outage is a fault of its own, and still open.
+inhibit_rules:
+  # The last node was deleted: its instances are stranded and new ones have nowhere to go.
+  - source_matchers: ['alertname="KraftletRuntimeMissing"']
+    target_matchers: ['alertname="KraftletInstancesStranded"', 'cause="node_lost"']
+    equal: [cluster, runtime]
+  # Nodes died: the same, while the Node objects remain.
+  - source_matchers: ['alertname="KraftletInstancesStranded"', 'cause="node_lost"']
+    target_matchers: ['alertname="KraftletInstancesUnschedulable"', 'cause="nodes_not_ready"']
+    equal: [cluster, runtime]
+
+  # A page makes the warning that foretold it needless.
+  - source_matchers: ['alertname="KraftletRuntimeMissing"']
+    target_matchers: ['alertname="KraftletRuntimeLost"']
+    equal: [cluster, runtime]
+  - source_matchers:
+      - 'alertname=~"KraftletInstancesUnschedulable|KraftletInstancesStranded"'
+      - 'cause=~"node_lost|nodes_not_ready|nodes_cordoned"'
+    target_matchers: ['alertname="KraftletRuntimeLost"']
+    equal: [cluster, runtime]
+  - source_matchers: ['alertname="KraftletInstancesUnschedulable"', 'cause="insufficient_capacity"']
+    target_matchers: ['alertname="KraftletRuntimeNearlyFull"']
+    equal: [cluster, runtime]
+  # When no node is usable, that is one ticket and not one for each node.
+  - source_matchers: ['alertname="KraftletRuntimeLost"']
+    target_matchers: ['alertname="KraftletNodeUnusable"']
+    equal: [cluster, runtime]
+
+  # An exporter that was blind and is now gone, in one cluster or (with no cluster label) in all.
+  - source_matchers: ['alertname="KraftletClusterSilent"']
+    target_matchers: ['alertname="KraftletExporterBlind"']
+    equal: [cluster]
+  - source_matchers: ['alertname="KraftletClusterSilent"', 'cluster=""']
+    target_matchers: ['alertname=~"KraftletExporterBlind|KraftletClusterSilent"', 'cluster!=""']
