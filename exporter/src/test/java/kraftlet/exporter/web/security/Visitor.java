@@ -10,21 +10,25 @@ import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpVersion;
+import io.vertx.core.net.HostAndPort;
 import io.vertx.core.net.PemTrustOptions;
+import java.lang.ref.Reference;
 import java.util.Base64;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLSession;
+import kraftlet.exporter.testkit.Exporter;
 
 /** An HTTP client of a server on loopback. It keeps its connection open, as a scraper does. */
 public final class Visitor {
     public record Answer(int status, MultiMap headers, String body, HttpVersion version, SSLSession session) {}
 
     private final HttpClient client;
-    private final int port;
+    private final HostAndPort server;
 
-    public Visitor(Vertx vertx, int port, HttpClientOptions options) {
+    public Visitor(Vertx vertx, String address, HttpClientOptions options) {
         this.client = vertx.createHttpClient(options);
-        this.port = port;
+        this.server = HostAndPort.parseAuthority(address, -1);
     }
 
     public static HttpClientOptions trusting(Identity authority) {
@@ -41,29 +45,44 @@ public final class Visitor {
         return BCrypt.withDefaults().hashToString(BCrypt.MIN_COST, password.toCharArray());
     }
 
+    public void awaitOk(Exporter exporter, String path) {
+        exporter.program().await(path, () -> {
+            try {
+                return get(path).status() == 200;
+            } catch (CompletionException notListening) {
+                return false;
+            }
+        });
+    }
+
     public Answer get(String path) {
         return get(path, null);
     }
 
     public Answer get(String path, String authorization) {
-        return client.request(HttpMethod.GET, port, "127.0.0.1", path)
-                .compose(request -> {
-                    if (authorization != null) {
-                        request.putHeader("Authorization", authorization);
-                    }
-                    SSLSession session = request.connection().sslSession();
-                    return request.send()
-                            .compose(response -> response.body()
-                                    .map(body -> new Answer(
-                                            response.statusCode(),
-                                            response.headers(),
-                                            body.toString(),
-                                            response.version(),
-                                            session)));
-                })
-                .timeout(60, TimeUnit.SECONDS)
-                .toCompletionStage()
-                .toCompletableFuture()
-                .join();
+        try {
+            return client.request(HttpMethod.GET, server.port(), server.host(), path)
+                    .compose(request -> {
+                        if (authorization != null) {
+                            request.putHeader("Authorization", authorization);
+                        }
+                        SSLSession session = request.connection().sslSession();
+                        return request.send()
+                                .compose(response -> response.body()
+                                        .map(body -> new Answer(
+                                                response.statusCode(),
+                                                response.headers(),
+                                                body.toString(),
+                                                response.version(),
+                                                session)));
+                    })
+                    .timeout(60, TimeUnit.SECONDS)
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .join();
+        } finally {
+            // Vert.x closes a client that has been collected.
+            Reference.reachabilityFence(client);
+        }
     }
 }

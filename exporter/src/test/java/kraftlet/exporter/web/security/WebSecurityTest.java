@@ -295,7 +295,7 @@ class WebSecurityTest {
     }
 
     private Visitor visitor(HttpClientOptions options) {
-        return new Visitor(vertx, server.actualPort(), options);
+        return new Visitor(vertx, "127.0.0.1:" + server.actualPort(), options);
     }
 
     private void install(Identity identity) throws IOException {

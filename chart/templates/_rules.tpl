@@ -1,0 +1,66 @@
+{{/*
+alerts/kraftlet.rules.yaml with the `alerts` values applied. It is changed as data, never passed through `tpl`,
+because its annotations are templates for the rule engine.
+*/}}
+{{- define "kraftlet-exporter.ruleGroups" -}}
+{{- $settings := .Values.alerts -}}
+{{- $overrides := $settings.overrides | default dict -}}
+{{- $source := (.Files.Get "files/kraftlet.rules.yaml" | fromYaml).groups -}}
+{{- if not $source -}}
+  {{- include "kraftlet-exporter.missingFile" "files/kraftlet.rules.yaml" -}}
+{{- end -}}
+{{- $groups := list -}}
+{{- $names := list -}}
+{{- range $group := $source -}}
+  {{- $kept := list -}}
+  {{- range $rule := $group.rules -}}
+    {{- $override := get $overrides ($rule.alert | default "") | default dict -}}
+    {{- if $rule.alert -}}
+      {{- $names = append $names $rule.alert -}}
+      {{- include "kraftlet-exporter.changeAlert" (dict "rule" $rule "override" $override "settings" $settings) -}}
+    {{- else if and $settings.inventoryQuery (eq $rule.record "cluster:kraftlet_exporter:expected") -}}
+      {{- $_ := set $rule "expr" (printf "group by (cluster, region) (\n%s\n)" (trim $settings.inventoryQuery)) -}}
+    {{- end -}}
+    {{- if ne (toString $override.enabled) "false" -}}
+      {{- $kept = append $kept $rule -}}
+    {{- end -}}
+  {{- end -}}
+  {{- if $kept -}}
+    {{- $groups = append $groups (set $group "rules" $kept) -}}
+  {{- end -}}
+{{- end -}}
+{{- range $name, $_ := $overrides -}}
+  {{- if not (has $name $names) -}}
+    {{- fail (printf "alerts.overrides.%s: no such alert. The alerts are %s" $name (sortAlpha $names | join ", ")) -}}
+  {{- end -}}
+{{- end -}}
+{{- toYaml (dict "groups" $groups) -}}
+{{- end -}}
+
+{{/* Changes .rule in place. An alert with a threshold ends in a comparison with it, and no other does. */}}
+{{- define "kraftlet-exporter.changeAlert" -}}
+{{- $rule := .rule -}}
+{{- if hasKey .override "threshold" -}}
+  {{- $last := `([<>]=?\s*)[0-9.]+\s*$` -}}
+  {{- if not (regexMatch $last $rule.expr) -}}
+    {{- fail (printf "alerts.overrides.%s.threshold: this alert has no threshold; `for` sets how long it waits" $rule.alert) -}}
+  {{- end -}}
+  {{- $_ := set $rule "expr" (regexReplaceAll $last $rule.expr (print "${1}" (float64 .override.threshold | toJson))) -}}
+{{- end -}}
+{{- with .override.for -}}
+  {{- $_ := set $rule "for" . -}}
+{{- end -}}
+{{- $_ := set $rule "labels" (include "kraftlet-exporter.strings" (list $rule.labels .settings.labels .override.labels) | fromYaml) -}}
+{{- with .settings.runbookBaseUrl -}}
+  {{- $_ := set $rule.annotations "runbook_url" (printf "%s/%s" (trimSuffix "/" .) (base $rule.annotations.runbook_url)) -}}
+{{- end -}}
+{{- if and .settings.grafanaBaseUrl $rule.annotations.dashboard_url -}}
+  {{- $_ := set $rule.annotations "dashboard_url" (print (trimSuffix "/" .settings.grafanaBaseUrl) $rule.annotations.dashboard_url) -}}
+{{- else -}}
+  {{- $_ := unset $rule.annotations "dashboard_url" -}}
+{{- end -}}
+{{- end -}}
+
+{{- define "kraftlet-exporter.missingFile" -}}
+{{- fail (printf "%s is missing or damaged. It is a symbolic link out of chart/: use a checkout that keeps links, or the .tgz from `helm package`" .) -}}
+{{- end -}}

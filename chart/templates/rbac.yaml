@@ -1,0 +1,28 @@
+{{- if and .Values.exporter.enabled .Values.rbac.create }}
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+{{ include "kraftlet-exporter.metadata" (dict "root" . "clusterScoped" true) }}
+rules:
+  - apiGroups: [""]
+    resources: [nodes, pods, namespaces, persistentvolumeclaims, persistentvolumes]
+    verbs: [get, list, watch]
+  - apiGroups: [storage.k8s.io]
+    resources: [storageclasses]
+    verbs: [get, list, watch]
+  # Needed where the resource does not exist too: without it the API server answers 403, not 404.
+  - apiGroups: [compute.datumapis.com]
+    resources: [instances]
+    verbs: [get, list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+{{ include "kraftlet-exporter.metadata" (dict "root" . "clusterScoped" true) }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: {{ include "kraftlet-exporter.fullname" . | quote }}
+subjects:
+  - kind: ServiceAccount
+    name: {{ include "kraftlet-exporter.serviceAccountName" . | quote }}
+    namespace: {{ .Release.Namespace | quote }}
+{{- end }}
