@@ -3,6 +3,7 @@ package kraftlet.exporter.testkit;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -21,7 +22,7 @@ public final class ControlPlane implements AutoCloseable {
             new KubeApi(Http.client().sslContext(identity.trust()).build(), url(), ADMIN_TOKEN);
     private final Server etcd;
     private final Server apiServer;
-    private final Server scheduler;
+    private Server scheduler;
 
     /** What to start. A flag given here overrides the default of the same name, unless it is a list. */
     public static final class Builder {
@@ -61,7 +62,7 @@ public final class ControlPlane implements AutoCloseable {
                 plane.etcd.start();
                 plane.apiServer.start();
                 if (withScheduler) {
-                    plane.scheduler.start();
+                    plane.startScheduler(schedulerFlags.toArray(String[]::new));
                 }
                 return plane;
             } catch (RuntimeException | AssertionError e) {
@@ -78,8 +79,6 @@ public final class ControlPlane implements AutoCloseable {
         apiServer = new Server(
                 apiServerCommand(options.tokens.toString()).args(options.apiServerFlags),
                 () -> answers("/readyz") && answers("/api/v1/namespaces/default"));
-        // The scheduler needs no wait: it catches up with whatever was created before it.
-        scheduler = new Server(schedulerCommand().args(options.schedulerFlags), () -> true);
     }
 
     public static Builder builder() {
@@ -122,7 +121,13 @@ public final class ControlPlane implements AutoCloseable {
     }
 
     public Server scheduler() {
-        return scheduler;
+        return Objects.requireNonNull(scheduler, "no scheduler was started");
+    }
+
+    /** Returns at once, since a scheduler catches up with whatever was created before it. */
+    public void startScheduler(String... flags) {
+        scheduler = new Server(schedulerCommand().args(List.of(flags)), () -> true);
+        scheduler.start();
     }
 
     /** A kubeconfig with every right. */
@@ -155,6 +160,18 @@ public final class ControlPlane implements AutoCloseable {
                 """.formatted(serverUrl, identity.certificate(), credentials));
     }
 
+    /** Waits until the API server reads from etcd again. Each resource has its own connection, and its own backoff. */
+    public void awaitStorage() {
+        for (String resource : List.of("nodes", "pods", "namespaces", "persistentvolumeclaims", "persistentvolumes")) {
+            awaitList("/api/v1/" + resource);
+        }
+        awaitList("/apis/storage.k8s.io/v1/storageclasses");
+    }
+
+    private void awaitList(String path) {
+        Wait.patiently().until(() -> answers(path + "?limit=1&timeout=2s"));
+    }
+
     /** A real, signed token of a ServiceAccount that exists. */
     public String serviceAccountToken(String namespace, String name) {
         String path = "/api/v1/namespaces/%s/serviceaccounts/%s/token".formatted(namespace, name);
@@ -176,7 +193,9 @@ public final class ControlPlane implements AutoCloseable {
 
     @Override
     public void close() {
-        scheduler.kill();
+        if (scheduler != null) {
+            scheduler.kill();
+        }
         apiServer.kill();
         etcd.kill();
         Scratch.delete(folder);

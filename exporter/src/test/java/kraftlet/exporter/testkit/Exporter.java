@@ -23,6 +23,11 @@ public final class Exporter implements AutoCloseable {
 
         private Builder() {}
 
+        public Builder args(Object... more) {
+            args.addAll(Arrays.asList(more));
+            return this;
+        }
+
         public Builder env(String key, Object value) {
             env.put(key, value.toString());
             return this;
@@ -61,9 +66,7 @@ public final class Exporter implements AutoCloseable {
 
     /** Takes every argument but the listen address. */
     public static Builder with(Object... args) {
-        Builder builder = new Builder();
-        builder.args.addAll(Arrays.asList(args));
-        return builder;
+        return new Builder().args(args);
     }
 
     /** Returns once it is ready. */
@@ -92,6 +95,10 @@ public final class Exporter implements AutoCloseable {
     /** {@code 127.0.0.1:port}. */
     public String address() {
         return address;
+    }
+
+    public int port() {
+        return Integer.parseInt(address.substring(address.lastIndexOf(':') + 1));
     }
 
     public String url() {

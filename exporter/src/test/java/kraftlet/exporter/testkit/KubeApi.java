@@ -66,6 +66,11 @@ public final class KubeApi {
         delete(path(object));
     }
 
+    /** An ordinary delete, which leaves a running pod, or an object with a finalizer, terminating. */
+    public void beginDeleting(JsonNode object) {
+        call("DELETE", path(object), "");
+    }
+
     /** Any request, with whatever answer it gets. */
     public HttpResponse<String> send(String method, String path, String json) {
         return Http.send(

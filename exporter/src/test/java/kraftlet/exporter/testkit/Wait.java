@@ -1,6 +1,7 @@
 package kraftlet.exporter.testkit;
 
 import java.time.Duration;
+import java.time.Instant;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 
@@ -13,6 +14,15 @@ public final class Wait {
 
     public static ConditionFactory patiently() {
         return atMost(PATIENCE);
+    }
+
+    /** Checks again and again that something holds, and fails the first time that it does not. */
+    public static void throughout(Duration period, Runnable assertion) {
+        Instant end = Instant.now().plus(period);
+        atMost(period.plus(PATIENCE)).pollInterval(Duration.ofMillis(500)).until(() -> {
+            assertion.run();
+            return Instant.now().isAfter(end);
+        });
     }
 
     public static ConditionFactory atMost(Duration limit) {
