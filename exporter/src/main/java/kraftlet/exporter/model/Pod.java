@@ -1,0 +1,91 @@
+package kraftlet.exporter.model;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pod.
+ *
+ * @param controller what it belongs to, with a ReplicaSet read as its Deployment
+ * @param nodeName empty until it is bound
+ * @param claims the names of the volume claims that it mounts
+ * @param waiting what holds up a pending pod's containers
+ */
+public record Pod(
+        Key key,
+        Map<String, String> labels,
+        @Nullable Controller controller,
+        boolean isStatic,
+        @Nullable Instant created,
+        @Nullable Deletion deletion,
+        String nodeName,
+        Constraints constraints,
+        List<String> claims,
+        Phase phase,
+        @Nullable Scheduled scheduled,
+        @Nullable Waiting waiting)
+        implements ClusterObject {
+
+    public enum Phase {
+        PENDING,
+        RUNNING,
+        SUCCEEDED,
+        FAILED,
+        UNKNOWN
+    }
+
+    public record Controller(String kind, String name) {}
+
+    /** The time by which the pod should be gone, and what may hold it back. */
+    public record Deletion(Instant due, List<String> finalizers) {}
+
+    /** The PodScheduled condition. */
+    public record Scheduled(
+            boolean done,
+            String reason,
+            String message,
+            @Nullable Instant changed) {}
+
+    public record Waiting(String container, String reason, boolean initFailed) {
+        private static final Set<String> BAD_SPEC =
+                Set.of("ErrImagePull", "ImagePullBackOff", "InvalidImageName", "CreateContainerConfigError");
+
+        public boolean isOwnersFault() {
+            return initFailed || BAD_SPEC.contains(reason);
+        }
+    }
+
+    public String namespace() {
+        return key.namespace();
+    }
+
+    /** Its controller, or itself. */
+    public Controller workload() {
+        return controller != null ? controller : new Controller("Pod", name());
+    }
+
+    public boolean isBound() {
+        return !nodeName.isEmpty();
+    }
+
+    public boolean isFinished() {
+        return phase == Phase.SUCCEEDED || phase == Phase.FAILED;
+    }
+
+    public boolean isDaemon() {
+        return controller != null && controller.kind.equals("DaemonSet");
+    }
+
+    /** Whether the scheduler has tried it and found no node. */
+    public boolean isRejected() {
+        return scheduled != null && !scheduled.done && scheduled.reason.equals("Unschedulable");
+    }
+
+    /** When it began to wait for a node or, once bound, when it got one. */
+    public @Nullable Instant schedulingChanged() {
+        return scheduled != null && scheduled.changed != null ? scheduled.changed : created;
+    }
+}

@@ -1,0 +1,65 @@
+package kraftlet.exporter.model;
+
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+
+/** Reads timestamps and compares them. */
+public final class Times {
+    private Times() {}
+
+    /** RFC 3339, also with the space before the time that YAML libraries write. */
+    public static Instant parse(String text) {
+        try {
+            if (isCanonical(text)) {
+                return OffsetDateTime.of(
+                                Integer.parseUnsignedInt(text, 0, 4, 10),
+                                Integer.parseUnsignedInt(text, 5, 7, 10),
+                                Integer.parseUnsignedInt(text, 8, 10, 10),
+                                Integer.parseUnsignedInt(text, 11, 13, 10),
+                                Integer.parseUnsignedInt(text, 14, 16, 10),
+                                Integer.parseUnsignedInt(text, 17, 19, 10),
+                                0,
+                                ZoneOffset.UTC)
+                        .toInstant();
+            }
+            Instant time = OffsetDateTime.parse(
+                            text.strip().replaceFirst(" ", "T").replace(" ", ""))
+                    .toInstant();
+            if (Math.abs(time.getEpochSecond()) > Duration.ofDays(10_000 * 366L).toSeconds()) {
+                throw new DateTimeException("out of range");
+            }
+            return time;
+        } catch (DateTimeException | NumberFormatException e) {
+            throw new BadInputException(
+                    "'" + Text.clip(text, 64) + "' is not a time with a zone, such as 2026-09-14T19:00:00Z", e);
+        }
+    }
+
+    // The API server's own form is read several times an event, and a formatter costs ten times as much.
+    private static boolean isCanonical(String text) {
+        return text.length() == 20
+                && text.charAt(4) == '-'
+                && text.charAt(7) == '-'
+                && text.charAt(10) == 'T'
+                && text.charAt(13) == ':'
+                && text.charAt(16) == ':'
+                && text.charAt(19) == 'Z';
+    }
+
+    public static Instant earlier(Instant a, Instant b) {
+        return a.isBefore(b) ? a : b;
+    }
+
+    public static Instant later(Instant a, Instant b) {
+        return a.isAfter(b) ? a : b;
+    }
+
+    /** Whole seconds, and zero where clocks disagree about which came first. */
+    public static long secondsBetween(Instant from, Instant to) {
+        return from.isAfter(to) ? 0 : from.until(to, ChronoUnit.SECONDS);
+    }
+}
