@@ -1,0 +1,71 @@
+package kraftlet.exporter.source.decode;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
+import kraftlet.exporter.model.NodeAffinity;
+import kraftlet.exporter.model.Requirement;
+import kraftlet.exporter.model.Requirement.Operator;
+import kraftlet.exporter.model.Selector;
+import kraftlet.exporter.model.Text;
+
+/** Decodes label selectors and node selectors. */
+final class SelectorDecoder {
+    private SelectorDecoder() {}
+
+    /** A selector that is left out matches nothing, unlike an empty one. */
+    static Selector labelSelector(Fields parent, String field) {
+        if (!parent.has(field)) {
+            return Selector.NOTHING;
+        }
+        Fields selector = parent.object(field);
+        return equalities(selector, "matchLabels").and(expressions(selector, "matchExpressions"));
+    }
+
+    static Selector equalities(Fields parent, String field) {
+        if (!parent.has(field)) {
+            return Selector.EVERYTHING;
+        }
+        List<Requirement> requirements = new ArrayList<>();
+        new TreeMap<>(parent.textMap(field)).forEach((key, value) -> requirements.add(Requirement.equal(key, value)));
+        return new Selector(List.copyOf(requirements));
+    }
+
+    /** The scheduler reads a volume's affinity without its matchFields, and a pod's with them. */
+    static NodeAffinity nodeAffinity(Fields parent, String field, boolean withFields) {
+        if (!parent.has(field)) {
+            return NodeAffinity.ANY;
+        }
+        List<NodeAffinity.Term> terms = new ArrayList<>();
+        for (Fields term : parent.object(field).objects("nodeSelectorTerms")) {
+            Selector labels = expressions(term, "matchExpressions");
+            Selector fields = expressions(term, "matchFields");
+            // An empty term matches no node.
+            if (!labels.isEmpty() || !fields.isEmpty()) {
+                terms.add(new NodeAffinity.Term(labels, withFields ? fields : Selector.EVERYTHING));
+            }
+        }
+        return new NodeAffinity(List.copyOf(terms));
+    }
+
+    private static Selector expressions(Fields parent, String field) {
+        List<Requirement> requirements = parent.each(
+                field,
+                expression ->
+                        new Requirement(expression.text("key"), operator(expression), expression.texts("values")));
+        return requirements.isEmpty() ? Selector.EVERYTHING : new Selector(requirements);
+    }
+
+    private static Operator operator(Fields expression) {
+        String operator = expression.text("operator");
+        return switch (operator) {
+            case "In" -> Operator.IN;
+            case "NotIn" -> Operator.NOT_IN;
+            case "Exists" -> Operator.EXISTS;
+            case "DoesNotExist" -> Operator.DOES_NOT_EXIST;
+            case "Gt" -> Operator.GT;
+            case "Lt" -> Operator.LT;
+            default -> throw expression.bad("operator", "'" + Text.clip(operator, 32) + "' is not a selector operator");
+        };
+    }
+}

@@ -1,0 +1,26 @@
+package kraftlet.exporter.source.decode;
+
+/** A stream of JSON or YAML, one token at a time. Every scalar is text: the field that holds it decides its type. */
+public interface Tokens {
+    enum Token {
+        OBJECT,
+        ARRAY,
+        /** Closes an object or an array. */
+        END,
+        /** A scalar or a field's name. */
+        TEXT,
+        NULL,
+        END_OF_INPUT
+    }
+
+    Token next();
+
+    /** The text of the last token. */
+    String text();
+
+    /** Passes over the next value, whatever it is. */
+    void skipValue();
+
+    /** The line of the last token, from 1. */
+    int line();
+}
