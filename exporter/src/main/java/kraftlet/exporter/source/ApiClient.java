@@ -1,0 +1,97 @@
+package kraftlet.exporter.source;
+
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.vertx5.Vertx5HttpClientFactory;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.PoolOptions;
+import io.vertx.core.http.WebSocketClientOptions;
+import io.vertx.ext.web.client.WebClientOptions;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import kraftlet.exporter.model.BadInputException;
+
+/** Sends GET requests to the API server, with fabric8's configuration, authentication and TLS. It can send nothing else. */
+final class ApiClient {
+    private static final Duration TOKEN_REFRESH = Duration.ofMinutes(1);
+
+    private final Vertx vertx;
+    private final HttpClient http;
+    private final Credentials credentials;
+    private final String server;
+
+    ApiClient(Vertx vertx, ClusterConfig cluster, String userAgent) {
+        this.vertx = vertx;
+        Config config = cluster.load();
+        credentials = new Credentials(vertx, cluster, config);
+        // An OIDC provider's token is renewed with its issuer, which only fabric8's own refresh does.
+        if (config.getAuthProvider() == null) {
+            config.setOauthTokenProvider(credentials);
+        }
+        config.setUserAgent(userAgent);
+        // A failure must be seen to be reported, so retries are the caller's.
+        config.setRequestRetryBackoffLimit(0);
+        server = address(config.getMasterUrl());
+        try {
+            http = factory(vertx, config).newBuilder(config).build();
+        } catch (RuntimeException e) {
+            throw new BadInputException(
+                    "cannot use the certificates or keys for " + server + ": "
+                            + ApiFailure.of(e).problem(),
+                    e);
+        }
+        vertx.setPeriodic(TOKEN_REFRESH.toMillis(), unused -> credentials.refresh());
+    }
+
+    private static String address(String configured) {
+        String address =
+                (configured.contains("://") ? "" : "https://") + configured + (configured.endsWith("/") ? "" : "/");
+        try {
+            URI uri = URI.create(address);
+            if (uri.getHost() != null
+                    && uri.getPort() <= 65_535
+                    && Set.of("http", "https").contains(uri.getScheme())) {
+                return address;
+            }
+        } catch (IllegalArgumentException e) {
+            // Refused below, with the rest.
+        }
+        throw new BadInputException("the cluster's server '" + configured + "' is not an http or https address");
+    }
+
+    private static Vertx5HttpClientFactory factory(Vertx vertx, Config config) {
+        return new Vertx5HttpClientFactory(vertx) {
+            @Override
+            protected void additionalConfig(WebClientOptions options, WebSocketClientOptions unused, PoolOptions pool) {
+                options.setDecompressionSupported(true);
+                options.setVerifyHost(!config.isDisableHostnameVerification());
+                // Pages of a list share a connection. One kept for longer could die unseen and stall the next request.
+                options.setKeepAliveTimeout(2);
+            }
+        };
+    }
+
+    String server() {
+        return server;
+    }
+
+    /** Must be called on the event loop, where the answer arrives too. */
+    Call get(String pathAndQuery, Duration patience, JsonFramer body) {
+        HttpRequest request = http.newHttpRequestBuilder()
+                .uri(server + pathAndQuery)
+                .header("Accept", "application/json")
+                .timeout(patience.toMillis(), TimeUnit.MILLISECONDS)
+                .build();
+        Call call = new Call(vertx, body);
+        call.send(http, request);
+        call.ended().onFailure(e -> {
+            if (ApiFailure.of(e).status() == 401) {
+                credentials.refresh();
+            }
+        });
+        return call;
+    }
+}

@@ -1,0 +1,35 @@
+package kraftlet.exporter.source;
+
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.Map;
+import kraftlet.exporter.model.Inventory;
+import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.model.SourceHealth;
+import org.jspecify.annotations.Nullable;
+
+/** A cluster read from a file. It never changes, so it is always live, with age 0. */
+public final class Dump implements Source {
+    private final Map<Resource, Contents> contents;
+    private @Nullable Inventory inventory;
+
+    /** @param contents the resources that the dump covers; nothing is concluded from the lack of any other */
+    Dump(Map<Resource, Contents> contents) {
+        this.contents = contents;
+    }
+
+    @Override
+    public Snapshot snapshot(Instant now) {
+        if (inventory == null) {
+            inventory = new Stocktaker().take(contents, EnumSet.allOf(Resource.class), now);
+        }
+        Map<Resource, SourceHealth> sources = new EnumMap<>(Resource.class);
+        for (Resource resource : Resource.values()) {
+            boolean listed = resource.isRequired() || contents.containsKey(resource);
+            sources.put(resource, new SourceHealth(SourceHealth.State.LIVE, listed, Instant.MAX, null, 0, ""));
+        }
+        return new Snapshot(inventory, sources);
+    }
+}

@@ -1,0 +1,74 @@
+package kraftlet.exporter.source;
+
+import java.time.Instant;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import kraftlet.exporter.model.Instance;
+import kraftlet.exporter.model.Inventory;
+import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.Node;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Resource;
+
+/** Builds inventories, and notes when a node or a pod was first missed: no object holds that time. */
+final class Stocktaker {
+    private Map<Key, Instant> firstMissed = Map.of();
+
+    /** @param live the resources whose views follow the cluster; only these can show that something is missing */
+    Inventory take(Map<Resource, Contents> contents, Set<Resource> live, Instant now) {
+        List<Node> nodes = objects(contents, Resource.NODES);
+        List<Pod> pods = objects(contents, Resource.PODS);
+        List<Instance> instances = objects(contents, Resource.INSTANCES);
+        Map<Resource, Set<Key>> unreadable = new EnumMap<>(Resource.class);
+        contents.forEach((resource, held) -> unreadable.put(resource, held.unreadable()));
+
+        Set<String> present = new HashSet<>();
+        nodes.forEach(node -> present.add(node.name()));
+        Set<Key> missingNodes = new HashSet<>();
+        Set<Key> missingPods = new HashSet<>();
+        instances.stream().filter(Instance::expectsPod).forEach(instance -> missingPods.add(instance.key()));
+        for (Pod pod : pods) {
+            if (pod.isBound() && !present.contains(pod.nodeName())) {
+                missingNodes.add(Key.of(pod.nodeName()));
+            }
+            if (!missingPods.isEmpty() && pod.phase() != Pod.Phase.FAILED) {
+                missingPods.remove(pod.key());
+            }
+        }
+        missingNodes.removeAll(unreadable.getOrDefault(Resource.NODES, Set.of()));
+        missingPods.removeAll(unreadable.getOrDefault(Resource.PODS, Set.of()));
+
+        Map<Key, Instant> missed = new HashMap<>();
+        note(missingNodes, live.containsAll(List.of(Resource.NODES, Resource.PODS)), now, missed);
+        note(missingPods, live.containsAll(List.of(Resource.INSTANCES, Resource.PODS)), now, missed);
+        firstMissed = missed;
+        return new Inventory(
+                nodes,
+                pods,
+                objects(contents, Resource.NAMESPACES),
+                instances,
+                objects(contents, Resource.CLAIMS),
+                objects(contents, Resource.VOLUMES),
+                objects(contents, Resource.STORAGE_CLASSES),
+                unreadable,
+                Collections.unmodifiableMap(missed));
+    }
+
+    private void note(Set<Key> missing, boolean certain, Instant now, Map<Key, Instant> missed) {
+        for (Key key : missing) {
+            if (certain || firstMissed.containsKey(key)) {
+                missed.put(key, firstMissed.getOrDefault(key, now));
+            }
+        }
+    }
+
+    @SuppressWarnings("unchecked") // The decoder gives each resource one type; a copy would only check that.
+    private static <T> List<T> objects(Map<Resource, Contents> contents, Resource resource) {
+        return (List<T>) contents.getOrDefault(resource, Contents.EMPTY).objects();
+    }
+}

@@ -1,0 +1,91 @@
+package kraftlet.exporter.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.vertx.core.Vertx;
+import java.net.URLEncoder;
+import java.time.Duration;
+import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.source.decode.Fields;
+import kraftlet.exporter.source.decode.Limits;
+import kraftlet.exporter.source.decode.Shape;
+import kraftlet.exporter.source.decode.SyntaxException;
+
+/** One watch request, which applies its events to the store. */
+final class Watch implements JsonFramer.Listener {
+    private static final Duration LENGTH = Duration.ofSeconds(60);
+
+    // The server ends a watch on time. One that goes on is a dead connection, which nothing else would reveal.
+    private static final Duration DEADLINE = LENGTH.plusSeconds(5);
+
+    private final Store store;
+    private final JsonFramer framer = JsonFramer.ofStream(this);
+    private final long startNanos = System.nanoTime();
+    private final Call call;
+    private String resourceVersion;
+    private boolean progressed;
+
+    Watch(Vertx vertx, ApiClient client, Store store, String resourceVersion) {
+        this.store = store;
+        this.resourceVersion = resourceVersion;
+        String query = "?watch=true&allowWatchBookmarks=true&timeoutSeconds=" + LENGTH.toSeconds() + "&resourceVersion="
+                + URLEncoder.encode(resourceVersion, UTF_8);
+        Call started = client.get(store.resource().path() + query, Duration.ofSeconds(20), framer);
+        call = started;
+        long deadline = vertx.setTimer(
+                DEADLINE.toMillis(),
+                unused -> started.abort(
+                        new ApiFailure("the watch was silent past its deadline of " + DEADLINE.toSeconds() + "s")));
+        call.ended().onComplete(unused -> vertx.cancelTimer(deadline));
+    }
+
+    Call call() {
+        return call;
+    }
+
+    String resourceVersion() {
+        return resourceVersion;
+    }
+
+    /**
+     * Whether the next watch can take over from this one, which has ended. Load balancers close idle connections, so
+     * that alone is no fault; a watch that ends at once, or in mid-object with nothing gained, would only do so again.
+     */
+    boolean canResume() {
+        boolean lasted = System.nanoTime() - startNanos > Duration.ofSeconds(1).toNanos();
+        return call.accepted().succeeded()
+                && !(call.ended().cause() instanceof ApiFailure)
+                && !(call.ended().cause() instanceof SyntaxException)
+                && (progressed || (lasted && !framer.isCut()));
+    }
+
+    @Override
+    public void object(byte[] bytes, int offset, int length) {
+        try {
+            apply(Shape.WATCH_EVENT.read(bytes, offset, length));
+        } catch (SyntaxException | BadInputException e) {
+            store.skipped(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void apply(Fields event) {
+        Fields object = event.object("object");
+        switch (event.text("type")) {
+            case "ADDED", "MODIFIED" -> store.update(object);
+            case "DELETED" -> store.delete(object);
+            case "BOOKMARK" -> {}
+            case "ERROR" -> throw ApiFailure.of(object.integer("code", 500), object.text("message"), Duration.ZERO);
+            default -> throw new ApiFailure("the answer is not a Kubernetes watch");
+        }
+        String version = object.object("metadata").text("resourceVersion");
+        if (!version.isEmpty() && !version.equals(resourceVersion)) {
+            resourceVersion = version;
+            progressed = true;
+        }
+    }
+
+    @Override
+    public void oversized() {
+        store.skipped(Limits.TOO_LARGE);
+    }
+}
