@@ -1,0 +1,69 @@
+package kraftlet.exporter.diagnosis;
+
+import static kraftlet.exporter.diagnosis.InstanceState.STRANDED;
+import static kraftlet.exporter.diagnosis.InstanceState.UNSCHEDULABLE;
+
+import kraftlet.exporter.model.Labelled;
+
+/** Why something is stuck, with the sentence that an instance's owner may read: it names no node and no other tenant. */
+public enum Cause implements Labelled {
+    QUOTA_EXCEEDED(
+            UNSCHEDULABLE,
+            "Your instance cannot start because your project's quota is used up; free some or ask for more."),
+    MISSING_REFERENCE(
+            UNSCHEDULABLE,
+            "Your instance cannot start because data that it refers to is missing, not shared with it or too large."),
+    RUNTIME_MISSING(
+            UNSCHEDULABLE,
+            "Your instance was placed in a location that cannot run its runtime, which is the platform's fault and not yours."),
+    SCHEDULING_GATED(UNSCHEDULABLE, "Your instance is waiting for the platform to finish preparing it."),
+    NO_POD(UNSCHEDULABLE, "Your instance was accepted, but the platform has not started it."),
+    SCHEDULER_SILENT(UNSCHEDULABLE, "Your instance is waiting for the platform to choose a machine for it."),
+    NO_MATCHING_NODE(UNSCHEDULABLE, "Your instance needs a kind of machine that this location does not have."),
+    EXCEEDS_NODE_SIZE(
+            UNSCHEDULABLE, "Your instance needs more resources than any machine in this location offers at present."),
+    VOLUME(UNSCHEDULABLE, "Your instance is waiting for its storage."),
+    POD_AFFINITY(
+            UNSCHEDULABLE,
+            "Your instance must run near another workload, and no machine in this location allows that."),
+    UNTOLERATED_TAINT(UNSCHEDULABLE, "The machines that could run your instance are not accepting it at present."),
+    NODES_NOT_READY(UNSCHEDULABLE, "The machines that could run your instance are out of service."),
+    NODES_CORDONED(UNSCHEDULABLE, "The machines that could run your instance are closed to new work at present."),
+    INSUFFICIENT_CAPACITY(UNSCHEDULABLE, "This location has no free capacity for your instance at present."),
+    HOST_PORT_CONFLICT(UNSCHEDULABLE, "A network port that your instance needs is not free on any suitable machine."),
+    TOPOLOGY_SPREAD(
+            UNSCHEDULABLE, "Your instance cannot be placed in this location while keeping its replicas evenly spread."),
+    POD_ANTI_AFFINITY(
+            UNSCHEDULABLE,
+            "Your instance must be kept apart from others, and this location has no machine left that allows that."),
+    UNKNOWN(UNSCHEDULABLE, "Your instance has not been given a machine, and the reason is not yet known."),
+    NODE_LOST(STRANDED, "The machine that holds your instance is out of service, so your instance may not be running."),
+    STRAY_ON_VIRTUAL_NODE(STRANDED, "Your workload was placed on a machine that cannot run it."),
+    STUCK_TERMINATING(STRANDED, "Your instance is taking longer to shut down than it should."),
+    BAD_IMAGE_OR_CONFIG(
+            STRANDED, "Your instance cannot start; check its image, its configuration and its start-up steps."),
+    NOT_STARTING(STRANDED, "Your instance has a machine, but the platform has not managed to start it.");
+
+    private final InstanceState state;
+    private final String consumerMessage;
+
+    Cause(InstanceState state, String consumerMessage) {
+        this.state = state;
+        this.consumerMessage = consumerMessage;
+    }
+
+    public InstanceState state() {
+        return state;
+    }
+
+    public String consumerMessage() {
+        return consumerMessage;
+    }
+
+    /** "tenant" or "platform". A tenant's fault never pages. */
+    public String fault() {
+        return this == QUOTA_EXCEEDED || this == MISSING_REFERENCE || this == BAD_IMAGE_OR_CONFIG
+                ? "tenant"
+                : "platform";
+    }
+}

@@ -1,0 +1,64 @@
+package kraftlet.exporter.diagnosis;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import kraftlet.exporter.model.Node;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Resources;
+import org.jspecify.annotations.Nullable;
+
+/** A node with the pods that it holds. Hosts are compared by identity. */
+final class Host {
+    private final Node node;
+    private final List<Pod> pods = new ArrayList<>();
+    private @Nullable Resources requested;
+    private @Nullable List<Pod> withHostPorts;
+
+    Host(Node node) {
+        this.node = node;
+    }
+
+    void add(Pod pod) {
+        pods.add(pod);
+    }
+
+    Node node() {
+        return node;
+    }
+
+    String name() {
+        return node.name();
+    }
+
+    @Nullable
+    String label(String key) {
+        return node.labels().get(key);
+    }
+
+    Resources requested() {
+        if (requested == null) {
+            Resources sum = Resources.NONE;
+            for (Pod pod : pods) {
+                sum = sum.plus(pod.constraints().requests());
+            }
+            requested = sum;
+        }
+        return requested;
+    }
+
+    List<Pod> podsWithHostPorts() {
+        if (withHostPorts == null) {
+            withHostPorts = pods.stream()
+                    .filter(pod -> !pod.constraints().hostPorts().isEmpty())
+                    .sorted(Comparator.comparing(Pod::key))
+                    .toList();
+        }
+        return withHostPorts;
+    }
+
+    @Override
+    public String toString() {
+        return name();
+    }
+}

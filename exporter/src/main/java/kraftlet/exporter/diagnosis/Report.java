@@ -1,0 +1,55 @@
+package kraftlet.exporter.diagnosis;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.SourceHealth;
+import kraftlet.exporter.model.Times;
+
+/**
+ * Everything that is known about the cluster at one time. It feeds every output.
+ *
+ * @param ready false until the cluster has been listed; nothing but the sources may be shown until then
+ * @param findings oldest first
+ * @param notes what the diagnosis could not see
+ * @param validUntil when a grace period next runs out, so that the same objects give other findings
+ */
+public record Report(
+        Instant time,
+        Map<Resource, SourceHealth> sources,
+        boolean ready,
+        List<RuntimeStatus> runtimes,
+        List<Finding> findings,
+        Cores cores,
+        List<String> notes,
+        Instant validUntil) {
+
+    // Views are confirmed about once a minute. One that is older than this is not being kept up, whatever it says.
+    private static final long OLDEST_FRESH_SECONDS = 300;
+
+    static Report notReady(Instant time, Map<Resource, SourceHealth> sources) {
+        return new Report(time, sources, false, List.of(), List.of(), new Cores(0, 0), List.of(), Instant.MAX);
+    }
+
+    /** The same findings at a later time. Durations and ages grow; nothing is diagnosed again. */
+    public Report asOf(Instant now, Map<Resource, SourceHealth> health) {
+        return new Report(now, health, ready, runtimes, findings, cores, notes, validUntil);
+    }
+
+    public long ageSeconds(SourceHealth source) {
+        return Times.secondsBetween(source.confirmed(), time);
+    }
+
+    /** Whether anything shown may be out of date. An optional resource that was never permitted shows nothing. */
+    public boolean isStale() {
+        return !ready || sources.values().stream().anyMatch(this::isStale);
+    }
+
+    public boolean isStale(SourceHealth source) {
+        if (source.state() == SourceHealth.State.FORBIDDEN && !source.listed()) {
+            return false;
+        }
+        return !source.isCurrent() || ageSeconds(source) > OLDEST_FRESH_SECONDS;
+    }
+}

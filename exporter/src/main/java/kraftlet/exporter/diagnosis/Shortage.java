@@ -1,0 +1,84 @@
+package kraftlet.exporter.diagnosis;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import kraftlet.exporter.model.Quantity;
+import kraftlet.exporter.model.Resources;
+
+/** Compares a pod's requests with the room that nodes have. A resource that it does not ask for is never short. */
+final class Shortage {
+    interface Room {
+        long of(Host host, String resource);
+    }
+
+    private final Resources asked;
+    private final List<String> resources;
+    private final Room room;
+
+    Shortage(Resources asked, Room room) {
+        this.asked = asked;
+        this.resources = asked.names();
+        this.room = room;
+    }
+
+    boolean fits(Host host) {
+        for (int i = 0; i < resources.size(); i++) {
+            if (isShort(host, resources.get(i))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean isShort(Host host, String resource) {
+        return asked.get(resource) > room.of(host, resource);
+    }
+
+    private List<String> shortOn(Host host) {
+        return resources.stream().filter(resource -> isShort(host, resource)).toList();
+    }
+
+    /**
+     * Words for nodes of which none fits: the resource that most of them lack, and what the others lack.
+     *
+     * @param adjective what the room is, such as "free"
+     */
+    Words explain(List<Host> nodes, String adjective, Function<String, String> remedy) {
+        String first = Step.commonest(nodes, this::shortOn).getKey();
+        List<String> sentences = new ArrayList<>();
+        List<Host> left = nodes;
+        int named = 0;
+        while (!left.isEmpty() && sentences.size() < 3) {
+            Map.Entry<String, List<Host>> worst = Step.commonest(left, this::shortOn);
+            String resource = worst.getKey();
+            List<Host> lacking = worst.getValue();
+            List<Host> roomiest = lacking.stream()
+                    .sorted(Comparator.comparingLong((Host host) -> room.of(host, resource))
+                            .reversed())
+                    .limit(Math.max(0, lacking.size() == left.size() ? 3 - named : 1))
+                    .toList();
+            named += roomiest.size();
+            String which = lacking.size() == nodes.size()
+                    ? Words.suitable(nodes)
+                    : lacking.size() + " of the " + nodes.size() + " suitable nodes";
+            sentences.add("The pod asks for " + amount(resource, asked.get(resource)) + ", more than is " + adjective
+                    + " on " + which + ": "
+                    + Words.some(
+                            roomiest,
+                            host -> host.name() + " has "
+                                    + Quantity.format(resource, Math.max(0, room.of(host, resource))))
+                    + ".");
+            left = left.stream().filter(host -> !isShort(host, resource)).toList();
+        }
+        return new Words(first, String.join(" ", sentences), remedy.apply(first));
+    }
+
+    private static String amount(String resource, long amount) {
+        return resource.equals(Resources.PODS)
+                ? "a place among the node's pods"
+                : Quantity.format(resource, amount) + " " + resource;
+    }
+}
