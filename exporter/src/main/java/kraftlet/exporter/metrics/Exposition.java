@@ -1,0 +1,84 @@
+package kraftlet.exporter.metrics;
+
+import io.prometheus.client.Collector;
+import io.prometheus.client.Collector.MetricFamilySamples;
+import io.prometheus.client.exporter.common.TextFormat;
+import io.prometheus.client.hotspot.GarbageCollectorExports;
+import io.prometheus.client.hotspot.MemoryPoolsExports;
+import io.prometheus.client.hotspot.StandardExports;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import kraftlet.exporter.diagnosis.Report;
+import org.jspecify.annotations.Nullable;
+
+/** The catalogue and the process's own metrics, as Prometheus text or OpenMetrics. */
+public final class Exposition {
+    private final Catalogue catalogue;
+    private final List<Collector> process =
+            List.of(new StandardExports(), new MemoryPoolsExports(), new GarbageCollectorExports());
+
+    public Exposition(Catalogue catalogue) {
+        this.catalogue = catalogue;
+    }
+
+    /** The format for a request's Accept header. */
+    public static String contentType(@Nullable String accept) {
+        return TextFormat.chooseContentType(accept);
+    }
+
+    public String write(Report report, String contentType) {
+        List<MetricFamilySamples> families = new ArrayList<>();
+        for (Metric.Family family : catalogue.collect(report)) {
+            Metric metric = family.metric();
+            List<MetricFamilySamples.Sample> samples =
+                    new ArrayList<>(family.samples().size());
+            for (Metric.Sample sample : family.samples()) {
+                samples.add(new MetricFamilySamples.Sample(
+                        metric.name(), metric.labels(), sample.labelValues(), sample.value()));
+            }
+            families.add(new MetricFamilySamples(
+                    metric.name(),
+                    metric.isCounter() ? Collector.Type.COUNTER : Collector.Type.GAUGE,
+                    metric.help(),
+                    samples));
+        }
+        process.forEach(collector -> families.addAll(collector.collect()));
+        TextWriter text = new TextWriter();
+        try {
+            TextFormat.writeFormat(contentType, text, Collections.enumeration(families));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.builder.toString();
+    }
+
+    /** simpleclient writes label values a character at a time, and the JDK's writers take a lock for each. */
+    private static final class TextWriter extends Writer {
+        private final StringBuilder builder = new StringBuilder(1 << 16);
+
+        @Override
+        public void write(int c) {
+            builder.append((char) c);
+        }
+
+        @Override
+        public void write(String text) {
+            builder.append(text);
+        }
+
+        @Override
+        public void write(char[] text, int offset, int length) {
+            builder.append(text, offset, length);
+        }
+
+        @Override
+        public void flush() {}
+
+        @Override
+        public void close() {}
+    }
+}
