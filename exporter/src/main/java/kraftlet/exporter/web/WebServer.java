@@ -1,0 +1,79 @@
+package kraftlet.exporter.web;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.net.SocketAddress;
+import io.vertx.ext.web.Router;
+import java.net.InetSocketAddress;
+import java.util.function.Supplier;
+import kraftlet.exporter.diagnosis.Report;
+import kraftlet.exporter.metrics.Catalogue;
+import kraftlet.exporter.web.security.WebSecurity;
+
+/** The HTTP server, with its limits on what a client may send. As a verticle it has an event loop apart from the source's. */
+public final class WebServer extends VerticleBase {
+    private static final int LONGEST_LINE = 8 << 10;
+    private static final int LARGEST_HEADERS = 32 << 10;
+    private static final int IDLE_SECONDS = 90;
+
+    private final InetSocketAddress address;
+    private final WebSecurity security;
+    private final Catalogue catalogue;
+    private final Supplier<Report> reports;
+    private final Connections connections = new Connections();
+    private volatile int port;
+
+    public WebServer(InetSocketAddress address, WebSecurity security, Catalogue catalogue, Supplier<Report> reports) {
+        this.address = address;
+        this.security = security;
+        this.catalogue = catalogue;
+        this.reports = reports;
+    }
+
+    @Override
+    public Future<?> start() {
+        HttpServerOptions options = new HttpServerOptions()
+                .setHttp2ClearTextEnabled(false)
+                .setMaxInitialLineLength(LONGEST_LINE)
+                .setMaxHeaderSize(LARGEST_HEADERS)
+                .setIdleTimeout(IDLE_SECONDS);
+        security.configure(options);
+        Router router = new Routes(vertx, security, catalogue, reports).router();
+        HttpServer server = vertx.createHttpServer(options)
+                .connectionHandler(connections::opened)
+                .exceptionHandler(unused -> {})
+                .requestHandler(request -> admit(request, router));
+        return server.listen(SocketAddress.inetSocketAddress(address)).onSuccess(listening -> {
+            port = listening.actualPort();
+            security.reloadCertificates(vertx, listening);
+        });
+    }
+
+    private void admit(HttpServerRequest request, Router router) {
+        connections.used(request.connection());
+        String length = requireNonNullElse(request.getHeader(HttpHeaders.CONTENT_LENGTH), "0");
+        if (request.response().writeQueueFull()) {
+            // It sends requests without reading the answers, which would pile up here.
+            Connections.drop(request.connection());
+        } else if (!length.matches("[0-9]{1,4}") || request.headers().contains(HttpHeaders.TRANSFER_ENCODING)) {
+            request.response()
+                    .setStatusCode(413)
+                    .putHeader(HttpHeaders.CONNECTION, "close")
+                    .end("No route takes a request body\n")
+                    .onComplete(unused -> request.connection().close());
+        } else {
+            router.handle(request);
+        }
+    }
+
+    /** The port that it listens on, once started. */
+    public int port() {
+        return port;
+    }
+}
