@@ -1,0 +1,112 @@
+package kraftlet.exporter.cli;
+
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import kraftlet.exporter.diagnosis.Diagnosis;
+import kraftlet.exporter.diagnosis.Report;
+import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.model.Text;
+import kraftlet.exporter.source.Source;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps the one report that feeds every output, on a thread of its own. The sources' health is published only with the
+ * findings that go with it, so if diagnosis ever hangs or fails, the data age grows and the exporter is seen to be blind.
+ */
+final class Reporter implements Supplier<Report>, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Reporter.class);
+
+    // A change shows within a second; a cluster that never stops changing gets one diagnosis a second at most.
+    private static final Duration LOOK_EVERY = Duration.ofMillis(200);
+    private static final Duration SHORTEST_REST = Duration.ofMillis(800);
+    private static final Duration LONGEST_REST = Duration.ofSeconds(2);
+
+    private final Source source;
+    private final Diagnosis diagnosis;
+    private final Clock clock;
+    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(task -> {
+        Thread named = new Thread(task, "diagnosis");
+        named.setDaemon(true);
+        return named;
+    });
+    private Snapshot diagnosed;
+    private volatile Report report;
+    private boolean failing;
+
+    Reporter(Source source, Diagnosis diagnosis, Clock clock) {
+        this.source = source;
+        this.diagnosis = diagnosis;
+        this.clock = clock;
+        Instant now = clock.instant();
+        diagnosed = source.snapshot(now);
+        report = diagnosis.report(diagnosed, now);
+    }
+
+    void start() {
+        thread.execute(this::tick);
+    }
+
+    @Override
+    public Report get() {
+        Report latest = report;
+        return latest.asOf(clock.instant(), latest.sources());
+    }
+
+    private void tick() {
+        long start = System.nanoTime();
+        long rest = LOOK_EVERY.toNanos();
+        try {
+            if (refresh() && report.ready()) {
+                rest = Math.max(
+                        SHORTEST_REST.toNanos(), Math.min(LONGEST_REST.toNanos(), 4 * (System.nanoTime() - start)));
+            }
+            failing = false;
+        } catch (RuntimeException e) {
+            if (!failing) {
+                LOG.error("The diagnosis failed; the last report stays, and ages", e);
+            }
+            failing = true;
+            rest = LONGEST_REST.toNanos();
+        } catch (Error e) {
+            Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), e);
+        }
+        if (!thread.isShutdown()) {
+            var unused = thread.schedule(this::tick, rest, TimeUnit.NANOSECONDS);
+        }
+    }
+
+    /** Says whether that took a new diagnosis. */
+    boolean refresh() {
+        Instant now = clock.instant();
+        Snapshot snapshot = source.snapshot(now);
+        if (snapshot.isSameAs(diagnosed) && now.isBefore(report.validUntil())) {
+            report = report.asOf(now, snapshot.sources());
+            return false;
+        }
+        Report next = diagnosis.report(snapshot, now);
+        if (next.ready() && !report.ready()) {
+            LOG.info(
+                    "Ready: {}, {}, {}",
+                    Text.count(snapshot.inventory().nodes().size(), "node"),
+                    Text.count(snapshot.inventory().pods().size(), "pod"),
+                    Text.count(next.findings().size(), "finding"));
+        }
+        LOG.debug(
+                "Diagnosed the cluster in {} ms",
+                Duration.between(now, clock.instant()).toMillis());
+        diagnosed = snapshot;
+        report = next;
+        return true;
+    }
+
+    @Override
+    public void close() {
+        thread.shutdownNow();
+    }
+}
