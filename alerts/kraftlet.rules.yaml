@@ -194,24 +194,25 @@ groups:
           dashboard_url: *cluster-dashboard
 
       - alert: KraftletClusterSilent
-        # 2m with no sample and `for` make 10m, with or without staleness markers.
+        # 2m with no sample and `for` make 10m, with or without staleness markers. The 5s keeps a sample off the
+        # edge of the range, which Prometheus 2 counts and Prometheus 3 does not.
         # 1. An expected cluster is gone while others report.
         # 2. When the rest go too, a page that is already firing holds until the fleet's page replaces it.
         # 3. No exporter is left: the fault is in the collection, and it is one page.
         expr: |-
           (
               group by (cluster, region) (cluster:kraftlet_exporter:expected)
-            unless on (cluster) last_over_time(kraftlet_exporter_build_info[2m])
-            and on () last_over_time(kraftlet_exporter_build_info[2m])
+            unless on (cluster) last_over_time(kraftlet_exporter_build_info[2m5s])
+            and on () last_over_time(kraftlet_exporter_build_info[2m5s])
           )
           or
           (
               group by (cluster, region) (ALERTS{alertname="KraftletClusterSilent", alertstate="firing"})
-            unless on () last_over_time(kraftlet_exporter_build_info[2m])
-            and on () last_over_time(kraftlet_exporter_build_info[10m])
+            unless on () last_over_time(kraftlet_exporter_build_info[2m5s])
+            and on () last_over_time(kraftlet_exporter_build_info[10m5s])
           )
           or
-          absent_over_time(kraftlet_exporter_build_info[2m])
+          absent_over_time(kraftlet_exporter_build_info[2m5s])
         for: 8m
         labels:
           severity: critical
@@ -220,7 +221,7 @@ groups:
           description: |-
             {{- if $labels.cluster -}}
               {{ $labels.cluster }} is not being watched: no exporter reports from it. No instance page can start there. Next, in that cluster:
-            {{- else if query "count(last_over_time(kraftlet_exporter_build_info[2m]))" -}}
+            {{- else if query "count(last_over_time(kraftlet_exporter_build_info[2m5s]))" -}}
               The exporter whose series have no cluster label has stopped reporting. No instance page can start in its cluster. Next, in that cluster:
             {{- else -}}
               No cluster is being watched: no exporter reports from anywhere. No instance page can start. Check that metrics still arrive. Next, in any cluster:

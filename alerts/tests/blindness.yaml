@@ -298,6 +298,25 @@ tests:
               runbook_url: alerts/runbooks/KraftletClusterSilent.md
               dashboard_url: /d/kraftlet-fleet
 
+  - name: a cluster that only the inventory knows pages, and one that it lists with no region does not
+    interval: 1m
+    input_series:
+      - series: kraftlet_exporter_build_info{cluster="us-west-1-alice", region="us-west-1"}
+        values: 1x9
+      - series: kraftlet_runtime_available{cluster="us-west-1-alice", region="us-west-1", runtime="unikraft"}
+        values: 0x9
+      - series: kraftlet_exporter_data_age_seconds{cluster="us-west-1-alice", region="us-west-1", resource="pods"}
+        values: 20x9
+      - series: cluster:kraftlet_exporter:expected{cluster="us-west-1-alice"}
+        values: 1x9
+      - series: cluster:kraftlet_exporter:expected{cluster="us-west-1-bob"}
+        values: 1x9
+    promql_expr_test:
+      - eval_time: 8m
+        expr: group by (alertname, cluster) (ALERTS{alertstate="firing"})
+        exp_samples:
+          - {labels: '{alertname="KraftletClusterSilent", cluster="us-west-1-bob"}', value: 1}
+
   - name: a cluster whose region label changes is not silent
     interval: 1m
     input_series:

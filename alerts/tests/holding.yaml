@@ -290,11 +290,21 @@ tests:
         values: 1x4 stale
       - series: kraftlet_stuck_instances_max_duration_seconds{cluster="us-west-1-alice", region="us-west-1", runtime="unikraft", state="unschedulable", cause="runtime_missing", fault="platform"}
         values: 1000x4 stale
+      - series: kraftlet_stuck_instances{cluster="us-west-1-alice", region="us-west-1", runtime="unikraft", state="unschedulable", cause="nodes_not_ready", fault="platform"}
+        values: 1x4 stale
+      - series: kraftlet_stuck_instances_max_duration_seconds{cluster="us-west-1-alice", region="us-west-1", runtime="unikraft", state="unschedulable", cause="nodes_not_ready", fault="platform"}
+        values: 1000x4 stale
+      - series: kraftlet_stuck_instances{cluster="us-west-1-alice", region="us-west-1", runtime="unikraft", state="stranded", cause="not_starting", fault="platform"}
+        values: 1x4 stale
+      - series: kraftlet_stuck_instances_max_duration_seconds{cluster="us-west-1-alice", region="us-west-1", runtime="unikraft", state="stranded", cause="not_starting", fault="platform"}
+        values: 1000x4 stale
     promql_expr_test:
       - eval_time: 24h
         expr: count by (alertname) (ALERTS{alertstate="firing"})
         exp_samples:
           - {labels: '{alertname="KraftletRuntimeMissing"}', value: 1}
+          - {labels: '{alertname="KraftletInstancesUnschedulable"}', value: 1}
+          - {labels: '{alertname="KraftletInstancesStranded"}', value: 1}
           - {labels: '{alertname="KraftletClusterSilent"}', value: 1}
       - eval_time: 24h10m
         expr: ALERTS

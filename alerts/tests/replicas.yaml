@@ -237,6 +237,87 @@ tests:
         exp_samples:
           - {labels: '{alertname="KraftletInstancesUnschedulable"}', value: 4}
 
+  - name: a stale replica hides no warning and changes no text
+    interval: 1m
+    input_series:
+      - series: kraftlet_exporter_build_info{cluster="us-west-1-alice", region="us-west-1", instance="a"}
+        values: 1x10
+      - series: kraftlet_runtime_available{cluster="us-west-1-alice", region="us-west-1", instance="a", runtime="unikraft"}
+        values: 1 0x9
+      - series: kraftlet_exporter_data_age_seconds{cluster="us-west-1-alice", region="us-west-1", instance="a", resource="pods"}
+        values: 20x10
+      - series: kraftlet_exporter_build_info{cluster="us-west-1-alice", region="us-west-1", instance="b"}
+        values: 1x10
+      - series: kraftlet_runtime_available{cluster="us-west-1-alice", region="us-west-1", instance="b", runtime="unikraft"}
+        values: 1x10
+      - series: kraftlet_exporter_data_age_seconds{cluster="us-west-1-alice", region="us-west-1", instance="b", resource="pods"}
+        values: 900x10
+      - series: kraftlet_nodes{cluster="us-west-1-alice", region="us-west-1", instance="a", runtime="unikraft", state="no_capacity"}
+        values: 1x10
+      - series: kraftlet_node_info{cluster="us-west-1-alice", region="us-west-1", instance="a", runtime="unikraft", node_name="kraftlet-host-1", state="no_capacity"}
+        values: 1x10
+      - series: kraftlet_workload_stuck_pods{cluster="us-west-1-alice", region="us-west-1", instance="a", workload_namespace="apps", workload_kind="Pod", workload_name="web", state="unschedulable", cause="volume", detail="data"}
+        values: 1x10
+      - series: kraftlet_workload_stuck_duration_seconds{cluster="us-west-1-alice", region="us-west-1", instance="a", workload_namespace="apps", workload_kind="Pod", workload_name="web", state="unschedulable", cause="volume", detail="data"}
+        values: 7200x10
+      - series: kraftlet_instance_unschedulable_duration_seconds{cluster="us-west-1-alice", region="us-west-1", instance="a", runtime="unikraft", project="orchard", instance_namespace="ns-a1", instance_name="web-0", cause="volume", fault="platform", detail="data"}
+        values: 7200x10
+      - series: kraftlet_nodes{cluster="us-west-1-alice", region="us-west-1", instance="b", runtime="unikraft", state="not_ready"}
+        values: 1x10
+      - series: kraftlet_node_info{cluster="us-west-1-alice", region="us-west-1", instance="b", runtime="unikraft", node_name="kraftlet-host-1", state="not_ready"}
+        values: 1x10
+      - series: kraftlet_workload_stuck_pods{cluster="us-west-1-alice", region="us-west-1", instance="b", workload_namespace="apps", workload_kind="Pod", workload_name="web", state="unschedulable", cause="pod_affinity", detail="app=db"}
+        values: 1x10
+      - series: kraftlet_workload_stuck_duration_seconds{cluster="us-west-1-alice", region="us-west-1", instance="b", workload_namespace="apps", workload_kind="Pod", workload_name="web", state="unschedulable", cause="pod_affinity", detail="app=db"}
+        values: 7200x10
+      - series: kraftlet_instance_unschedulable_duration_seconds{cluster="us-west-1-alice", region="us-west-1", instance="b", runtime="unikraft", project="orchard", instance_namespace="ns-a1", instance_name="web-0", cause="pod_affinity", fault="platform", detail="app=db"}
+        values: 9000x10
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: KraftletRuntimeLost
+        exp_alerts:
+          - exp_labels: {severity: warning, cluster: us-west-1-alice, region: us-west-1, runtime: unikraft}
+            exp_annotations:
+              summary: A cluster that could run a runtime no longer can.
+              description: >-
+                us-west-1-alice has lost its last usable kraftlet node (1 no_capacity). New unikraft instances cannot
+                start there. Next, in that cluster: kubectl get nodes
+              runbook_url: alerts/runbooks/KraftletRuntimeLost.md
+              dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
+      - eval_time: 10m
+        alertname: KraftletNodeUnusable
+        exp_alerts:
+          - exp_labels: {severity: warning, cluster: us-west-1-alice, region: us-west-1, runtime: unikraft, node_name: kraftlet-host-1}
+            exp_annotations:
+              summary: A runtime node cannot take instances.
+              description: >-
+                kraftlet-host-1 in us-west-1-alice advertises no capacity (no_capacity), so it can take no unikraft
+                instance. Next, in that cluster: kubectl describe node kraftlet-host-1
+              runbook_url: alerts/runbooks/KraftletNodeUnusable.md
+              dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
+      - eval_time: 10m
+        alertname: KraftletWorkloadStuck
+        exp_alerts:
+          - exp_labels: {severity: warning, cluster: us-west-1-alice, region: us-west-1, workload_namespace: apps, workload_kind: Pod, workload_name: web}
+            exp_annotations:
+              summary: A workload has pods that cannot run.
+              description: >-
+                Pod apps/web in us-west-1-alice is stuck: 1 pod on volume (data); the oldest for 2h. Next, in that
+                cluster: kraftlet-exporter explain apps
+              runbook_url: alerts/runbooks/KraftletWorkloadStuck.md
+              dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
+      - eval_time: 10m
+        alertname: KraftletInstanceStuck
+        exp_alerts:
+          - exp_labels: {severity: info, cluster: us-west-1-alice, region: us-west-1, runtime: unikraft, project: orchard, instance_namespace: ns-a1, instance_name: web-0}
+            exp_annotations:
+              summary: An instance has been stuck for long enough that its owner should be told.
+              description: >-
+                Instance web-0 of project orchard in us-west-1-alice has been stuck for 2h on volume. The fault is
+                the platform's; its owner need change nothing.
+              runbook_url: alerts/runbooks/KraftletInstanceStuck.md
+              dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice&var-project=orchard
+
   - name: old nodes or old namespaces make a replica stale, and an old optional source does not
     interval: 1m
     input_series:
