@@ -21,8 +21,9 @@ exporter:
   grace: 60s
   # The most findings that get series of their own, for instances and for workloads each.
   maxSeries: 5000
-  # Empty means the exporter's default.
+  # debug, info, warn or error. Empty means info.
   logLevel: ""
+  # text, logfmt or json. Empty means text.
   logFormat: ""
 
 # The --config.file. A list of runtimes replaces the built-in one, so repeat unikraft if you still want it.
