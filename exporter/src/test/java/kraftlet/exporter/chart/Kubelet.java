@@ -1,0 +1,88 @@
+package kraftlet.exporter.chart;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import kraftlet.exporter.testkit.ControlPlane;
+import kraftlet.exporter.testkit.Exporter;
+import kraftlet.exporter.testkit.Json;
+import kraftlet.exporter.testkit.Scratch;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Runs the jar as a kubelet would run an installed pod: its arguments, variables, volumes and ServiceAccount token.
+ * Only the mount paths and the listen address differ.
+ */
+final class Kubelet {
+    static final String POD_NAME = "kraftlet-exporter-0";
+
+    private final ControlPlane cluster;
+    private final JsonNode pod;
+    private final Map<String, Path> mounts = new HashMap<>();
+
+    private Kubelet(ControlPlane cluster, JsonNode pod) {
+        this.cluster = cluster;
+        this.pod = pod;
+    }
+
+    static Exporter.Builder prepare(ControlPlane cluster, JsonNode podSpec) {
+        return new Kubelet(cluster, podSpec).prepare();
+    }
+
+    private Exporter.Builder prepare() {
+        JsonNode container = pod.at("/containers/0");
+        Map<String, Path> volumes = new HashMap<>();
+        for (JsonNode mount : container.path("volumeMounts")) {
+            Path folder = Scratch.folder("volume");
+            volumes.put(mount.get("name").asString(), folder);
+            mounts.put(mount.get("mountPath").asString(), folder);
+        }
+        for (JsonNode volume : pod.path("volumes")) {
+            Path folder = volumes.get(volume.get("name").asString());
+            contents(volume).forEach((name, text) -> Scratch.write(folder.resolve(name), relocate(text)));
+        }
+        List<String> args = new ArrayList<>();
+        container.get("args").forEach(arg -> args.add(relocate(arg.asString())));
+        args.removeIf(arg -> arg.startsWith("--web.listen-address="));
+        String token = cluster.serviceAccountToken(
+                Chart.NAMESPACE, pod.get("serviceAccountName").asString());
+        Exporter.Builder exporter = Exporter.with(args.toArray()).env("KUBECONFIG", cluster.kubeconfig(token));
+        for (JsonNode variable : container.get("env")) {
+            if (variable.has("value")) {
+                exporter.env(
+                        variable.get("name").asString(),
+                        variable.get("value").asString().replace("$(POD_NAME)", POD_NAME));
+            }
+        }
+        return exporter;
+    }
+
+    private Map<String, String> contents(JsonNode volume) {
+        if (volume.has("configMap")) {
+            return data("configmaps/" + volume.at("/configMap/name").asString());
+        }
+        Map<String, String> files =
+                data("secrets/" + volume.at("/secret/secretName").asString());
+        files.replaceAll((name, encoded) -> new String(Base64.getDecoder().decode(encoded), UTF_8));
+        return files;
+    }
+
+    private Map<String, String> data(String object) {
+        return Json.strings(cluster.api()
+                .get("/api/v1/namespaces/" + Chart.NAMESPACE + "/" + object)
+                .get("data"));
+    }
+
+    private String relocate(String text) {
+        String relocated = text;
+        for (Map.Entry<String, Path> mount : mounts.entrySet()) {
+            relocated = relocated.replace(mount.getKey() + "/", mount.getValue() + "/");
+        }
+        return relocated;
+    }
+}
