@@ -28,7 +28,9 @@ final class AntiAffinityStep implements Step {
     public Outcome apply(Pod pod, List<Host> nodes, Cluster cluster) {
         PlacedPods placed = cluster.placed();
         List<Ban> bans = new ArrayList<>();
-        pod.constraints().antiAffinity().forEach(term -> bans.add(new Ban(term, true, placed.matching(term))));
+        pod.constraints().antiAffinity().stream()
+                .map(AffinityTerm::whileScheduling)
+                .forEach(term -> bans.add(new Ban(term, true, placed.matching(term))));
         placed.byAntiAffinity().entrySet().stream()
                 .filter(held -> placed.selects(held.getKey(), pod))
                 .sorted(Comparator.comparing(

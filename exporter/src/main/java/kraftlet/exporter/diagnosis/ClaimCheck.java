@@ -79,6 +79,7 @@ final class ClaimCheck {
             return null;
         }
         Key user = claim.wanted().accessModes().contains("ReadWriteOncePod")
+                        && !pod.ephemeralClaims().contains(name)
                 ? cluster.placed().userOf(key)
                 : null;
         if (user != null) {

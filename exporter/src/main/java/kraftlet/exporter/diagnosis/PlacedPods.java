@@ -79,16 +79,22 @@ final class PlacedPods {
         return antiAffinityKeys.contains(key);
     }
 
-    /** A pod that mounts the claim. */
+    /** A pod that mounts the claim by name; the scheduler does not count ephemeral volumes. */
     @Nullable
     Key userOf(Key claim) {
         if (claimUsers == null) {
-            Map<Key, Key> users = new HashMap<>();
-            byNamespace.forEach((namespace, pods) -> pods.forEach(placed -> placed.pod
-                    .claims()
-                    .forEach(name -> users.merge(
-                            new Key(namespace, name), placed.pod.key(), (a, b) -> a.compareTo(b) < 0 ? a : b))));
-            claimUsers = users;
+            claimUsers = new HashMap<>();
+            for (Pod pod : byNamespace.values().stream()
+                    .flatMap(List::stream)
+                    .map(Placed::pod)
+                    .toList()) {
+                for (String name : pod.claims()) {
+                    if (!pod.ephemeralClaims().contains(name)) {
+                        claimUsers.merge(
+                                new Key(pod.namespace(), name), pod.key(), (a, b) -> a.compareTo(b) < 0 ? a : b);
+                    }
+                }
+            }
         }
         return claimUsers.get(claim);
     }

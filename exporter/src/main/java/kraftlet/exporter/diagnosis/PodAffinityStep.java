@@ -28,7 +28,9 @@ final class PodAffinityStep implements Step {
 
     @Override
     public Outcome apply(Pod pod, List<Host> nodes, Cluster cluster) {
-        List<AffinityTerm> terms = pod.constraints().affinity();
+        List<AffinityTerm> terms = pod.constraints().affinity().stream()
+                .map(AffinityTerm::whileScheduling)
+                .toList();
         if (terms.isEmpty()) {
             return Outcome.all(nodes);
         }

@@ -2,6 +2,7 @@ package kraftlet.exporter.model;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,15 @@ public record AffinityTerm(
     public boolean covers(Namespace namespace) {
         return namespaces.contains(namespace.name())
                 || (namespaceSelector != null && namespaceSelector.matches(namespace.labels()));
+    }
+
+    /**
+     * The term as kube-scheduler 1.34 applies it for the pod that it is placing. It tries the namespace selector on no
+     * labels as well, so one that only excludes (NotIn, DoesNotExist) covers every namespace.
+     */
+    public AffinityTerm whileScheduling() {
+        boolean coversAll = namespaceSelector != null && namespaceSelector.matches(Map.of());
+        return coversAll ? new AffinityTerm(selector, List.of(), Selector.EVERYTHING, topologyKey) : this;
     }
 
     /** The pods that it is about, as in "app=db in namespace shop". */

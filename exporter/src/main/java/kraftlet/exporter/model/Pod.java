@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param controller what it belongs to, with a ReplicaSet read as its Deployment
  * @param nodeName empty until it is bound
  * @param claims the names of the volume claims that it mounts
+ * @param ephemeralClaims those of them that were made for this pod
  * @param waiting what holds up a pending pod's containers
  */
 public record Pod(
@@ -24,6 +25,7 @@ public record Pod(
         String nodeName,
         Constraints constraints,
         List<String> claims,
+        List<String> ephemeralClaims,
         Phase phase,
         @Nullable Scheduled scheduled,
         @Nullable Waiting waiting)

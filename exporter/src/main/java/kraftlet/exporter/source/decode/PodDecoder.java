@@ -36,7 +36,8 @@ record PodDecoder(Pool pool) {
                 deleted == null ? null : new Pod.Deletion(deleted, metadata.texts("finalizers")),
                 pool.share(spec.text("nodeName")),
                 new ConstraintsDecoder(pool, key.namespace(), labels).decode(spec, status),
-                claims(key, spec),
+                claims(key, spec, true),
+                claims(key, spec, false),
                 phase,
                 scheduled(status.condition("PodScheduled")),
                 phase == Pod.Phase.PENDING ? waiting(status) : null);
@@ -58,10 +59,10 @@ record PodDecoder(Pool pool) {
         return null;
     }
 
-    private static List<String> claims(Key pod, Fields spec) {
+    private static List<String> claims(Key pod, Fields spec, boolean withNamed) {
         Set<String> claims = new LinkedHashSet<>();
         for (Fields volume : spec.objects("volumes")) {
-            if (volume.has("persistentVolumeClaim")) {
+            if (withNamed && volume.has("persistentVolumeClaim")) {
                 claims.add(volume.object("persistentVolumeClaim").text("claimName"));
             } else if (volume.has("ephemeral")) {
                 claims.add(pod.name() + "-" + volume.text("name"));
