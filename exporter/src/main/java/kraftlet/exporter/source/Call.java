@@ -119,7 +119,7 @@ final class Call {
         return this;
     }
 
-    Duration silence() {
+    private Duration silence() {
         return Duration.ofNanos(System.nanoTime() - heardNanos);
     }
 

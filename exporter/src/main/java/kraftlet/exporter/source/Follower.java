@@ -6,7 +6,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.ThreadLocalRandom;
 import kraftlet.exporter.model.SourceHealth.State;
-import kraftlet.exporter.model.Times;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +13,9 @@ import org.jspecify.annotations.Nullable;
  * list costs more than a resumed watch, but is right even if the server came back with other data.
  */
 final class Follower {
-    private static final Duration CONFIRM_EVERY = Duration.ofSeconds(55);
+    // Watches that a load balancer cuts short need not each be confirmed.
+    private static final Duration CONFIRM_AT_MOST_EVERY = Duration.ofSeconds(5);
+
     private static final Duration PROBE_PATIENCE = Duration.ofSeconds(20);
     private static final Duration SHORTEST_WAIT = Duration.ofMillis(250);
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(5);
@@ -36,6 +37,7 @@ final class Follower {
     private Duration backoff = SHORTEST_WAIT;
     private Duration listTook = Duration.ZERO;
     private Instant listed = Instant.EPOCH;
+    private Instant lastAsked = Instant.EPOCH;
     private boolean watchRefused;
 
     Follower(Vertx vertx, ApiClient client, Store store, Clock clock) {
@@ -85,12 +87,12 @@ final class Follower {
                 recover(ApiFailure.of(result.cause()));
                 return;
             }
+            vertx.cancelTimer(timer);
             listed = clock.instant();
             listTook = Duration.between(started, listed);
             // Where lists work and watches do not, each new list would otherwise read as a recovery.
             store.replace(listing.table(), started, !watchRefused);
             watch(result.result(), mine);
-            confirmLater(mine);
         });
     }
 
@@ -112,6 +114,7 @@ final class Follower {
             }
             if (current.canResume()) {
                 watch(current.resourceVersion(), mine);
+                confirm(mine);
             } else {
                 watchFailed(
                         current,
@@ -128,25 +131,25 @@ final class Follower {
             return;
         }
         watchRefused = justListed || !failed.call().accepted().succeeded();
-        if (failure.status() == 0) {
-            // Confirmations on other connections say nothing for the time that this one was dead.
-            store.confirmed(Times.earlier(
-                    store.health().confirmed(), now.minus(failed.call().silence())));
-        }
         recover(failure);
     }
 
-    private void confirmLater(long mine) {
-        after(CONFIRM_EVERY, () -> {
-            Instant asked = clock.instant();
-            Listing.probe(client, store.resource(), PROBE_PATIENCE).onComplete(result -> {
-                if (step == mine && result.failed()) {
-                    recover(ApiFailure.of(result.cause()));
-                } else if (step == mine) {
-                    store.confirmed(asked);
-                    confirmLater(mine);
-                }
-            });
+    /**
+     * Runs as one watch takes over from another, so about once a minute. On a timer of its own, it would vouch for a
+     * view whose watch had gone silent.
+     */
+    private void confirm(long mine) {
+        Instant asked = clock.instant();
+        if (Duration.between(lastAsked, asked).abs().compareTo(CONFIRM_AT_MOST_EVERY) < 0) {
+            return;
+        }
+        lastAsked = asked;
+        Listing.probe(client, store.resource(), PROBE_PATIENCE).onComplete(result -> {
+            if (step == mine && result.failed()) {
+                recover(ApiFailure.of(result.cause()));
+            } else if (step == mine) {
+                store.confirmed(asked);
+            }
         });
     }
 
