@@ -8,9 +8,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.WebSocketClientOptions;
 import io.vertx.ext.web.client.WebClientOptions;
-import java.net.URI;
 import java.time.Duration;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import kraftlet.exporter.model.BadInputException;
 
@@ -34,7 +32,7 @@ final class ApiClient {
         config.setUserAgent(userAgent);
         // A failure must be seen to be reported, so retries are the caller's.
         config.setRequestRetryBackoffLimit(0);
-        server = address(config.getMasterUrl());
+        server = config.getMasterUrl().replaceFirst("/*$", "/");
         try {
             http = factory(vertx, config).newBuilder(config).build();
         } catch (RuntimeException e) {
@@ -44,22 +42,6 @@ final class ApiClient {
                     e);
         }
         vertx.setPeriodic(TOKEN_REFRESH.toMillis(), unused -> credentials.refresh());
-    }
-
-    private static String address(String configured) {
-        String address =
-                (configured.contains("://") ? "" : "https://") + configured + (configured.endsWith("/") ? "" : "/");
-        try {
-            URI uri = URI.create(address);
-            if (uri.getHost() != null
-                    && uri.getPort() <= 65_535
-                    && Set.of("http", "https").contains(uri.getScheme())) {
-                return address;
-            }
-        } catch (IllegalArgumentException e) {
-            // Refused below, with the rest.
-        }
-        throw new BadInputException("the cluster's server '" + configured + "' is not an http or https address");
     }
 
     private static Vertx5HttpClientFactory factory(Vertx vertx, Config config) {

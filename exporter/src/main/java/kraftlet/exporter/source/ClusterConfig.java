@@ -1,15 +1,20 @@
 package kraftlet.exporter.source;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.fabric8.kubernetes.api.model.AuthInfo;
-import io.fabric8.kubernetes.api.model.NamedAuthInfo;
-import io.fabric8.kubernetes.api.model.NamedContext;
+import io.fabric8.kubernetes.api.model.Context;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.internal.KubeConfigUtils;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -17,8 +22,8 @@ import kraftlet.exporter.model.BadInputException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the cluster and the credentials. fabric8 falls back in silence where something is wrong, to another context or
- * to an in-cluster address; reporting on the wrong cluster is worse than not starting, so each fallback is an error here.
+ * Finds the cluster and the credentials. Where something is wrong, fabric8 falls back in silence to another context, to
+ * plain HTTP or to an in-cluster address. Reporting on the wrong cluster is worse than not starting, so each is an error.
  */
 public record ClusterConfig(
         @Nullable Path kubeconfig, @Nullable String context) {
@@ -36,11 +41,12 @@ public record ClusterConfig(
                     + "; give --kubeconfig, --from-file or --demo");
         }
         try {
+            Path tokenFile = files.isEmpty() ? null : check(files);
             Config config = kubeconfig == null
                     ? Config.autoConfigure(context)
                     : Config.fromKubeconfig(context, kubeconfig.toFile());
-            if (!files.isEmpty()) {
-                complete(config, files);
+            if (tokenFile != null) {
+                config.setAutoOAuthToken(Files.readString(tokenFile));
             }
             return config;
         } catch (IOException e) {
@@ -66,10 +72,13 @@ public record ClusterConfig(
                     .filter(file -> file.toFile().isFile() && file.toFile().length() > 0)
                     .toList();
         }
+        // It is read again whenever the token may have changed, so a pipe will not do.
+        if (Files.exists(kubeconfig) && !Files.isRegularFile(kubeconfig)) {
+            throw new BadInputException("kubeconfig " + kubeconfig + " is not a regular file");
+        }
         try (InputStream in = Files.newInputStream(kubeconfig)) {
-            if (Files.isDirectory(kubeconfig) || (Files.isRegularFile(kubeconfig) && in.read() < 0)) {
-                throw new BadInputException(
-                        "kubeconfig " + kubeconfig + (Files.isDirectory(kubeconfig) ? " is a directory" : " is empty"));
+            if (in.read() < 0) {
+                throw new BadInputException("kubeconfig " + kubeconfig + " is empty");
             }
             return List.of(kubeconfig);
         } catch (IOException e) {
@@ -77,40 +86,55 @@ public record ClusterConfig(
         }
     }
 
-    private void complete(Config config, List<Path> files) throws IOException {
-        NamedContext chosen = config.getCurrentContext();
-        if (chosen == null || (context != null && !context.equals(chosen.getName()))) {
+    /** Checks the context and its server, and returns its user's tokenFile, which fabric8 does not know. */
+    private @Nullable Path check(List<Path> files) {
+        String name = requireNonNullElse(context, "");
+        Map<String, Context> contexts = new HashMap<>();
+        Map<String, String> servers = new HashMap<>();
+        Map<String, Optional<Path>> tokenFiles = new HashMap<>();
+        // Of several files, the first to set something wins.
+        for (Path file : files) {
+            var parsed = KubeConfigUtils.parseConfig(file.toFile());
+            name = name.isEmpty() ? requireNonNullElse(parsed.getCurrentContext(), "") : name;
+            all(parsed.getContexts()).forEach(one -> contexts.putIfAbsent(one.getName(), one.getContext()));
+            all(parsed.getClusters())
+                    .forEach(one ->
+                            servers.putIfAbsent(one.getName(), one.getCluster().getServer()));
+            all(parsed.getUsers())
+                    .forEach(one -> tokenFiles.putIfAbsent(
+                            one.getName(),
+                            Optional.ofNullable(one.getUser())
+                                    .map(AuthInfo::getTokenFile)
+                                    .filter(path -> !path.isEmpty())
+                                    .map(file.toAbsolutePath()::resolveSibling)));
+        }
+        Context chosen = contexts.get(name);
+        if (chosen == null) {
             throw new BadInputException(
                     context == null
                             ? "current-context names no context; give --context"
                             : "there is no context '" + context + "'");
         }
-        boolean hasServer = false;
-        boolean hasUser = false;
-        for (Path file : files) {
-            var parsed = KubeConfigUtils.parseConfig(file.toFile());
-            hasServer |= parsed.getClusters().stream()
-                    .anyMatch(cluster ->
-                            cluster.getName().equals(chosen.getContext().getCluster())
-                                    && cluster.getCluster().getServer() != null);
-            for (NamedAuthInfo user : parsed.getUsers()) {
-                if (!hasUser && user.getName().equals(chosen.getContext().getUser())) {
-                    hasUser = true;
-                    readTokenFile(config, user.getUser(), file);
-                }
-            }
+        String server = servers.get(chosen.getCluster());
+        if (server == null) {
+            throw new BadInputException("context '" + name + "' names no cluster with a server");
         }
-        if (!hasServer) {
-            throw new BadInputException("context '" + chosen.getName() + "' names no cluster with a server");
+        if (!isHttpAddress(server)) {
+            throw new BadInputException("the server '" + server + "' is not an http or https address");
         }
+        return tokenFiles.getOrDefault(chosen.getUser(), Optional.empty()).orElse(null);
     }
 
-    /** fabric8 does not know a user's tokenFile. */
-    private static void readTokenFile(Config config, @Nullable AuthInfo user, Path kubeconfig) throws IOException {
-        if (user != null && user.getTokenFile() != null && !user.getTokenFile().isEmpty()) {
-            config.setAutoOAuthToken(
-                    Files.readString(kubeconfig.toAbsolutePath().resolveSibling(user.getTokenFile()))
-                            .strip());
+    private static <T> List<T> all(@Nullable List<T> entries) {
+        return entries == null ? List.of() : entries;
+    }
+
+    private static boolean isHttpAddress(String server) {
+        try {
+            URI uri = URI.create(server);
+            return server.matches("https?://.+") && uri.getHost() != null && uri.getPort() <= 65_535;
+        } catch (IllegalArgumentException e) {
+            return false;
         }
     }
 }
