@@ -1,5 +1,6 @@
 package kraftlet.exporter.cli;
 
+import java.lang.management.ManagementFactory;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,9 +23,7 @@ import org.slf4j.LoggerFactory;
 final class Reporter implements Supplier<Report>, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Reporter.class);
 
-    // A change shows within a second; a cluster that never stops changing gets one diagnosis a second at most.
-    private static final Duration LOOK_EVERY = Duration.ofMillis(200);
-    private static final Duration SHORTEST_REST = Duration.ofMillis(800);
+    private static final Duration LOOK_EVERY = Duration.ofMillis(250);
     private static final Duration LONGEST_REST = Duration.ofSeconds(2);
 
     private final Source source;
@@ -59,12 +58,11 @@ final class Reporter implements Supplier<Report>, AutoCloseable {
     }
 
     private void tick() {
-        long start = System.nanoTime();
+        long start = cpuNanos();
         long rest = LOOK_EVERY.toNanos();
         try {
             if (refresh() && report.ready()) {
-                rest = Math.max(
-                        SHORTEST_REST.toNanos(), Math.min(LONGEST_REST.toNanos(), 4 * (System.nanoTime() - start)));
+                rest = restAfter(cpuNanos() - start);
             }
             failing = false;
         } catch (RuntimeException e) {
@@ -79,6 +77,20 @@ final class Reporter implements Supplier<Report>, AutoCloseable {
         if (!thread.isShutdown()) {
             var unused = thread.schedule(this::tick, rest, TimeUnit.NANOSECONDS);
         }
+    }
+
+    /**
+     * A cluster that never stops changing spends a thirtieth of a core on diagnosis, as long as a change still shows
+     * within a second. The very largest spend a fifth, and show it within a few.
+     */
+    private static long restAfter(long cpuNanos) {
+        long usual = Math.min(30 * cpuNanos, Duration.ofSeconds(1).toNanos());
+        long large = Math.min(4 * cpuNanos, LONGEST_REST.toNanos());
+        return Math.max(LOOK_EVERY.toNanos(), Math.max(usual, large));
+    }
+
+    private static long cpuNanos() {
+        return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
     }
 
     /** Says whether that took a new diagnosis. */
