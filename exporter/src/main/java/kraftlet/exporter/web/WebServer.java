@@ -65,8 +65,9 @@ public final class WebServer extends VerticleBase {
             request.response()
                     .setStatusCode(413)
                     .putHeader(HttpHeaders.CONNECTION, "close")
-                    .end("No route takes a request body\n")
-                    .onComplete(unused -> request.connection().close());
+                    .end("No route takes a request body\n");
+            // Closing while the body still arrives would reset the connection before the answer is read.
+            vertx.setTimer(2000, unused -> Connections.drop(request.connection()));
         } else {
             router.handle(request);
         }
