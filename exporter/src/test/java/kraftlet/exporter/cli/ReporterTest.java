@@ -1,0 +1,49 @@
+package kraftlet.exporter.cli;
+
+import static kraftlet.exporter.fixtures.Dumps.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.EnumMap;
+import java.util.Map;
+import kraftlet.exporter.diagnosis.Diagnosis;
+import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.model.SourceHealth;
+import org.junit.jupiter.api.Test;
+
+class ReporterTest {
+    private Instant now = NOW;
+    private Snapshot cluster =
+            snapshot(node("a"), rejected("old"), bound("new", "a").metadata("creationTimestamp: " + ago(0)));
+    private final Reporter reporter =
+            new Reporter(unused -> cluster, Diagnosis.DEFAULT, ((InstantSource) () -> now).withZone(ZoneOffset.UTC));
+
+    @Test
+    void timeAloneCostsADiagnosisOnlyWhenAGraceRunsOut() {
+        now = NOW.plusSeconds(59);
+        assertThat(reporter.refresh()).isFalse();
+        assertThat(reporter.get().findings())
+                .singleElement()
+                .satisfies(old ->
+                        assertThat(old.durationSeconds(reporter.get().time())).isEqualTo(3659));
+
+        now = NOW.plusSeconds(60);
+        assertThat(reporter.refresh()).isTrue();
+        assertThat(reporter.get().findings()).hasSize(2);
+    }
+
+    @Test
+    void aReportThatIsNotKeptUpTurnsStaleByItself() {
+        Map<Resource, SourceHealth> confirmed = new EnumMap<>(cluster.sources());
+        confirmed.put(Resource.PODS, new SourceHealth(SourceHealth.State.LIVE, true, NOW, null, 0, ""));
+        cluster = new Snapshot(cluster.inventory(), confirmed);
+        assertThat(reporter.refresh()).isFalse();
+        assertThat(reporter.get().isStale()).isFalse();
+
+        now = NOW.plusSeconds(301);
+        assertThat(reporter.get().isStale()).isTrue();
+    }
+}

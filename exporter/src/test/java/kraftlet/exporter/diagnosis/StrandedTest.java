@@ -1,0 +1,115 @@
+package kraftlet.exporter.diagnosis;
+
+import static kraftlet.exporter.fixtures.Dumps.*;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class StrandedTest {
+    @Test
+    void aPodOnADeletedNodeCountsFromFirstSight() {
+        Finding finding = only(node("a"), running("p", "gone"));
+
+        assertThat(finding.cause()).isEqualTo(Cause.NODE_LOST);
+        assertThat(finding.since()).isEqualTo(NOW);
+    }
+
+    @Test
+    void daemonAndStaticPodsAreNotLostWithTheirNode() {
+        Report report = judge(
+                lostNode("a", 600),
+                running("daemon", "a").ownedBy("DaemonSet", "agent"),
+                running("static", "a").metadata("annotations: {kubernetes.io/config.mirror: x}"),
+                bound("done", "a").status("phase: Failed"));
+
+        assertThat(report.findings()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "virtual-kubelet.io/provider: x | virtual-kubelet.io/provider DoesNotExist",
+                "unikraft.com/virtual-kubelet: true | unikraft.com/virtual-kubelet DoesNotExist",
+                "type: virtual-kubelet | type NotIn [virtual-kubelet]",
+                "other: x | metadata.name NotIn [v]"
+            })
+    void aStraysRemedyUsesWhatTheNodeReallyHas(String label, String affinity) {
+        Finding finding = only(
+                node("v").labels(label).spec("taints: [{key: virtual-kubelet.io/provider, effect: NoSchedule}]"),
+                bound("p", "v").ownedBy("DaemonSet", "agent"));
+
+        assertThat(finding.words().remedy()).contains(affinity);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "state: {waiting: {reason: CrashLoopBackOff}}",
+                "state: {terminated: {exitCode: 1, reason: Error}}",
+                "state: {running: {}}, lastState: {terminated: {exitCode: 1}}",
+                "state: {waiting: {reason: ErrImagePull}}"
+            })
+    void aFailingInitContainerIsTheTenantsFaultThroughoutItsCycle(String state) {
+        Item pod = bound("p", "a")
+                .status(
+                        "containerStatuses: [{name: app, state: {waiting: {reason: PodInitializing}}}], initContainerStatuses: [{name: init, "
+                                + state + "}]");
+
+        assertThat(only(node("a"), pod).cause()).isEqualTo(Cause.BAD_IMAGE_OR_CONFIG);
+    }
+
+    @Test
+    void anInitContainerThatPassedOnItsSecondTryIsNotFailing() {
+        Item pod = bound("p", "a")
+                .status(
+                        "initContainerStatuses: [{name: init, state: {terminated: {exitCode: 0}}, lastState: {terminated: {exitCode: 1}}}]");
+
+        assertThat(only(node("a"), pod).cause()).isEqualTo(Cause.NOT_STARTING);
+    }
+
+    @Test
+    void aPodMayTakeItsGraceToLeave() {
+        assertThat(judge(node("a"), running("p", "a").metadata("deletionTimestamp: " + ago(59)))
+                        .findings())
+                .isEmpty();
+        assertThat(only(node("a"), running("p", "a").metadata("deletionTimestamp: " + ago(60)))
+                        .cause())
+                .isEqualTo(Cause.STUCK_TERMINATING);
+    }
+
+    @Test
+    void aDeletedPodNoLongerWaitsForANode() {
+        Item pod = rejected("p")
+                .labels(MANAGED)
+                .metadata("finalizers: [example.com/hold], deletionTimestamp: " + ago(600));
+
+        assertThat(only(node("a"), pod).cause()).isEqualTo(Cause.STUCK_TERMINATING);
+    }
+
+    @Test
+    void aWorkloadGivesOneFindingACauseWordedForItsOldestPod() {
+        Report report = judge(
+                lostNode("a", 100),
+                lostNode("b", 900),
+                node("c"),
+                running("web-1", "a").labels("pod-template-hash: h1").ownedBy("ReplicaSet", "web-h1"),
+                running("web-2", "b").labels("pod-template-hash: h2").ownedBy("ReplicaSet", "web-h2"),
+                bound("web-3", "c").labels("pod-template-hash: h2").ownedBy("ReplicaSet", "web-h2"));
+
+        assertThat(report.findings())
+                .extracting(
+                        finding -> finding.kind() + " " + finding.key(),
+                        Finding::cause,
+                        Finding::pods,
+                        finding -> finding.words().detail())
+                .containsExactly(
+                        tuple("Deployment apps/web", Cause.NOT_STARTING, List.of("web-3"), "c"),
+                        tuple("Deployment apps/web", Cause.NODE_LOST, List.of("web-1", "web-2"), "b"));
+    }
+}

@@ -1,0 +1,128 @@
+package kraftlet.exporter.metrics;
+
+import static kraftlet.exporter.fixtures.Dumps.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import kraftlet.exporter.diagnosis.Diagnosis;
+import kraftlet.exporter.diagnosis.Report;
+import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.model.SourceHealth;
+import kraftlet.exporter.testkit.Sample;
+import kraftlet.exporter.testkit.Scrape;
+import org.junit.jupiter.api.Test;
+
+class CatalogueTest {
+    private static final Path GOLDEN = Path.of("src/test/resources/golden-scrape.txt");
+    private static final String UNSCHEDULABLE = "kraftlet_instance_unschedulable_duration_seconds";
+
+    private static Scrape scrape(Report report, int maxSeries) {
+        return Scrape.parse(new Exposition(new Catalogue(maxSeries)).write(report, Exposition.contentType(null)));
+    }
+
+    /** Run with -Dgolden.update after a change that is meant. */
+    @Test
+    void aClusterWithOneOfEverythingGivesTheGoldenScrape() throws IOException {
+        Report report = judge(
+                node("worker"),
+                node("kraftlet-1").labels(KRAFTLET),
+                lostNode("kraftlet-2", 600).labels(KRAFTLET),
+                running("up", "kraftlet-1").labels(MANAGED).requests("cpu: 3, memory: 2Gi"),
+                running("lost", "kraftlet-2").labels(MANAGED),
+                rejected("big").spec("nodeSelector: {" + KRAFTLET + "}").requests("cpu: 5"),
+                rejected("db-0").ownedBy("StatefulSet", "db").spec("nodeSelector: {disk: ssd}"));
+        String ours = scrape(report, 5000)
+                .text()
+                .lines()
+                .filter(line -> line.contains("kraftlet_"))
+                .collect(Collectors.joining("\n", "", "\n"))
+                .replace(Build.VERSION, "VERSION");
+        if (System.getProperty("golden.update") != null) {
+            Files.writeString(GOLDEN, ours);
+        }
+
+        assertThat(ours).isEqualTo(Files.readString(GOLDEN));
+        assertThat(Catalogue.metrics()).allSatisfy(metric -> assertThat(ours).contains("\n" + metric.name() + "{"));
+    }
+
+    @Test
+    void theMetricsPageListsExactlyTheCatalogue() throws IOException {
+        List<String> rows = Files.readAllLines(Path.of("../docs/metrics.md")).stream()
+                .filter(line -> line.startsWith("| `kraftlet_"))
+                .toList();
+
+        assertThat(rows)
+                .containsExactlyElementsOf(Catalogue.metrics().stream()
+                        .map(metric -> "| `" + metric.name() + "` | " + String.join(", ", metric.labels()) + " | "
+                                + metric.help() + " |")
+                        .toList());
+    }
+
+    @Test
+    void noLabelIsOneThatAScrapeAdds() {
+        assertThat(Catalogue.metrics())
+                .flatExtracting(Metric::labels)
+                .doesNotContain("instance", "job", "namespace", "pod", "node", "cluster", "region");
+    }
+
+    @Test
+    void beforeTheFirstListOnlyTheExportersOwnMetricsAreServed() {
+        Snapshot syncing =
+                degraded(snapshot(node("a")), Resource.PODS, SourceHealth.State.SYNCING, false, NOW.minusSeconds(7));
+
+        Scrape scrape = scrape(Diagnosis.DEFAULT.report(syncing, NOW), 5000);
+
+        assertThat(scrape.samples())
+                .extracting(Sample::name)
+                .allMatch(name -> name.matches("(kraftlet_exporter|process|jvm)_.*"));
+        assertThat(scrape.value("kraftlet_exporter_data_age_seconds", "resource", "pods"))
+                .isEqualTo(7);
+    }
+
+    @Test
+    void aFloodInOneProjectLeavesTheTotalsExactAndHidesNothingElse() {
+        List<Object> items = new ArrayList<>();
+        items.add(node("a"));
+        IntStream.range(0, 20_000)
+                .forEach(i -> items.add(rejected("flood-" + i, 100_000 - i).labels(MANAGED)));
+        items.add(rejected("alone", 5).labels(MANAGED).metadata("namespace: other"));
+        items.add(bound("other-cause", "a").labels(MANAGED));
+        items.add(rejected("workload", 5));
+
+        Scrape scrape = scrape(judge(items.toArray()), 5000);
+
+        assertThat(scrape.value("kraftlet_stuck_instances", "cause", "runtime_missing"))
+                .isEqualTo(20_001);
+        assertThat(scrape.value("kraftlet_stuck_instances_max_duration_seconds", "cause", "runtime_missing"))
+                .isEqualTo(100_000);
+        assertThat(scrape.series(UNSCHEDULABLE))
+                .hasSize(4999)
+                .extracting(sample -> sample.label("instance_name"))
+                .contains("alone", "flood-0", "flood-4997")
+                .doesNotContain("flood-4998");
+        assertThat(scrape.series("kraftlet_instance_stranded_duration_seconds")).hasSize(1);
+        assertThat(scrape.series("kraftlet_workload_stuck_pods")).hasSize(1);
+        assertThat(scrape.value("kraftlet_exporter_series_dropped", "subject", "instance"))
+                .isEqualTo(15_002);
+        assertThat(scrape.value("kraftlet_exporter_series_dropped", "subject", "workload"))
+                .isZero();
+    }
+
+    @Test
+    void textFromTheClusterStaysInsideItsLabel() {
+        Scrape scrape =
+                scrape(judge(node("a"), pod("p").spec("schedulerName: \"x\\\"} 1\\nforged{a=\\\"\\\\\"")), 5000);
+
+        assertThat(scrape.series("forged")).isEmpty();
+        assertThat(scrape.series("kraftlet_workload_stuck_pods"))
+                .extracting(sample -> sample.label("detail"))
+                .containsExactly("x\"} 1\nforged{a=\"\\");
+    }
+}

@@ -1,0 +1,78 @@
+package kraftlet.exporter.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static kraftlet.exporter.fixtures.Dumps.NOW;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import kraftlet.exporter.model.Instance;
+import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.source.decode.Decoder;
+import kraftlet.exporter.source.decode.Fields;
+import kraftlet.exporter.source.decode.Shape;
+import org.junit.jupiter.api.Test;
+
+class StoreTest {
+    private final Store store = new Store(Resource.PODS, new Decoder(), NOW);
+
+    private static Fields pod(String metadata, String spec) {
+        byte[] json = ("{'metadata': {'name': 'p', 'namespace': 'apps', " + metadata + "}, 'spec': {" + spec + "}}")
+                .replace('\'', '"')
+                .getBytes(UTF_8);
+        return Shape.OBJECT.read(json, 0, json.length);
+    }
+
+    @Test
+    void anUpdateThatChangesNoKeptFieldIsNoChange() {
+        store.update(pod("'resourceVersion': '1'", ""));
+        long version = store.version();
+
+        store.update(pod("'resourceVersion': '2', 'annotations': {'a': 'b'}", "'priority': 5"));
+        assertThat(store.version()).isEqualTo(version);
+
+        store.update(pod("'resourceVersion': '3'", "'nodeName': 'a'"));
+        assertThat(store.version()).isGreaterThan(version);
+    }
+
+    @Test
+    void aPodThatDoesNotDecodeIsCountedAndNotTakenForMissing() {
+        Key key = new Key("apps", "p");
+        Instance instance = new Instance(key, "", true, List.of(), false, NOW, Map.of());
+        Supplier<Set<Key>> missed = () -> new Stocktaker()
+                .take(
+                        Map.of(
+                                Resource.PODS,
+                                store.contents(),
+                                Resource.INSTANCES,
+                                new Contents(List.of(instance), Set.of())),
+                        EnumSet.allOf(Resource.class),
+                        NOW)
+                .firstMissed()
+                .keySet();
+
+        store.update(pod("'labels': 7", ""));
+        assertThat(store.health().undecodable()).isEqualTo(1);
+        assertThat(missed.get()).isEmpty();
+
+        store.delete(pod("'labels': 7", ""));
+        assertThat(missed.get()).containsExactly(key);
+    }
+
+    @Test
+    void firstSightIsTakenOnlyFromLiveViewsAndThenKept() {
+        store.update(pod("'uid': '1'", "'nodeName': 'gone'"));
+        Map<Resource, Contents> contents = Map.of(Resource.PODS, store.contents());
+        Stocktaker stocktaker = new Stocktaker();
+
+        assertThat(stocktaker.take(contents, Set.of(Resource.PODS), NOW).firstMissed())
+                .isEmpty();
+        stocktaker.take(contents, Set.of(Resource.PODS, Resource.NODES), NOW.plusSeconds(1));
+        assertThat(stocktaker.take(contents, Set.of(), NOW.plusSeconds(2)).firstMissed())
+                .containsExactly(Map.entry(Key.of("gone"), NOW.plusSeconds(1)));
+    }
+}
