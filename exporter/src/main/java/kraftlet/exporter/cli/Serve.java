@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.metrics.Build;
 import kraftlet.exporter.metrics.Catalogue;
+import kraftlet.exporter.metrics.otlp.OtlpPush;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.source.Source;
 import kraftlet.exporter.web.WebServer;
@@ -87,11 +88,13 @@ final class Serve implements Callable<Integer> {
                 Reporter reporter = new Reporter(source, diagnosis, clock)) {
             WebServer server = new WebServer(address, security, catalogue, reporter);
             listen(loops.vertx(), server, address);
+            Optional<OtlpPush> push = OtlpPush.start(System.getenv(), catalogue, reporter);
             shutdown.arm();
             announce(address, server.port(), security.tls());
             source.follow();
             reporter.start();
             shutdown.await();
+            push.ifPresent(OtlpPush::close);
         }
         return 0;
     }
