@@ -70,7 +70,8 @@ final class ReportText {
             label = "";
         }
         field("Remedy", finding.words().remedy());
-        field("Scheduler", finding.schedulerMessage());
+        // The explanation of an unknown cause already quotes it.
+        field("Scheduler", cause == Cause.UNKNOWN ? "" : finding.schedulerMessage());
         field("For owner", finding.owner() == null ? "" : cause.consumerMessage());
     }
 

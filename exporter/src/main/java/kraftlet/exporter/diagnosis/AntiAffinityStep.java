@@ -95,7 +95,7 @@ final class AntiAffinityStep implements Step {
                     key,
                     rule + " "
                             + (covered.size() == nodes.size() ? "Every value on suitable nodes is taken: " : "Taken: ")
-                            + Words.some(taken) + ", by " + holders + "."
+                            + Words.domains(key, taken, value -> value) + ", by " + holders + "."
                             + (covered.size() == nodes.size()
                                     ? ""
                                     : " Other anti-affinity terms rule out the other suitable nodes."),

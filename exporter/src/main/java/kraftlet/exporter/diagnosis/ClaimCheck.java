@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out which nodes each of one pod's claims allows, as the scheduler's three volume filters do. */
 final class ClaimCheck {
+    private static final String ONE_POD = "ReadWriteOncePod";
     private static final Map<String, String> ZONE_LABELS = Map.of(
             "topology.kubernetes.io/zone", "topology.kubernetes.io/zone",
             "topology.kubernetes.io/region", "topology.kubernetes.io/region",
@@ -61,6 +62,41 @@ final class ClaimCheck {
                 .toList();
     }
 
+    /**
+     * All that the check reads of the claims, less their names. In a storage outage thousands of pods differ in nothing
+     * else, and must not each cost a pass over all nodes.
+     */
+    List<Object> likeness() {
+        return claimsInBindingOrder().stream().map(this::likeness).toList();
+    }
+
+    private Object likeness(String name) {
+        Claim claim = storage.claim(new Key(pod.namespace(), name));
+        StorageClass storageClass = claim == null ? null : storage.classOf(claim);
+        if (claim != null
+                && storageClass != null
+                && claim.state() == Claim.State.UNBOUND
+                && claim.volumeName().isEmpty()) {
+            // Matching free volumes to nodes is the costly part, so this case is described without running the check.
+            boolean unique =
+                    storage.hasReserved(claim) || claim.wanted().accessModes().contains(ONE_POD);
+            return unique
+                    ? pod.key()
+                    : List.of(
+                            claim.wanted(),
+                            claim.selector(),
+                            claim.selectedNode(),
+                            storage.knows(Resource.CLAIMS, pod),
+                            storage.knows(Resource.VOLUMES, pod));
+        }
+        Limit limit = of(name);
+        Volume volume = claim == null ? null : storage.volume(claim.volumeName());
+        if (limit == null || !limit.isPlace() || volume == null) {
+            return limit == null ? "skipped" : "nowhere";
+        }
+        return List.of(volume.nodeAffinity(), zones(volume));
+    }
+
     /** Null where what is needed to tell cannot be seen. */
     @Nullable
     Limit of(String name) {
@@ -78,7 +114,7 @@ final class ClaimCheck {
         if (!storage.knows(Resource.CLAIMS, pod)) {
             return null;
         }
-        Key user = claim.wanted().accessModes().contains("ReadWriteOncePod")
+        Key user = claim.wanted().accessModes().contains(ONE_POD)
                         && !pod.ephemeralClaims().contains(name)
                 ? cluster.placed().userOf(key)
                 : null;
@@ -105,8 +141,7 @@ final class ClaimCheck {
                             "Restore the volume, or replace the claim.")
                     : null;
         }
-        Map<String, String> zones = new TreeMap<>(volume.labels());
-        zones.keySet().retainAll(ZONE_LABELS.keySet());
+        Map<String, String> zones = zones(volume);
         List<String> places = new ArrayList<>();
         if (!volume.nodeAffinity().equals(NodeAffinity.ANY)) {
             places.add(volume.nodeAffinity().toString());
@@ -117,6 +152,12 @@ final class ClaimCheck {
                 "is bound to volume " + volume.name() + " at " + String.join(" and ", places),
                 "Bring back or add a suitable node where the volume is, or move the data to a new claim.",
                 true);
+    }
+
+    private static Map<String, String> zones(Volume volume) {
+        Map<String, String> zones = new TreeMap<>(volume.labels());
+        zones.keySet().retainAll(ZONE_LABELS.keySet());
+        return zones;
     }
 
     /** A node with no zone label at all passes, as in a cluster of one zone. */

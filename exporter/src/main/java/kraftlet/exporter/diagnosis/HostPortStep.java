@@ -35,10 +35,8 @@ final class HostPortStep implements Step {
             return new Words(
                     port.toString(),
                     "Host port " + port + " is taken on "
-                            + (holders.size() == nodes.size()
-                                    ? Words.suitable(nodes)
-                                    : holders.size() + " of the " + nodes.size()
-                                            + " suitable nodes, and another of its ports on the rest")
+                            + Words.suitable(holders, nodes)
+                            + (holders.size() == nodes.size() ? "" : ", and another of its ports on the rest")
                             + ": " + Words.some(holders, host -> host.name() + " by " + holder(host, port)) + ".",
                     "Use another port, remove the pod that holds this one, or add a node. With hostNetwork every containerPort is a host port.");
         });

@@ -10,10 +10,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import kraftlet.exporter.model.AffinityTerm;
 import kraftlet.exporter.model.Constraints;
-import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Spread;
-import org.jspecify.annotations.Nullable;
 
 /** Starts from all nodes and applies the steps in order. The cause is the step that leaves none. */
 final class Narrowing {
@@ -31,12 +29,11 @@ final class Narrowing {
             new SpreadStep(),
             new AntiAffinityStep());
 
+    private static final String SKIPPED = "skipped: what it needs is not in the dump or cannot be read";
+
     /** All that the steps read of a pod. Pods that agree in it share one verdict. */
     private record Question(
-            Constraints constraints,
-            String namespace,
-            Map<String, String> labels,
-            @Nullable Key claimant) {}
+            Constraints constraints, String namespace, Map<String, String> labels, List<Object> storage) {}
 
     private final Cluster cluster;
     private final Map<Question, Verdict> answers = new HashMap<>();
@@ -46,11 +43,14 @@ final class Narrowing {
     }
 
     Verdict of(Pod pod) {
-        return answers.computeIfAbsent(question(pod), unused -> {
-            // The node lists behind the words are large, so they are dropped here and worked out again if asked for.
+        // The node lists behind the words are large, so they are dropped here and worked out again if asked for.
+        Supplier<Words> wording = () -> new Run(pod).words();
+        Verdict shared = answers.computeIfAbsent(question(pod), unused -> {
             Run run = new Run(pod);
-            return new Verdict(run.cause, List.copyOf(run.results), () -> new Run(pod).words());
+            return new Verdict(run.cause, List.copyOf(run.results), wording);
         });
+        // Claims that are alike give one cause, but the words name the pod's own.
+        return pod.claims().isEmpty() ? shared : new Verdict(shared.cause(), shared.steps(), wording);
     }
 
     private Question question(Pod pod) {
@@ -63,7 +63,11 @@ final class Narrowing {
         Map<String, String> labels = new HashMap<>(pod.labels());
         labels.keySet()
                 .removeIf(key -> !ownKeys.contains(key) && !cluster.placed().isWatchedLabel(key));
-        return new Question(constraints, pod.namespace(), labels, pod.claims().isEmpty() ? null : pod.key());
+        return new Question(
+                constraints,
+                pod.namespace(),
+                labels,
+                pod.claims().isEmpty() ? List.of() : new ClaimCheck(pod, cluster).likeness());
     }
 
     private final class Run {
@@ -76,7 +80,8 @@ final class Narrowing {
             List<Host> nodes = cluster.hosts();
             for (Step step : STEPS) {
                 Step.Outcome outcome = step.apply(pod, nodes, cluster);
-                results.add(new StepResult(step.name(), outcome.kept().size(), outcome.skipped()));
+                results.add(new StepResult(
+                        step.name(), outcome.kept().size(), outcome.skipped().isEmpty() ? "" : SKIPPED));
                 remarks.add(outcome::skipped);
                 if (outcome.kept().isEmpty()) {
                     cause = step.cause();
@@ -93,7 +98,7 @@ final class Narrowing {
             wording = () -> new Words(
                     pod.constraints().schedulerName(),
                     "Every step is passed by " + Words.some(survivors) + ", yet the scheduler has not placed the pod.",
-                    "Read the scheduler's message and the pod's events. The scheduler may be about to retry, or a rule that"
+                    "Read the pod's events. The scheduler may be about to retry, or a rule that"
                             + " is not checked here applies: a device claim, a volume limit, storage capacity or a plugin.");
         }
 

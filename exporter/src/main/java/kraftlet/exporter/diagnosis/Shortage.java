@@ -61,9 +61,7 @@ final class Shortage {
                     .limit(Math.max(0, lacking.size() == left.size() ? 3 - named : 1))
                     .toList();
             named += roomiest.size();
-            String which = lacking.size() == nodes.size()
-                    ? Words.suitable(nodes)
-                    : lacking.size() + " of the " + nodes.size() + " suitable nodes";
+            String which = Words.suitable(lacking, nodes);
             sentences.add("The pod asks for " + amount(resource, asked.get(resource)) + ", more than is " + adjective
                     + " on " + which + ": "
                     + Words.some(
@@ -72,6 +70,13 @@ final class Shortage {
                                     + Quantity.format(resource, Math.max(0, room.of(host, resource))))
                     + ".");
             left = left.stream().filter(host -> !isShort(host, resource)).toList();
+        }
+        List<String> alsoShort = resources.stream()
+                .filter(resource -> !resource.equals(first) && nodes.stream().allMatch(host -> isShort(host, resource)))
+                .toList();
+        if (!alsoShort.isEmpty()) {
+            sentences.add("Nor is there room for "
+                    + Words.some(alsoShort, resource -> amount(resource, asked.get(resource))) + ".");
         }
         return new Words(first, String.join(" ", sentences), remedy.apply(first));
     }

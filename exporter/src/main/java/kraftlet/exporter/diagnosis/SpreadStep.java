@@ -115,7 +115,8 @@ final class SpreadStep implements Step {
             }
             String lead = "Pods with " + spread.selector() + " may differ by at most " + spread.maxSkew() + " across "
                     + key + ", and "
-                    + Words.some(full, domain -> domain + " already has " + counts.getOrDefault(domain, 0)) + ". ";
+                    + Words.domains(key, full, domain -> domain + " already has " + counts.getOrDefault(domain, 0))
+                    + ". ";
             if (counts.size() < spread.minDomains()) {
                 return new Words(
                         key,

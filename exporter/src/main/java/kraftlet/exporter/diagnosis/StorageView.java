@@ -63,6 +63,10 @@ final class StorageView {
         return own.isEmpty() ? suiting(unclaimed.getOrDefault(claim.wanted().className(), List.of()), claim) : own;
     }
 
+    boolean hasReserved(Claim claim) {
+        return reserved.containsKey(claim.key());
+    }
+
     private static List<Volume> suiting(List<Volume> volumes, Claim claim) {
         return volumes.stream()
                 .filter(volume -> volume.suits(claim))

@@ -70,7 +70,7 @@ record Stranded(Cluster cluster, Instant now) {
                                         + ", so the pod's status is only the last that was reported.",
                                 (host == null
                                                 ? "Make sure that the machine is off"
-                                                : "Bring the node back: check its kubelet, virtual or not. If it is gone for good")
+                                                : "Bring the node back: check its kubelet, virtual or not. If it is gone for good, make sure that it is off")
                                         + ", then force-delete the pod so that it can be replaced.")),
                 since);
     }

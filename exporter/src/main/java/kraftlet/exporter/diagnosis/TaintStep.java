@@ -44,9 +44,7 @@ final class TaintStep implements Step {
                 .distinct()
                 .filter(other -> !other.equals(taint))
                 .toList();
-        String which = tainted.size() == nodes.size()
-                ? Words.suitable(nodes)
-                : tainted.size() + " of the " + nodes.size() + " suitable nodes";
+        String which = Words.suitable(tainted, nodes);
         return new Words(
                 taint.key(),
                 "The pod does not tolerate the taint " + taint + ", which is on " + which + " (" + Words.some(tainted)

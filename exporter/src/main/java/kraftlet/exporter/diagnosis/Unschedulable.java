@@ -25,10 +25,19 @@ import org.jspecify.annotations.Nullable;
 final class Unschedulable {
     private static final Set<String> BAD_REFERENCES = Set.of("SourceNotFound", "SourceUnauthorized", "SourceTooLarge");
 
+    private record Quote(Verdict verdict, String schedulerMessage) {}
+
     private final Cluster cluster;
     private final Narrowing narrowing;
     private final Instant now;
     private final Map<String, Optional<Verdict>> missingRuntimes = new HashMap<>();
+    private final Map<Quote, Verdict> quoted = new HashMap<>();
+    private final Verdict nodesUnseen = new Verdict(
+            Cause.UNKNOWN,
+            () -> new Words(
+                    Resource.NODES.plural(),
+                    "No cause can be named, because nodes could not be read since the wait began.",
+                    "Read the pod's events, and the exporter's log for why it cannot read nodes."));
 
     Unschedulable(Cluster cluster, Instant now) {
         this.cluster = cluster;
@@ -89,7 +98,7 @@ final class Unschedulable {
                                             + ".",
                                     "The project's owner must create, share or shrink the ConfigMap or Secret that the Instance refers to.")));
         }
-        Optional<Verdict> missing = runtime == null || doubtAboutNodes(since) != null
+        Optional<Verdict> missing = runtime == null || !knowsNodes(since)
                 ? Optional.empty()
                 : missingRuntimes.computeIfAbsent(runtime.name(), unused -> runtimeMissing(runtime));
         return missing.isPresent() || gates.isEmpty() ? missing : Optional.of(gated("Instance", gates, refusals));
@@ -145,25 +154,21 @@ final class Unschedulable {
         if (pod.scheduled() == null) {
             return unanswered(pod);
         }
-        String doubt = doubtAboutNodes(since);
-        if (doubt != null) {
-            return new Verdict(
-                    Cause.UNKNOWN,
-                    () -> new Words(
-                            Resource.NODES.plural(),
-                            "No cause can be named, because " + doubt + ".",
-                            "Read the scheduler's message, and the exporter's log for what it could not read."));
+        Verdict verdict = knowsNodes(since) ? narrowing.of(pod) : nodesUnseen;
+        String said = pod.scheduled().message();
+        if (verdict.cause() != Cause.UNKNOWN || said.isEmpty()) {
+            return verdict;
         }
-        return narrowing.of(pod);
+        return quoted.computeIfAbsent(
+                new Quote(verdict, said),
+                unused -> new Verdict(
+                        Cause.UNKNOWN, verdict.steps(), () -> verdict.words().plus("The scheduler says: " + said)));
     }
 
-    /** Every step concludes from a lack of nodes, which a view with holes in it cannot show. */
-    private @Nullable String doubtAboutNodes(Instant waitingSince) {
+    /** Every step concludes from a lack of nodes, which a view that went stale before the wait began cannot show. */
+    private boolean knowsNodes(Instant waitingSince) {
         Instant lost = cluster.snapshot().health(Resource.NODES).lost();
-        if (lost != null && !waitingSince.isBefore(lost)) {
-            return "nodes could not be read since the wait began";
-        }
-        return null;
+        return lost == null || waitingSince.isBefore(lost);
     }
 
     private Verdict unanswered(Pod pod) {

@@ -23,16 +23,32 @@ public record Words(String detail, String explanation, String remedy) {
 
     /** Up to three of the items, and how many more there are: "a, b, c and 2 more". */
     static <T> String some(Collection<T> items, Function<? super T, String> name) {
-        String shown = items.stream().limit(3).map(name).collect(Collectors.joining(", "));
-        return items.size() > 3 ? shown + " and " + (items.size() - 3) + " more" : shown;
+        return first(3, items, name);
+    }
+
+    /** The values of a topology key. Host names are nodes, of which three are enough; zones and types are all of interest. */
+    static String domains(String topologyKey, Collection<String> values, Function<String, String> name) {
+        return first(topologyKey.equals("kubernetes.io/hostname") ? 3 : 10, values, name);
+    }
+
+    private static <T> String first(int most, Collection<T> items, Function<? super T, String> name) {
+        String shown = items.stream().limit(most).map(name).collect(Collectors.joining(", "));
+        return items.size() > most ? shown + " and " + (items.size() - most) + " more" : shown;
     }
 
     static String some(Collection<?> items) {
         return some(items, Object::toString);
     }
 
-    /** "the only suitable node" or "all 4 suitable nodes". */
+    /** "the only suitable node" or "each of the 4 suitable nodes". */
     static String suitable(Collection<?> nodes) {
-        return nodes.size() == 1 ? "the only suitable node" : "all " + nodes.size() + " suitable nodes";
+        return nodes.size() == 1 ? "the only suitable node" : "each of the " + nodes.size() + " suitable nodes";
+    }
+
+    /** The same, or "2 of the 4 suitable nodes". */
+    static String suitable(Collection<?> part, Collection<?> nodes) {
+        return part.size() == nodes.size()
+                ? suitable(nodes)
+                : part.size() + " of the " + nodes.size() + " suitable nodes";
     }
 }

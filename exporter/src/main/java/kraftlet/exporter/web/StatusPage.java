@@ -17,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import kraftlet.exporter.diagnosis.Cause;
 import kraftlet.exporter.diagnosis.Finding;
 import kraftlet.exporter.diagnosis.InstanceState;
 import kraftlet.exporter.diagnosis.Report;
@@ -134,7 +135,7 @@ final class StatusPage {
         row.put(
                 "consumerMessage",
                 finding.owner() == null ? "" : finding.cause().consumerMessage());
-        row.put("schedulerMessage", finding.schedulerMessage());
+        row.put("schedulerMessage", finding.cause() == Cause.UNKNOWN ? "" : finding.schedulerMessage());
         row.put("narrowed", !finding.steps().isEmpty());
         row.put("steps", finding.steps());
         return row;

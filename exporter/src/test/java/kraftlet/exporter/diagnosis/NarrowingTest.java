@@ -237,6 +237,14 @@ class NarrowingTest {
     }
 
     @Test
+    void namesEveryResourceThatNoNodeHas() {
+        assertThat(only(node("a"), rejected("p").requests("cpu: 5, memory: 9Gi"))
+                        .words()
+                        .explanation())
+                .contains("5 cpu", "9Gi memory");
+    }
+
+    @Test
     void suggestsNoKeyWhenNoneIsAlike() {
         assertThat(only(node("a"), rejected("p").spec("nodeSelector: {accelerator: tpu}"))
                         .words()
@@ -248,6 +256,7 @@ class NarrowingTest {
     void showsTheSchedulersWordsAndEveryStepWhenTheCauseIsUnknown() {
         Finding finding = only(node("a"), rejected("p"));
 
+        assertThat(finding.words().explanation()).endsWith("The scheduler says: no room");
         assertThat(finding.schedulerMessage()).isEqualTo("no room");
         assertThat(finding.steps()).hasSize(11).allMatch(step -> step.remaining() == 1);
     }

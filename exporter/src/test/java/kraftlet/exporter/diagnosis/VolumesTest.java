@@ -4,6 +4,7 @@ import static kraftlet.exporter.fixtures.Dumps.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.function.Function;
 import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
@@ -76,6 +77,27 @@ class VolumesTest {
                 .spec("volumes: [{name: v, persistentVolumeClaim: {claimName: data}}, {name: tmp, ephemeral: {}}]");
         assertVolume(
                 "Claim p-tmp needs a free volume", node("a"), pod, claim("data"), claim("p-tmp"), LOCAL, volume("2Gi"));
+    }
+
+    @Test
+    void podsWhoseClaimsAreAlikeShareTheStepsButNotTheWords() {
+        Function<String, Item> pod = name -> rejected(name).spec(MOUNT.replace("data", "data-" + name));
+        List<Finding> findings = judge(
+                        node("a"),
+                        LOCAL,
+                        volume("2Gi").spec("claimRef: {namespace: apps, name: data-p3}"),
+                        pod.apply("p1"),
+                        claim("data-p1"),
+                        pod.apply("p2"),
+                        claim("data-p2"),
+                        pod.apply("p3"),
+                        claim("data-p3"))
+                .findings();
+
+        assertThat(findings)
+                .extracting(finding -> finding.words().detail())
+                .containsExactly("data-p1", "data-p2", "default-scheduler");
+        assertThat(findings.get(0).steps()).isSameAs(findings.get(1).steps());
     }
 
     @Test
