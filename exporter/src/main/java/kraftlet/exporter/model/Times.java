@@ -11,7 +11,7 @@ import java.time.temporal.ChronoUnit;
 public final class Times {
     private Times() {}
 
-    /** RFC 3339, also with the space before the time that YAML libraries write. */
+    /** RFC 3339, also with the spaces that YAML libraries write and the offset of {@code date +%z}. */
     public static Instant parse(String text) {
         try {
             if (isCanonical(text)) {
@@ -26,9 +26,9 @@ public final class Times {
                                 ZoneOffset.UTC)
                         .toInstant();
             }
-            Instant time = OffsetDateTime.parse(
-                            text.strip().replaceFirst(" ", "T").replace(" ", ""))
-                    .toInstant();
+            String strict =
+                    text.strip().replaceFirst(" ", "T").replace(" ", "").replaceFirst("([+-]\\d\\d)(\\d\\d)$", "$1:$2");
+            Instant time = OffsetDateTime.parse(strict).toInstant();
             if (Math.abs(time.getEpochSecond()) > Duration.ofDays(10_000 * 366L).toSeconds()) {
                 throw new DateTimeException("out of range");
             }

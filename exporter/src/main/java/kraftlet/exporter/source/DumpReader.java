@@ -156,7 +156,7 @@ public final class DumpReader {
 
         private void finish(int lastLine) {
             String kind = textOf("kind");
-            if (hasItems && fields.containsKey("apiVersion") && !kind.endsWith("List")) {
+            if (hasItems && fields.containsKey("apiVersion") && kind.isEmpty()) {
                 // kubectl prints a list's kind after its items, so this is how a partial copy shows.
                 throw new SyntaxException(
                         lastLine, "the list from line " + line + " ends without its kind; the file may be cut short");

@@ -113,6 +113,7 @@ class DumpReaderTest {
         spellings.put(
                 "times as YAML libraries write them",
                 yaml.replaceAll("'(\\d{4}-\\d\\d-\\d\\d)T([^']*)Z'", "$1 $2+00:00"));
+        spellings.put("offsets without a colon", yaml.replace("T19:00:00Z", "T21:00:00+0200"));
         spellings.put("unquoted flags and numbers", yaml.replaceAll("'(true|True|False|\\d+)'", "$1"));
         spellings.put("CRLF and a BOM", BOM + yaml.replace("\n", "\r\n"));
         spellings.put("PowerShell's UTF-16", (BOM + yaml.replace("\n", "\r\n")).getBytes(UTF_16LE));
