@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static kraftlet.exporter.fixtures.Dumps.NOW;
 import static kraftlet.exporter.fixtures.Dumps.SCENARIOS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,6 +21,8 @@ import kraftlet.exporter.diagnosis.Finding;
 import kraftlet.exporter.fixtures.Dumps;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.source.decode.Limits;
+import kraftlet.exporter.source.decode.Shape;
+import kraftlet.exporter.source.decode.SyntaxException;
 import kraftlet.exporter.testkit.Json;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -109,6 +112,14 @@ class StreamPropertiesTest {
 
         assertThat(frames.seen).containsExactly("oversized", "{}");
         assertThat(framer.isCut()).isTrue();
+    }
+
+    /** Found by fuzzing: these bytes look like UTF-32, whose reader threw an error that nothing caught. */
+    @Test
+    void anObjectWithStrayNulsIsASyntaxError() {
+        byte[] object = "{\0\0\0\"apiVersion\": 1}".getBytes(UTF_8);
+
+        assertThatThrownBy(() -> Shape.OBJECT.read(object, 0, object.length)).isInstanceOf(SyntaxException.class);
     }
 
     private static List<Finding> findings(JsonNode dump) {

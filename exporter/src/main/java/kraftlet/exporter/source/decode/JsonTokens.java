@@ -28,17 +28,15 @@ public final class JsonTokens implements Tokens, AutoCloseable {
                     .build())
             // Tenants choose label keys, and colliding ones must not make an object unreadable.
             .disable(TokenStreamFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+            // Bytes are always UTF-8. Left to guess, Jackson reads an object with a stray NUL as UTF-32.
+            .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
             .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
             .build();
 
     private final JsonParser parser;
 
     public JsonTokens(byte[] bytes, int offset, int length) {
-        try {
-            parser = FACTORY.createParser(ObjectReadContext.empty(), bytes, offset, length);
-        } catch (JacksonException e) {
-            throw new SyntaxException(1, "not valid JSON");
-        }
+        parser = FACTORY.createParser(ObjectReadContext.empty(), bytes, offset, length);
     }
 
     public JsonTokens(Reader reader) {
