@@ -16,7 +16,7 @@ final class Watch implements JsonFramer.Listener {
     private static final Duration LENGTH = Duration.ofSeconds(60);
 
     // The server ends a watch on time. One that goes on is a dead connection, which nothing else would reveal.
-    private static final Duration DEADLINE = LENGTH.plusSeconds(5);
+    private static final Duration DEADLINE = LENGTH.plusSeconds(10);
 
     private final Store store;
     private final JsonFramer framer = JsonFramer.ofStream(this);
@@ -30,13 +30,16 @@ final class Watch implements JsonFramer.Listener {
         this.resourceVersion = resourceVersion;
         String query = "?watch=true&allowWatchBookmarks=true&timeoutSeconds=" + LENGTH.toSeconds() + "&resourceVersion="
                 + URLEncoder.encode(resourceVersion, UTF_8);
-        Call started = client.get(store.resource().path() + query, Duration.ofSeconds(20), framer);
+        Call started = client.get(store.resource().path() + query, Duration.ofSeconds(15), framer);
         call = started;
-        long deadline = vertx.setTimer(
-                DEADLINE.toMillis(),
-                unused -> started.abort(
-                        new ApiFailure("the watch was silent past its deadline of " + DEADLINE.toSeconds() + "s")));
-        call.ended().onComplete(unused -> vertx.cancelTimer(deadline));
+        // The server's time starts when it accepts the watch, which a slow handshake or its queue may delay.
+        started.accepted().onSuccess(accepted -> {
+            long deadline = vertx.setTimer(
+                    DEADLINE.toMillis(),
+                    unused -> started.abort(
+                            new ApiFailure("the watch was silent past its deadline of " + DEADLINE.toSeconds() + "s")));
+            started.ended().onComplete(unused -> vertx.cancelTimer(deadline));
+        });
     }
 
     Call call() {
