@@ -301,10 +301,10 @@ groups:
         expr: |-
           group by (cluster, region, resource) (
               kraftlet_exporter_source{resource!~"nodes|pods|namespaces", state=~"forbidden|stale"}
-            and ignoring (resource, state, runtime)
-              kraftlet_runtime_available
             unless ignoring (resource, state)
               kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= 300
+            and ignoring (resource, state, runtime)
+              kraftlet_runtime_available
           )
         for: 15m
         labels:
@@ -345,11 +345,13 @@ groups:
       - alert: KraftletVirtualCapacityInflated
         expr: |-
           max by (cluster, region) (
-              kraftlet_cluster_cpu_cores{node_type="virtual"}
+              (
+                  kraftlet_cluster_cpu_cores{node_type="virtual"}
+                unless ignoring (resource, node_type)
+                  kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= 300
+              )
             / ignoring (node_type)
               kraftlet_cluster_cpu_cores{node_type="physical"}
-            unless ignoring (resource)
-              kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= 300
           ) > 10
         labels:
           severity: info
