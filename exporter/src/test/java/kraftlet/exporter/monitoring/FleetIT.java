@@ -1,0 +1,240 @@
+package kraftlet.exporter.monitoring;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import kraftlet.exporter.testkit.Json;
+import kraftlet.exporter.testkit.Prometheus;
+import kraftlet.exporter.testkit.Sample;
+import kraftlet.exporter.testkit.Scratch;
+import kraftlet.exporter.testkit.Wait;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The incident in a fleet of 17 real exporters, seen through Prometheus and through VictoriaMetrics with the shipped
+ * rules unchanged. The fleet is costly, so the tests share it, in order: the incident, then a wider fleet that holds
+ * each kind of finding, then an outage.
+ */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class FleetIT {
+    private static final String WEST_PAGE = "us-west-1-alice has no kraftlet node (unikraft.com/virtual-kubelet=true);"
+            + " 3 instances in 1 project are waiting, the oldest for 4d. Affected: ns-a1/web-0, ns-a1/web-1,"
+            + " ns-a1/web-2. Next, in that cluster: kraftlet-exporter explain ns-a1/web-0";
+    private static final String EAST_PAGE = "us-east-1-alice has no kraftlet node (unikraft.com/virtual-kubelet=true);"
+            + " 1 instance in 1 project is waiting, the oldest for 3d 22h. Affected: ns-b2/api-0."
+            + " Next, in that cluster: kraftlet-exporter explain ns-b2/api-0";
+    private static final String DEAD_NODE = "eu-west-2-dead";
+
+    private static Fleet fleet;
+    private static List<Monitor> monitors;
+    private static Prometheus unlabelled;
+    private static boolean isWide;
+
+    @BeforeAll
+    static void start() throws IOException {
+        fleet = new Fleet();
+        monitors = List.of(
+                Monitor.prometheus(fleet.targetsFile()), Monitor.victoriaMetrics(fleet.targetsFile(), Rule.FILE));
+        // The pages' two minutes of `for` run while the other exporters start.
+        for (String part : List.of("incident", "others")) {
+            fleet.start(part);
+            fleet.publish(part);
+        }
+        fleet.addStaleReplica(Fleet.LAB, Fleet.EAST);
+        fleet.start("findings");
+        unlabelled = Prometheus.start("""
+                global: {scrape_interval: 5s}
+                scrape_configs:
+                  - job_name: another-name
+                    static_configs: [{targets: ["%1$s"], labels: {instance: a}}, {targets: ["%1$s"], labels: {instance: b}}]
+                """.formatted(fleet.exporter(DEAD_NODE).address()));
+    }
+
+    @AfterAll
+    static void stop() {
+        unlabelled.close();
+        monitors.forEach(Monitor::close);
+        fleet.close();
+    }
+
+    static List<Monitor> monitors() {
+        return monitors;
+    }
+
+    @Order(1)
+    @ParameterizedTest(autoCloseArguments = false)
+    @MethodSource("monitors")
+    void theIncidentIsExactlyTwoPages(Monitor monitor) {
+        awaitCount(monitor, "cluster:kraftlet_exporter:fresh == 1", 17);
+        Wait.atMost(Duration.ofMinutes(7))
+                .until(() -> monitor.notifications("pager").size() >= 2);
+
+        assertThat(monitor.notifications("pager"))
+                .extracting(
+                        page -> page.required("groupLabels"),
+                        page -> page.required("alerts").size(),
+                        page -> page.at("/commonLabels/region").asString(),
+                        page -> page.at("/commonAnnotations/description").asString())
+                .containsExactlyInAnyOrder(
+                        tuple(Json.tree(Map.of("cluster", Fleet.WEST)), 1, "us-west-1", WEST_PAGE),
+                        tuple(Json.tree(Map.of("cluster", Fleet.EAST)), 1, "us-east-1", EAST_PAGE));
+        // No third is on its way.
+        awaitCount(monitor, "ALERTS{severity='critical'}", 2);
+    }
+
+    @Order(2)
+    @ParameterizedTest(autoCloseArguments = false)
+    @MethodSource("monitors")
+    void eachProjectGetsOneNoticeAndTheRestAreTickets(Monitor monitor) {
+        Wait.patiently().untilAsserted(() -> {
+            Map<String, Integer> instances = new HashMap<>();
+            monitor.notifications("project-notices")
+                    .forEach(notice -> instances.put(
+                            notice.at("/groupLabels/project").asString(),
+                            notice.required("alerts").size()));
+            assertThat(instances).isEqualTo(Map.of("orchard", 3, "harbor", 1));
+        });
+        Expected.await(
+                "alerts.txt",
+                () -> monitor.alerts()
+                        .valueStream()
+                        .map(alert -> alert.at("/labels/alertname").asString() + ": " + description(alert) + "\n")
+                        .sorted()
+                        .collect(joining()));
+        assertThat(monitor.notifications("tickets"))
+                .extracting(ticket -> ticket.at("/groupLabels/alertname").asString())
+                .containsOnly("KraftletWorkloadStuck", "KraftletVirtualCapacityInflated");
+    }
+
+    @Order(3)
+    @ParameterizedTest(autoCloseArguments = false)
+    @MethodSource("monitors")
+    void theCookbookAnswersItsQuestionsAndEveryOtherQueryInTheDocsRuns(Monitor monitor) {
+        widen();
+        Expected.await(
+                "cookbook.txt",
+                () -> Page.at("docs/promql.md").blocks("promql").stream()
+                        .map(block -> block.heading() + "\n" + answer(monitor.query(block.code())))
+                        .collect(joining()));
+
+        Page.runbooks().stream()
+                .flatMap(runbook -> runbook.queries().stream())
+                .forEach(query -> assertThat(monitor.query(query)).as(query).isNotEmpty());
+        Page.all().forEach(page -> page.queries().forEach(monitor::query));
+    }
+
+    @Order(4)
+    @ParameterizedTest(autoCloseArguments = false)
+    @MethodSource("monitors")
+    void theFleetDashboardHasARowForEveryCluster(Monitor monitor) {
+        widen();
+        Expected.await("fleet.txt", new Screen(monitor.url(), Dashboard.FLEET, Map.of())::text);
+        Map<String, String> chosen = Map.of("cluster", "(us-.*|eu-west-2-capped)", "project", "harbor");
+        Expected.await("fleet-one-project.txt", new Screen(monitor.url(), Dashboard.FLEET, chosen)::text);
+
+        for (Dashboard dashboard : Dashboard.all()) {
+            assertThat(new Screen(monitor.url(), dashboard, Map.of()).values("cluster"))
+                    .hasSize(28)
+                    .contains(Fleet.WEST, Fleet.BLIND, Fleet.SILENT);
+        }
+    }
+
+    @Order(4)
+    @ParameterizedTest(autoCloseArguments = false)
+    @MethodSource("monitors")
+    void theClusterDashboardShowsEachKindOfCluster(Monitor monitor) {
+        widen();
+        for (String cluster : List.of(DEAD_NODE, "eu-west-2-capped", Fleet.LAB, Fleet.BLIND, Fleet.SILENT)) {
+            Expected.await(
+                    cluster + ".txt", new Screen(monitor.url(), Dashboard.CLUSTER, Map.of("cluster", cluster))::text);
+        }
+    }
+
+    @Order(4)
+    @Test
+    void theDashboardsWorkWithNoClusterLabelAndNoRules() {
+        Expected.await(DEAD_NODE + ".txt", new Screen(unlabelled.url(), Dashboard.CLUSTER, Map.of())::text);
+        Expected.await("fleet-unlabelled.txt", new Screen(unlabelled.url(), Dashboard.FLEET, Map.of())::text);
+    }
+
+    @Order(5)
+    @ParameterizedTest(autoCloseArguments = false)
+    @MethodSource("monitors")
+    void aPageHoldsWhenItsExporterDies(Monitor monitor) {
+        fleet.exporter(Fleet.WEST).close();
+
+        awaitCount(monitor, "cluster:kraftlet_exporter:fresh{cluster='%s'}".formatted(Fleet.WEST), 0);
+        // Alertmanager's copy is renewed at each evaluation, so three renewals show that the latch has taken over.
+        for (int i = 0; i < 3; i++) {
+            JsonNode before = westPage(monitor).required("endsAt");
+            Wait.patiently().until(() -> !westPage(monitor).required("endsAt").equals(before));
+        }
+
+        assertThat(description(westPage(monitor))).contains("this page holds");
+        assertThat(monitor.notifications("pager"))
+                .filteredOn(page -> page.at("/groupLabels/cluster").asString().equals(Fleet.WEST))
+                .hasSize(1);
+    }
+
+    /** Adds the clusters that would have paged, a blind one, a silent one, and what kube-state-metrics would say. */
+    private static void widen() {
+        if (isWide) {
+            return;
+        }
+        isWide = true;
+        fleet.serve(Fleet.SILENT, "a", fleet.exporter(Fleet.LAB).scrape().text());
+        fleet.serve(Fleet.WEST, "ksm", Scratch.read(Fleet.RESOURCES.resolve("kube-state-metrics.prom")));
+        fleet.publish("findings");
+        fleet.addBlindCluster();
+        monitors.forEach(monitor -> awaitCount(monitor, "cluster:kraftlet_exporter:fresh", 28));
+        fleet.withdraw(Fleet.SILENT, "a");
+        monitors.forEach(monitor -> awaitCount(monitor, "cluster:kraftlet_exporter:fresh", 27));
+    }
+
+    private static JsonNode westPage(Monitor monitor) {
+        return monitor.alerts()
+                .valueStream()
+                .filter(alert -> alert.at("/labels/alertname").asString().equals("KraftletRuntimeMissing")
+                        && alert.at("/labels/cluster").asString().equals(Fleet.WEST))
+                .findAny()
+                .orElseThrow(() -> new AssertionError("The page for " + Fleet.WEST + " has resolved"));
+    }
+
+    private static String description(JsonNode alert) {
+        return alert.at("/annotations/description").asString();
+    }
+
+    private static String answer(List<Sample> samples) {
+        return samples.stream()
+                .map(sample -> "  %s %s\n"
+                        .formatted(
+                                new TreeMap<>(sample.labels()),
+                                new BigDecimal(sample.value(), new MathContext(10))
+                                        .stripTrailingZeros()
+                                        .toPlainString()))
+                .sorted()
+                .collect(joining());
+    }
+
+    private static void awaitCount(Monitor monitor, String query, int series) {
+        Wait.patiently()
+                .untilAsserted(() -> assertThat(monitor.query(query)).as(query).hasSize(series));
+    }
+}

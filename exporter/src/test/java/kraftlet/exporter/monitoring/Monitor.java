@@ -1,0 +1,117 @@
+package kraftlet.exporter.monitoring;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import kraftlet.exporter.testkit.Alertmanager;
+import kraftlet.exporter.testkit.Command;
+import kraftlet.exporter.testkit.Json;
+import kraftlet.exporter.testkit.Loopback;
+import kraftlet.exporter.testkit.Program;
+import kraftlet.exporter.testkit.Prometheus;
+import kraftlet.exporter.testkit.Sample;
+import kraftlet.exporter.testkit.Scratch;
+import kraftlet.exporter.testkit.WebhookReceiver;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A database that scrapes targets and runs the shipped rules, with an Alertmanager on the example configuration. */
+final class Monitor implements AutoCloseable {
+    private final String name;
+    private final WebhookReceiver receiver = WebhookReceiver.start();
+    private final Alertmanager alertmanager = Alertmanager.start(routing(receiver));
+    private String url = "";
+    private List<Runnable> stops = List.of();
+
+    private Monitor(String name) {
+        this.name = name;
+    }
+
+    static Monitor prometheus(Path targets) {
+        Monitor monitor = new Monitor("Prometheus");
+        Prometheus prometheus = Prometheus.start(
+                scraping(targets) + """
+                rule_files: ["%s"]
+                alerting: {alertmanagers: [{static_configs: [{targets: ["%s"]}]}]}
+                """.formatted(Rule.FILE, monitor.alertmanager.address()),
+                "--rules.alert.resend-delay=1s");
+        monitor.url = prometheus.url();
+        monitor.stops = List.of(prometheus::close);
+        return monitor;
+    }
+
+    /** Its delays are the defaults scaled down, so a recording is still read an evaluation late. */
+    static Monitor victoriaMetrics(Path targets, Path rules) {
+        Monitor monitor = new Monitor("VictoriaMetrics");
+        String address = Loopback.freeAddress();
+        monitor.url = "http://" + address;
+        Path data = Scratch.folder("victoria-metrics");
+        Program database = Command.of("victoria-metrics", "-httpListenAddr=" + address, "-storageDataPath=" + data)
+                .args("-promscrape.config=" + Scratch.file("scrape.yml", scraping(targets)))
+                .args("-promscrape.config.strictParse=false", "-promscrape.fileSDCheckInterval=1s")
+                .args("-search.latencyOffset=3s", "-memory.allowedBytes=256MB")
+                .start()
+                .awaitOk(monitor.url + "/health");
+
+        String rulesAddress = Loopback.freeAddress();
+        Program vmalert = Command.of("vmalert", "-httpListenAddr=" + rulesAddress, "-rule=" + rules)
+                .args("-datasource.url=" + monitor.url, "-datasource.queryStep=5m", "-evaluationInterval=3s")
+                .args("-remoteWrite.url=" + monitor.url, "-remoteWrite.flushInterval=500ms")
+                .args("-notifier.url=" + monitor.alertmanager.url())
+                .start()
+                .awaitOk("http://" + rulesAddress + "/health");
+        monitor.stops = List.of(vmalert::close, database::close, () -> Scratch.delete(data));
+        return monitor;
+    }
+
+    private static String scraping(Path targets) {
+        return """
+                global: {scrape_interval: 5s, evaluation_interval: 3s}
+                scrape_configs: [{job_name: any-name, file_sd_configs: [{files: ["%s"]}]}]
+                """.formatted(targets);
+    }
+
+    /** The example, with webhooks for receivers and no waiting. */
+    private static String routing(WebhookReceiver receiver) {
+        ObjectNode config = Json.yaml(Scratch.read(RoutingIT.CONFIG));
+        for (JsonNode route : config.findParents("group_wait")) {
+            ((ObjectNode) route).put("group_wait", "1s").put("group_interval", "1s");
+        }
+        for (JsonNode named : config.required("receivers")) {
+            ((ObjectNode) named).set("webhook_configs", Json.tree(List.of(Map.of("url", receiver.url()))));
+        }
+        return config.toString();
+    }
+
+    String url() {
+        return url;
+    }
+
+    List<Sample> query(String promql) {
+        return Prometheus.query(url, promql);
+    }
+
+    /** What a receiver has been sent, in order. */
+    List<JsonNode> notifications(String receiverName) {
+        return receiver.notifications().stream()
+                .filter(sent -> sent.required("receiver").asString().equals(receiverName))
+                .toList();
+    }
+
+    /** The alerts that Alertmanager holds. */
+    JsonNode alerts() {
+        return alertmanager.alerts();
+    }
+
+    @Override
+    public void close() {
+        stops.forEach(Runnable::run);
+        alertmanager.close();
+        receiver.close();
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}
