@@ -61,10 +61,10 @@ final class ApiClient {
     }
 
     /** Must be called on the event loop, where the answer arrives too. */
-    Call get(String pathAndQuery, Duration patience, JsonFramer body) {
+    Call get(String pathAndQuery, Duration patience, Body body) {
         HttpRequest request = http.newHttpRequestBuilder()
                 .uri(server + pathAndQuery)
-                .header("Accept", "application/json")
+                .header("Accept", body.accept())
                 .timeout(patience.toMillis(), TimeUnit.MILLISECONDS)
                 .build();
         Call call = new Call(vertx, body);

@@ -13,11 +13,10 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import kraftlet.exporter.model.BadInputException;
-import kraftlet.exporter.source.decode.Shape;
 import kraftlet.exporter.source.decode.SyntaxException;
 import org.jspecify.annotations.Nullable;
 
-/** One request in flight, whose body streams into a framer. It lives on one event loop. */
+/** One request in flight, whose body is read as it arrives. It lives on one event loop. */
 final class Call {
     private static final int LONGEST_ERROR = 16 << 10;
 
@@ -26,18 +25,18 @@ final class Call {
 
     private final Vertx vertx;
     private final Context context;
-    private final JsonFramer framer;
+    private final Body body;
     private final Promise<Void> accepted = Promise.promise();
     private final Promise<Void> ended = Promise.promise();
     private final ByteArrayOutputStream error = new ByteArrayOutputStream();
-    private @Nullable AsyncBody body;
+    private @Nullable AsyncBody stream;
     private long heardNanos = System.nanoTime();
     private long timer = -1;
 
-    Call(Vertx vertx, JsonFramer framer) {
+    Call(Vertx vertx, Body body) {
         this.vertx = vertx;
         this.context = vertx.getOrCreateContext();
-        this.framer = framer;
+        this.body = body;
     }
 
     void send(HttpClient http, HttpRequest request) {
@@ -51,7 +50,7 @@ final class Call {
     }
 
     private void answered(HttpResponse<AsyncBody> response) {
-        body = response.body();
+        stream = response.body();
         heardNanos = System.nanoTime();
         if (ended.future().isComplete()) {
             response.body().cancel();
@@ -68,6 +67,7 @@ final class Call {
             }
         });
         if (response.code() == 200) {
+            body.begin(header(response, "Content-Type"));
             accepted.complete();
         }
         response.body().consume();
@@ -79,7 +79,7 @@ final class Call {
             for (ByteBuffer buffer : buffers) {
                 int start = buffer.arrayOffset() + buffer.position();
                 if (accepted.future().succeeded()) {
-                    framer.feed(buffer.array(), start, start + buffer.remaining());
+                    body.feed(buffer.array(), start, start + buffer.remaining());
                 } else if (error.size() < LONGEST_ERROR) {
                     error.write(buffer.array(), start, buffer.remaining());
                 }
@@ -94,18 +94,21 @@ final class Call {
     private ApiFailure refusal(HttpResponse<AsyncBody> response) {
         String message;
         try {
-            message = Shape.OBJECT.read(error.toByteArray(), 0, error.size()).text("message");
+            message = Body.status(error.toByteArray()).text("message");
         } catch (SyntaxException | BadInputException notAStatus) {
             message = "";
         }
-        long seconds = response.headers().entrySet().stream()
-                .filter(header -> header.getKey().equalsIgnoreCase("Retry-After"))
-                .flatMap(header -> header.getValue().stream())
-                .filter(value -> value.matches("[0-9]{1,9}"))
-                .mapToLong(Long::parseLong)
-                .findFirst()
-                .orElse(0);
+        String retryAfter = header(response, "Retry-After");
+        long seconds = retryAfter.matches("[0-9]{1,9}") ? Long.parseLong(retryAfter) : 0;
         return ApiFailure.of(response.code(), message, Duration.ofSeconds(Math.min(seconds, LONGEST_RETRY_AFTER)));
+    }
+
+    private static String header(HttpResponse<?> response, String name) {
+        return response.headers().entrySet().stream()
+                .filter(header -> header.getKey().equalsIgnoreCase(name))
+                .flatMap(header -> header.getValue().stream())
+                .findFirst()
+                .orElse("");
     }
 
     /** Fails the call once nothing has arrived for that long. */
@@ -126,8 +129,8 @@ final class Call {
     /** Ends the call, if it has not ended, and closes its connection. */
     void abort(Throwable reason) {
         vertx.cancelTimer(timer);
-        if (ended.tryFail(reason) && body != null && !body.done().isDone()) {
-            body.cancel();
+        if (ended.tryFail(reason) && stream != null && !stream.done().isDone()) {
+            stream.cancel();
         }
     }
 

@@ -5,20 +5,9 @@ import java.util.Arrays;
 import kraftlet.exporter.source.decode.Limits;
 import kraftlet.exporter.source.decode.SyntaxException;
 
-/**
- * Cuts a stream of JSON into whole objects as its bytes arrive, so that memory holds one object and never a page. It
- * only counts brackets; the parser checks the rest.
- */
-final class JsonFramer {
+/** Frames JSON. It only counts brackets; the parser checks the rest. */
+final class JsonFramer implements Framer {
     private static final int USUAL_SIZE = 16 << 10;
-
-    interface Listener {
-        /** The bytes are valid only during the call. */
-        void object(byte[] bytes, int offset, int length);
-
-        /** An object was past the limit, and has been passed over. */
-        void oversized();
-    }
 
     private final int objectDepth;
     private final Listener listener;
@@ -46,7 +35,8 @@ final class JsonFramer {
         return new JsonFramer(2, listener);
     }
 
-    void feed(byte[] bytes, int from, int to) {
+    @Override
+    public void feed(byte[] bytes, int from, int to) {
         int position = from;
         while (position < to) {
             if (!inObject) {
@@ -156,13 +146,13 @@ final class JsonFramer {
         }
     }
 
-    /** Whether the bytes so far stop in the middle of something. */
-    boolean isCut() {
+    @Override
+    public boolean isCut() {
         return inObject || depth != 0;
     }
 
-    /** The list without its items. */
-    byte[] envelope() {
+    @Override
+    public byte[] envelope() {
         return envelope.toByteArray();
     }
 }

@@ -7,13 +7,9 @@ import io.vertx.core.Promise;
 import java.net.URLEncoder;
 import java.time.Duration;
 import kraftlet.exporter.model.Resource;
-import kraftlet.exporter.source.decode.Fields;
-import kraftlet.exporter.source.decode.Limits;
-import kraftlet.exporter.source.decode.Shape;
-import kraftlet.exporter.source.decode.SyntaxException;
 
 /** One list of a resource, page by page, into a table of its own. */
-final class Listing implements JsonFramer.Listener {
+final class Listing {
     private static final int PAGE_SIZE = 500;
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
@@ -29,17 +25,11 @@ final class Listing implements JsonFramer.Listener {
 
     /** Asks for one object, with no resourceVersion. Unlike a watch, this fails when the API server has lost etcd. */
     static Future<Void> probe(ApiClient client, Resource resource, Duration patience) {
-        JsonFramer framer = JsonFramer.ofList(new JsonFramer.Listener() {
-            @Override
-            public void object(byte[] bytes, int offset, int length) {}
-
-            @Override
-            public void oversized() {}
-        });
-        return client.get(resource.path() + "?limit=1", patience, framer)
+        Body body = Body.ofList(resource, item -> {}, problem -> {});
+        return client.get(resource.path() + "?limit=1", patience, body)
                 .failWhenSilentFor(patience)
                 .ended()
-                .map(unused -> metadata(framer))
+                .map(unused -> body.metadata())
                 .mapEmpty();
     }
 
@@ -54,12 +44,12 @@ final class Listing implements JsonFramer.Listener {
     }
 
     private void page(String token) {
-        JsonFramer framer = JsonFramer.ofList(this);
+        Body body = Body.ofList(store.resource(), item -> store.put(table, item), store::skipped);
         String query = "?limit=" + PAGE_SIZE + (token.isEmpty() ? "" : "&continue=" + URLEncoder.encode(token, UTF_8));
-        client.get(store.resource().path() + query, PATIENCE, framer)
+        client.get(store.resource().path() + query, PATIENCE, body)
                 .failWhenSilentFor(PATIENCE)
                 .ended()
-                .map(unused -> metadata(framer))
+                .map(unused -> body.metadata())
                 .map(metadata -> {
                     if (metadata.text("continue").isEmpty()) {
                         finished.complete(metadata.text("resourceVersion"));
@@ -69,33 +59,5 @@ final class Listing implements JsonFramer.Listener {
                     return metadata;
                 })
                 .onFailure(finished::tryFail);
-    }
-
-    /** A 200 from a proxy's login page, or half an answer, must not read as an empty cluster. */
-    private static Fields metadata(JsonFramer framer) {
-        if (framer.isCut()) {
-            throw new ApiFailure("the answer was cut short");
-        }
-        byte[] bytes = framer.envelope();
-        Fields envelope = Shape.OBJECT.read(bytes, 0, bytes.length);
-        if (!envelope.text("kind").endsWith("List")
-                && !envelope.object("metadata").has("resourceVersion")) {
-            throw new ApiFailure("the answer is not a Kubernetes list");
-        }
-        return envelope.object("metadata");
-    }
-
-    @Override
-    public void object(byte[] bytes, int offset, int length) {
-        try {
-            store.put(table, Shape.OBJECT.read(bytes, offset, length));
-        } catch (SyntaxException e) {
-            store.skipped(String.valueOf(e.getMessage()));
-        }
-    }
-
-    @Override
-    public void oversized() {
-        store.skipped(Limits.TOO_LARGE);
     }
 }

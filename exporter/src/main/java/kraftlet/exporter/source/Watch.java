@@ -5,21 +5,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.vertx.core.Vertx;
 import java.net.URLEncoder;
 import java.time.Duration;
-import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.source.decode.Fields;
-import kraftlet.exporter.source.decode.Limits;
-import kraftlet.exporter.source.decode.Shape;
 import kraftlet.exporter.source.decode.SyntaxException;
 
 /** One watch request, which applies its events to the store. */
-final class Watch implements JsonFramer.Listener {
+final class Watch {
     private static final Duration LENGTH = Duration.ofSeconds(60);
 
     // The server ends a watch on time. One that goes on is a dead connection, which nothing else would reveal.
     private static final Duration DEADLINE = LENGTH.plusSeconds(10);
 
     private final Store store;
-    private final JsonFramer framer = JsonFramer.ofStream(this);
+    private final Body body;
     private final long startNanos = System.nanoTime();
     private final Call call;
     private String resourceVersion;
@@ -28,9 +25,10 @@ final class Watch implements JsonFramer.Listener {
     Watch(Vertx vertx, ApiClient client, Store store, String resourceVersion) {
         this.store = store;
         this.resourceVersion = resourceVersion;
+        body = Body.ofWatch(store.resource(), this::apply, store::skipped);
         String query = "?watch=true&allowWatchBookmarks=true&timeoutSeconds=" + LENGTH.toSeconds() + "&resourceVersion="
                 + URLEncoder.encode(resourceVersion, UTF_8);
-        Call started = client.get(store.resource().path() + query, Duration.ofSeconds(15), framer);
+        Call started = client.get(store.resource().path() + query, Duration.ofSeconds(15), body);
         call = started;
         // The server's time starts when it accepts the watch, which a slow handshake or its queue may delay.
         started.accepted().onSuccess(accepted -> {
@@ -59,16 +57,7 @@ final class Watch implements JsonFramer.Listener {
         return call.accepted().succeeded()
                 && !(call.ended().cause() instanceof ApiFailure)
                 && !(call.ended().cause() instanceof SyntaxException)
-                && (progressed || (lasted && !framer.isCut()));
-    }
-
-    @Override
-    public void object(byte[] bytes, int offset, int length) {
-        try {
-            apply(Shape.WATCH_EVENT.read(bytes, offset, length));
-        } catch (SyntaxException | BadInputException e) {
-            store.skipped(String.valueOf(e.getMessage()));
-        }
+                && (progressed || (lasted && !body.isCut()));
     }
 
     private void apply(Fields event) {
@@ -85,10 +74,5 @@ final class Watch implements JsonFramer.Listener {
             resourceVersion = version;
             progressed = true;
         }
-    }
-
-    @Override
-    public void oversized() {
-        store.skipped(Limits.TOO_LARGE);
     }
 }

@@ -50,7 +50,7 @@ class StreamPropertiesTest {
         return dumps;
     }
 
-    private static final class Frames implements JsonFramer.Listener {
+    private static final class Frames implements Framer.Listener {
         final List<String> seen = new ArrayList<>();
 
         @Override

@@ -65,11 +65,12 @@ public final class Fields {
     /** Null if unset, which controllers also write as the year 1970 or the year 1. */
     @Nullable
     Instant time(String field) {
-        String text = text(field);
-        if (text.isEmpty()) {
-            return null;
+        Instant time;
+        if (values.get(field) instanceof Instant decoded) {
+            time = decoded;
+        } else {
+            time = text(field).isEmpty() ? UNSET : parsed(field, text(field), Times::parse);
         }
-        Instant time = parsed(field, text, Times::parse);
         return time.isAfter(UNSET) ? time : null;
     }
 

@@ -26,8 +26,8 @@ public final class JsonTokens implements Tokens, AutoCloseable {
                     .maxNameLength(Limits.OBJECT_SIZE)
                     .maxNumberLength(Limits.OBJECT_SIZE)
                     .build())
-            // Tenants choose label keys, and colliding ones must not make an object unreadable.
-            .disable(TokenStreamFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+            // Label and managedFields keys are endless, and each new one would make a parser copy the table of names.
+            .disable(TokenStreamFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
             // Bytes are always UTF-8. Left to guess, Jackson reads an object with a stray NUL as UTF-32.
             .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
             .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
