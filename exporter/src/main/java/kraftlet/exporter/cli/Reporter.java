@@ -23,9 +23,6 @@ import org.slf4j.LoggerFactory;
 final class Reporter implements Supplier<Report>, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Reporter.class);
 
-    private static final Duration LOOK_EVERY = Duration.ofMillis(250);
-    private static final Duration LONGEST_REST = Duration.ofSeconds(2);
-
     private final Source source;
     private final Diagnosis diagnosis;
     private final Clock clock;
@@ -34,6 +31,7 @@ final class Reporter implements Supplier<Report>, AutoCloseable {
         named.setDaemon(true);
         return named;
     });
+    private final Pace pace = new Pace();
     private Snapshot diagnosed;
     private volatile Report report;
     private boolean failing;
@@ -59,34 +57,22 @@ final class Reporter implements Supplier<Report>, AutoCloseable {
 
     private void tick() {
         long start = cpuNanos();
-        long rest = LOOK_EVERY.toNanos();
         try {
-            if (refresh() && report.ready()) {
-                rest = restAfter(cpuNanos() - start);
-            }
+            refresh();
             failing = false;
         } catch (RuntimeException e) {
             if (!failing) {
                 LOG.error("The diagnosis failed; the last report stays, and ages", e);
             }
             failing = true;
-            rest = LONGEST_REST.toNanos();
         } catch (Error e) {
             Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), e);
         }
         if (!thread.isShutdown()) {
-            var unused = thread.schedule(this::tick, rest, TimeUnit.NANOSECONDS);
+            // CPU time, because on a busy machine a small cluster would otherwise be paced like a large one.
+            Duration rest = pace.after(Duration.ofNanos(cpuNanos() - start));
+            var unused = thread.schedule(this::tick, rest.toNanos(), TimeUnit.NANOSECONDS);
         }
-    }
-
-    /**
-     * A cluster that never stops changing spends a thirtieth of a core on diagnosis, as long as a change still shows
-     * within a second. The very largest spend a fifth, and show it within a few.
-     */
-    private static long restAfter(long cpuNanos) {
-        long usual = Math.min(30 * cpuNanos, Duration.ofSeconds(1).toNanos());
-        long large = Math.min(4 * cpuNanos, LONGEST_REST.toNanos());
-        return Math.max(LOOK_EVERY.toNanos(), Math.max(usual, large));
     }
 
     private static long cpuNanos() {

@@ -1,0 +1,26 @@
+package kraftlet.exporter.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class PaceTest {
+    private final Pace pace = new Pace();
+
+    private List<Long> rests(int times, long workMillis) {
+        return IntStream.range(0, times)
+                .mapToObj(i -> pace.after(Duration.ofMillis(workMillis)).toMillis())
+                .toList();
+    }
+
+    @Test
+    void onlyLastingChangeIsSlowedAndQuietEarnsTheSpeedBack() {
+        assertThat(rests(100, 20)).startsWith(250L, 250L, 250L).endsWith(2000L);
+        assertThat(rests(100, 900)).containsOnly(3000L);
+        rests(40, 0);
+        assertThat(rests(3, 20)).containsOnly(250L);
+    }
+}
