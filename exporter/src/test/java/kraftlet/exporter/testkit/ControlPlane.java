@@ -1,5 +1,6 @@
 package kraftlet.exporter.testkit;
 
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -169,7 +170,9 @@ public final class ControlPlane implements AutoCloseable {
     }
 
     private void awaitList(String path) {
-        Wait.patiently().until(() -> answers(path + "?limit=1&timeout=2s"));
+        Wait.patiently()
+                .ignoreExceptionsInstanceOf(UncheckedIOException.class)
+                .until(() -> answers(path + "?limit=1&timeout=2s"));
     }
 
     /** A real, signed token of a ServiceAccount that exists. */

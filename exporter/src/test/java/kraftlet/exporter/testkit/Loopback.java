@@ -8,6 +8,7 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,7 +22,9 @@ public final class Loopback {
     private static final int FIRST_PORT = 12_000;
     private static final int LAST_PORT = 32_000;
 
-    // Test JVMs run side by side, so each locks one byte of a shared file for each port that it has taken.
+    // Test JVMs run side by side, also in other checkouts, so each locks one byte of a file for each port it has.
+    private static final Path LOCK_FILE =
+            Path.of(System.getProperty("java.io.tmpdir"), "kraftlet-exporter-ports-" + System.getProperty("user.name"));
     private static final Map<Integer, FileLock> TAKEN = new HashMap<>();
     private static FileChannel locks;
 
@@ -30,8 +33,7 @@ public final class Loopback {
     public static synchronized int freePort() {
         try {
             if (locks == null) {
-                locks = FileChannel.open(
-                        Scratch.root().resolve("ports.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+                locks = FileChannel.open(LOCK_FILE, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             }
             for (int attempt = 0; attempt < 1_000; attempt++) {
                 int port = ThreadLocalRandom.current().nextInt(FIRST_PORT, LAST_PORT);

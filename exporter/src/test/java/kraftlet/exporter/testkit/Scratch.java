@@ -16,7 +16,8 @@ public final class Scratch {
     /** A new, empty folder. */
     public static Path folder(String name) {
         try {
-            return Files.createTempDirectory(root(), name + "-");
+            return Files.createTempDirectory(
+                    Files.createDirectories(Repository.path("exporter/target/it")), name + "-");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -57,9 +58,5 @@ public final class Scratch {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    static Path root() throws IOException {
-        return Files.createDirectories(Repository.path("exporter/target/it"));
     }
 }

@@ -19,7 +19,7 @@ public final class Wait {
     /** Checks again and again that something holds, and fails the first time that it does not. */
     public static void throughout(Duration period, Runnable assertion) {
         Instant end = Instant.now().plus(period);
-        atMost(period.plus(PATIENCE)).pollInterval(Duration.ofMillis(500)).until(() -> {
+        atMost(period.plus(PATIENCE)).pollInterval(Duration.ofSeconds(1)).until(() -> {
             assertion.run();
             return Instant.now().isAfter(end);
         });
