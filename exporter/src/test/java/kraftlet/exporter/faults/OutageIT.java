@@ -1,0 +1,154 @@
+package kraftlet.exporter.faults;
+
+import static kraftlet.exporter.faults.Observed.REQUIRED;
+import static kraftlet.exporter.faults.Observed.TO_NOTICE;
+import static kraftlet.exporter.faults.Observed.TO_RECOVER;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
+
+import java.time.Duration;
+import java.time.Instant;
+import kraftlet.exporter.testkit.ControlPlane;
+import kraftlet.exporter.testkit.Scrape;
+import kraftlet.exporter.testkit.Wait;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+
+/** Faults of the control plane and of the network. Each takes a minute or two to notice, so they run side by side. */
+@Execution(CONCURRENT)
+class OutageIT {
+    /** For the tests that leave the control plane itself alone. */
+    @AutoClose
+    private static ControlPlane shared;
+
+    @BeforeAll
+    static void startControlPlane() {
+        shared = ControlPlane.start();
+    }
+
+    @Test
+    void waitsForAnApiServerThatIsDownAtStartAndFollowsItThroughARestart() {
+        try (ControlPlane plane = ControlPlane.start()) {
+            Tenant tenant = Tenant.with(plane, "kept", "gone");
+            plane.apiServer().kill();
+            try (Observed observed = Observed.through(plane.url(), tenant)) {
+                Instant started = Instant.now();
+                Wait.patiently().pollInterval(Observed.POLL).until(() -> observed.dataAge("pods") > 10);
+                observed.assertShowsNothing();
+                observed.assertNoNewsSince(started, REQUIRED);
+                REQUIRED.forEach(
+                        resource -> assertThat(observed.state(resource)).isIn("syncing", "stale"));
+
+                plane.apiServer().start();
+                observed.assertRecovers();
+
+                int earlier = observed.complaints().size();
+                plane.apiServer().kill();
+                Instant killed = Instant.now();
+                observed.awaitState(TO_RECOVER, "stale", REQUIRED);
+                // Long enough for any backoff to reach its cap.
+                Wait.throughout(Duration.ofSeconds(30), () -> observed.assertAdmitsBlindness(killed, REQUIRED));
+                assertThat(observed.stuck()).containsExactlyInAnyOrder("kept", "gone");
+                assertThat(observed.complaints().stream().skip(earlier))
+                        .as("a lasting fault logs once")
+                        .filteredOn(line -> line.contains("pods"))
+                        .hasSize(1);
+
+                plane.apiServer().start();
+                tenant.replace("gone", "new");
+                observed.assertRecovers();
+            }
+        }
+    }
+
+    @Test
+    void noticesThatEtcdDiedUnderAnApiServerThatStillAnswersWatches() {
+        try (ControlPlane plane = ControlPlane.start()) {
+            Tenant tenant = Tenant.with(plane, "kept", "gone");
+            try (Observed observed = Observed.through(plane.url(), tenant)) {
+                observed.awaitStuck("kept", "gone");
+
+                plane.etcd().kill();
+                Instant killed = Instant.now();
+                observed.awaitState(TO_NOTICE, "stale", REQUIRED);
+                assertThat(plane.api()
+                                .send("GET", "/api/v1/pods?watch=true&resourceVersion=0&timeoutSeconds=1", "")
+                                .statusCode())
+                        .as("the API server's answer to a watch")
+                        .isEqualTo(200);
+                Wait.throughout(Duration.ofSeconds(5), () -> observed.assertAdmitsBlindness(killed, REQUIRED));
+                assertThat(observed.stuck()).containsExactlyInAnyOrder("kept", "gone");
+
+                plane.etcd().start();
+                plane.awaitStorage();
+                tenant.replace("gone", "new");
+                observed.assertRecovers();
+            }
+        }
+    }
+
+    @Test
+    void replacesConnectionsThatWentSilent() {
+        Tenant tenant = Tenant.with(shared, "kept", "gone");
+        try (Wire wire = new Wire(shared);
+                Observed observed = Observed.through(wire.url(), tenant)) {
+            observed.awaitStuck("kept", "gone");
+
+            wire.silenceOpenConnections();
+            Instant silenced = Instant.now();
+            tenant.replace("gone", "new");
+            // A new connection works, but what it says does not vouch for a view that the old one should have fed.
+            Wait.atMost(TO_NOTICE).pollInterval(Observed.POLL).until(() -> {
+                double least = Observed.secondsSince(silenced) - 2;
+                boolean looksFresh = observed.dataAge("pods") < least;
+                boolean caughtUp = !observed.stuck().contains("gone");
+                assertThat(looksFresh && !caughtUp)
+                        .as("a young data age on a view that misses a change")
+                        .isFalse();
+                return caughtUp || observed.state("pods").equals("stale");
+            });
+            observed.assertRecovers();
+        }
+    }
+
+    @Test
+    void noticesASilentNetworkAndRecoversWhenItCarriesAgain() {
+        Tenant tenant = Tenant.with(shared, "kept", "gone");
+        try (Wire wire = new Wire(shared);
+                Observed observed = Observed.through(wire.url(), tenant)) {
+            observed.awaitStuck("kept", "gone");
+
+            wire.partition();
+            Instant silenced = Instant.now();
+            tenant.replace("gone", "new");
+            observed.awaitState(TO_NOTICE, "stale", REQUIRED);
+            observed.assertAdmitsBlindness(silenced, REQUIRED);
+            assertThat(observed.stuck()).containsExactlyInAnyOrder("kept", "gone");
+
+            wire.heal();
+            observed.assertRecovers();
+        }
+    }
+
+    @Test
+    void neverTakesAQuietClusterForAStaleOne() {
+        try (ControlPlane plane = ControlPlane.start();
+                Observed observed = Observed.through(plane.url(), Tenant.with(plane, "kept"))) {
+            observed.awaitStuck("kept");
+            // Two lifetimes of a watch, and well past the time in which a silent one is given up.
+            Wait.throughout(Duration.ofSeconds(130), () -> {
+                Scrape scrape = observed.exporter().scrape();
+                assertThat(scrape.series("kraftlet_exporter_source"))
+                        .hasSize(7)
+                        .allMatch(
+                                source -> source.has("state", source.has("resource", "instances") ? "absent" : "live"));
+                assertThat(scrape.series("kraftlet_exporter_data_age_seconds"))
+                        .hasSize(7)
+                        .allMatch(age -> age.value() < TO_NOTICE.toSeconds());
+            });
+            assertThat(observed.complaints()).isEmpty();
+        }
+    }
+}
