@@ -29,7 +29,7 @@ public final class Text {
         return out.toString();
     }
 
-    public static boolean isInvisible(int c) {
+    private static boolean isInvisible(int c) {
         int type = Character.getType(c);
         return type == Character.CONTROL
                 || type == Character.FORMAT

@@ -116,6 +116,16 @@ class CatalogueTest {
     }
 
     @Test
+    void noLabelGrowsWithWhatATenantWrites() {
+        String huge = "x".repeat(10_000);
+        Scrape scrape = scrape(judge(node("a"), pod("p").ownedBy(huge, huge).spec("schedulerName: " + huge)), 5000);
+
+        assertThat(scrape.series("kraftlet_workload_stuck_pods"))
+                .singleElement()
+                .satisfies(sample -> assertThat(sample.labels().values()).allMatch(value -> value.length() <= 253));
+    }
+
+    @Test
     void textFromTheClusterStaysInsideItsLabel() {
         Scrape scrape =
                 scrape(judge(node("a"), pod("p").spec("schedulerName: \"x\\\"} 1\\nforged{a=\\\"\\\\\"")), 5000);

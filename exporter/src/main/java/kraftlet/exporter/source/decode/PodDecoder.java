@@ -53,7 +53,8 @@ record PodDecoder(Pool pool) {
                     kind = "Deployment";
                     name = name.substring(0, name.length() - hash.length() - 1);
                 }
-                return pool.share(new Pod.Controller(pool.share(kind), name));
+                // The API server checks the length of neither, and both become labels.
+                return pool.share(new Pod.Controller(pool.share(Text.clip(kind, 63)), Text.clip(name, 253)));
             }
         }
         return null;
