@@ -7,8 +7,8 @@ import java.time.Duration;
  * changing gets a hundredth of a core, unless that would keep a change waiting for more than three seconds.
  */
 final class Pace {
-    static final Duration SHORTEST_REST = Duration.ofMillis(250);
-    private static final Duration LONGEST_REST = Duration.ofSeconds(3);
+    private static final Duration SHORTEST_REST = Duration.ofMillis(250);
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(3);
     private static final long SAVINGS_NANOS = Duration.ofMillis(400).toNanos();
     private static final int SHARE = 100;
 
@@ -17,7 +17,9 @@ final class Pace {
     /** The rest that follows that much CPU time. */
     Duration after(Duration work) {
         creditNanos -= work.toNanos();
-        long rest = Math.max(SHORTEST_REST.toNanos(), Math.min(LONGEST_REST.toNanos(), -creditNanos * SHARE));
+        // A change that just misses one diagnosis waits for it, for the rest, and for the next.
+        long longest = LONGEST_WAIT.toNanos() - 2 * work.toNanos();
+        long rest = Math.max(SHORTEST_REST.toNanos(), Math.min(longest, -creditNanos * SHARE));
         // What the longest rest does not pay off is forgiven, or a busy hour would slow the quiet one after it.
         creditNanos = Math.max(0, Math.min(SAVINGS_NANOS, creditNanos + rest / SHARE));
         return Duration.ofNanos(rest);

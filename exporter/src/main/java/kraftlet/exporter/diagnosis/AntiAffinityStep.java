@@ -1,13 +1,11 @@
 package kraftlet.exporter.diagnosis;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 import kraftlet.exporter.diagnosis.PlacedPods.Placed;
 import kraftlet.exporter.model.AffinityTerm;
 import kraftlet.exporter.model.Pod;
@@ -30,25 +28,24 @@ final class AntiAffinityStep implements Step {
         List<Ban> bans = new ArrayList<>();
         pod.constraints().antiAffinity().stream()
                 .map(AffinityTerm::whileScheduling)
-                .forEach(term -> bans.add(new Ban(term, true, placed.matching(term))));
+                .forEach(term -> bans.add(new Ban(cluster, term, true, placed.matching(term))));
         placed.byAntiAffinity().entrySet().stream()
                 .filter(held -> placed.selects(held.getKey(), pod))
                 .sorted(Comparator.comparing(
                         held -> held.getKey() + held.getKey().topologyKey()))
-                .forEach(held -> bans.add(new Ban(held.getKey(), false, held.getValue())));
+                .forEach(held -> bans.add(new Ban(cluster, held.getKey(), false, held.getValue())));
         if (bans.isEmpty()) {
             return Outcome.all(nodes);
         }
         return Outcome.keeping(nodes, host -> isFree(host, bans), () -> {
-            Map.Entry<Ban, List<Host>> commonest = Step.commonest(
-                    nodes, host -> bans.stream().filter(ban -> ban.covers(host)).toList());
+            Map.Entry<Ban, List<Host>> commonest = Step.commonest(nodes, bans, Ban::covers);
             return commonest.getKey().explain(commonest.getValue(), nodes);
         });
     }
 
     private static boolean isFree(Host host, List<Ban> bans) {
-        for (Ban ban : bans) {
-            if (ban.covers(host)) {
+        for (int i = 0; i < bans.size(); i++) {
+            if (bans.get(i).covers(host)) {
                 return false;
             }
         }
@@ -60,33 +57,30 @@ final class AntiAffinityStep implements Step {
         private final AffinityTerm term;
         private final boolean own;
         private final List<Placed> others;
-        private final Set<String> domains = new HashSet<>();
+        private final Topology topology;
+        private final BitSet domains = new BitSet();
 
-        Ban(AffinityTerm term, boolean own, List<Placed> others) {
+        Ban(Cluster cluster, AffinityTerm term, boolean own, List<Placed> others) {
             this.term = term;
             this.own = own;
             this.others = others;
-            for (Placed other : others) {
-                String domain = other.host().label(term.topologyKey());
-                if (domain != null) {
-                    domains.add(domain);
-                }
-            }
+            this.topology = cluster.topology(term.topologyKey());
+            others.stream()
+                    .mapToInt(other -> topology.of(other.host()))
+                    .filter(domain -> domain != Topology.NONE)
+                    .forEach(domains::set);
         }
 
         boolean covers(Host host) {
-            return domains.contains(host.label(term.topologyKey()));
+            int domain = topology.of(host);
+            return domain != Topology.NONE && domains.get(domain);
         }
 
         Words explain(List<Host> covered, List<Host> nodes) {
             String key = term.topologyKey();
-            Set<String> taken =
-                    covered.stream().map(host -> host.label(key)).collect(Collectors.toCollection(TreeSet::new));
+            Set<String> taken = topology.domainsOf(covered).keySet();
             String holders = PlacedPods.names(others.stream()
-                    .filter(other -> {
-                        String domain = other.host().label(key);
-                        return domain != null && taken.contains(domain);
-                    })
+                    .filter(other -> covers(other.host()) && taken.contains(topology.name(topology.of(other.host()))))
                     .toList());
             String rule = own
                     ? "The pod must not share a " + key + " with a pod with " + term + "."

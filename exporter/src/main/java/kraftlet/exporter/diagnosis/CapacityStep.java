@@ -17,10 +17,7 @@ final class CapacityStep implements Step {
 
     @Override
     public Outcome apply(Pod pod, List<Host> nodes, Cluster cluster) {
-        Shortage shortage = new Shortage(
-                pod.constraints().requests(),
-                (host, resource) -> host.node().allocatable().get(resource)
-                        - host.requested().get(resource));
+        Shortage shortage = new Shortage(pod.constraints().requests(), Host::free);
         return Outcome.keeping(
                 nodes,
                 shortage::fits,

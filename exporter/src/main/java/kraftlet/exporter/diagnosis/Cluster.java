@@ -5,8 +5,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Namespace;
+import kraftlet.exporter.model.Node;
 import kraftlet.exporter.model.NodeAffinity;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Requirement;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A snapshot, indexed for one diagnosis. Nodes are in the order of their names, so that replicas use the same words. */
 final class Cluster {
-    private static final Comparator<Host> BY_NAME = Comparator.comparing(Host::name);
+    private static final Comparator<Host> BY_NAME = Comparator.comparingInt(Host::index);
 
     private final Snapshot snapshot;
     private final List<Host> hosts;
@@ -23,12 +25,19 @@ final class Cluster {
     private final LabelIndex<Host> hostIndex;
     private final Map<String, Namespace> namespaces = new HashMap<>();
     private final PlacedPods placed = new PlacedPods(this::namespace);
+    private final Map<String, Topology> topologies = new HashMap<>();
+    private @Nullable NearMiss nearMiss;
     private @Nullable StorageView storage;
 
     Cluster(Snapshot snapshot) {
         this.snapshot = snapshot;
         Inventory inventory = snapshot.inventory();
-        hosts = inventory.nodes().stream().map(Host::new).sorted(BY_NAME).toList();
+        List<Node> nodes = inventory.nodes().stream()
+                .sorted(Comparator.comparing(Node::name))
+                .toList();
+        hosts = IntStream.range(0, nodes.size())
+                .mapToObj(i -> new Host(nodes.get(i), i))
+                .toList();
         hosts.forEach(host -> hostsByName.put(host.name(), host));
         hostIndex = new LabelIndex<>(hosts, host -> host.node().labels());
         inventory.namespaces().forEach(namespace -> namespaces.put(namespace.name(), namespace));
@@ -82,6 +91,10 @@ final class Cluster {
         return hostIndex.matching(term.labels());
     }
 
+    Topology topology(String key) {
+        return topologies.computeIfAbsent(key, unused -> new Topology(key, hosts));
+    }
+
     Namespace namespace(String name) {
         Namespace namespace = namespaces.get(name);
         return namespace != null ? namespace : Namespace.named(name);
@@ -89,6 +102,13 @@ final class Cluster {
 
     PlacedPods placed() {
         return placed;
+    }
+
+    NearMiss nearMiss() {
+        if (nearMiss == null) {
+            nearMiss = new NearMiss(hosts);
+        }
+        return nearMiss;
     }
 
     StorageView storage() {

@@ -23,8 +23,7 @@ final class CordonStep implements Step {
         boolean heedsCordon = constraints.isRepelledBy(Taint.CORDON);
         return Outcome.keeping(
                 nodes,
-                host -> !(heedsCordon && host.node().cordoned())
-                        && constraints.repellent(host.node(), Taint::marksCordon) == null,
+                host -> !(heedsCordon && host.node().cordoned()) && !host.repels(constraints, Taint::marksCordon),
                 () -> new Words(
                         nodes.get(0).name(),
                         "Every suitable node that is ready is cordoned: " + Words.some(nodes) + ".",

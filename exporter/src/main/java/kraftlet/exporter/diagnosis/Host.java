@@ -3,19 +3,27 @@ package kraftlet.exporter.diagnosis;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
+import kraftlet.exporter.model.Constraints;
 import kraftlet.exporter.model.Node;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resources;
+import kraftlet.exporter.model.Taint;
 import org.jspecify.annotations.Nullable;
 
 /** A node with the pods that it holds. Hosts are compared by identity. */
 final class Host {
     private final Node node;
+    private final int index;
+    private final boolean tainted;
     private final List<Pod> pods = new ArrayList<>();
     private @Nullable Resources requested;
+    private @Nullable Resources free;
     private @Nullable List<Pod> withHostPorts;
 
-    Host(Node node) {
+    Host(Node node, int index) {
+        this.index = index;
+        this.tainted = !node.taints().isEmpty();
         this.node = node;
     }
 
@@ -25,6 +33,16 @@ final class Host {
 
     Node node() {
         return node;
+    }
+
+    /** Its place among the cluster's hosts. */
+    int index() {
+        return index;
+    }
+
+    /** Whether a taint of that kind keeps the pod off. */
+    boolean repels(Constraints pod, Predicate<Taint> kind) {
+        return tainted && pod.repellent(node, kind) != null;
     }
 
     String name() {
@@ -45,6 +63,13 @@ final class Host {
             requested = sum;
         }
         return requested;
+    }
+
+    Resources free() {
+        if (free == null) {
+            free = node.allocatable().less(requested());
+        }
+        return free;
     }
 
     List<Pod> podsWithHostPorts() {

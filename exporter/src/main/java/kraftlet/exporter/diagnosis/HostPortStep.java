@@ -2,7 +2,6 @@ package kraftlet.exporter.diagnosis;
 
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import kraftlet.exporter.model.HostPort;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
@@ -26,20 +25,24 @@ final class HostPortStep implements Step {
         if (ports.isEmpty()) {
             return Outcome.all(nodes);
         }
-        Function<Host, List<HostPort>> taken = host ->
-                ports.stream().filter(port -> holder(host, port) != null).toList();
-        return Outcome.keeping(nodes, host -> taken.apply(host).isEmpty(), () -> {
-            Map.Entry<HostPort, List<Host>> commonest = Step.commonest(nodes, taken);
-            HostPort port = commonest.getKey();
-            List<Host> holders = commonest.getValue();
-            return new Words(
-                    port.toString(),
-                    "Host port " + port + " is taken on "
-                            + Words.suitable(holders, nodes)
-                            + (holders.size() == nodes.size() ? "" : ", and another of its ports on the rest")
-                            + ": " + Words.some(holders, host -> host.name() + " by " + holder(host, port)) + ".",
-                    "Use another port, remove the pod that holds this one, or add a node. With hostNetwork every containerPort is a host port.");
-        });
+        return Outcome.keeping(
+                nodes,
+                host -> host.podsWithHostPorts().isEmpty()
+                        || ports.stream().allMatch(port -> holder(host, port) == null),
+                () -> {
+                    Map.Entry<HostPort, List<Host>> commonest =
+                            Step.commonest(nodes, ports, (one, host) -> holder(host, one) != null);
+                    HostPort port = commonest.getKey();
+                    List<Host> holders = commonest.getValue();
+                    return new Words(
+                            port.toString(),
+                            "Host port " + port + " is taken on "
+                                    + Words.suitable(holders, nodes)
+                                    + (holders.size() == nodes.size() ? "" : ", and another of its ports on the rest")
+                                    + ": " + Words.some(holders, host -> host.name() + " by " + holder(host, port))
+                                    + ".",
+                            "Use another port, remove the pod that holds this one, or add a node. With hostNetwork every containerPort is a host port.");
+                });
     }
 
     private static @Nullable Key holder(Host host, HostPort port) {

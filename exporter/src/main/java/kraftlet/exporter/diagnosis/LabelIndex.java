@@ -20,7 +20,7 @@ final class LabelIndex<T> {
     }
 
     /** The items that carry a key, by its value. */
-    Map<String, List<T>> byValue(String key) {
+    private Map<String, List<T>> byValue(String key) {
         return byKey.computeIfAbsent(key, unused -> {
             Map<String, List<T>> index = new HashMap<>();
             for (T item : items) {

@@ -6,7 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kraftlet.exporter.model.AffinityTerm;
 import kraftlet.exporter.model.Constraints;
@@ -43,14 +43,12 @@ final class Narrowing {
     }
 
     Verdict of(Pod pod) {
-        // The node lists behind the words are large, so they are dropped here and worked out again if asked for.
-        Supplier<Words> wording = () -> new Run(pod).words();
-        Verdict shared = answers.computeIfAbsent(question(pod), unused -> {
-            Run run = new Run(pod);
-            return new Verdict(run.cause, List.copyOf(run.results), wording);
-        });
+        Verdict shared = answers.computeIfAbsent(question(pod), unused -> narrow(pod));
+        if (pod.claims().isEmpty()) {
+            return shared;
+        }
         // Claims that are alike give one cause, but the words name the pod's own.
-        return pod.claims().isEmpty() ? shared : new Verdict(shared.cause(), shared.steps(), wording);
+        return new Verdict(shared.cause(), shared.steps(), () -> narrow(pod).words());
     }
 
     private Question question(Pod pod) {
@@ -70,45 +68,34 @@ final class Narrowing {
                 pod.claims().isEmpty() ? List.of() : new ClaimCheck(pod, cluster).likeness());
     }
 
-    private final class Run {
-        private final List<StepResult> results = new ArrayList<>();
-        private final List<Supplier<String>> remarks = new ArrayList<>();
-        private final Supplier<Words> wording;
-        private final Cause cause;
-
-        Run(Pod pod) {
-            List<Host> nodes = cluster.hosts();
-            for (Step step : STEPS) {
-                Step.Outcome outcome = step.apply(pod, nodes, cluster);
-                results.add(new StepResult(
-                        step.name(), outcome.kept().size(), outcome.skipped().isEmpty() ? "" : SKIPPED));
-                remarks.add(outcome::skipped);
-                if (outcome.kept().isEmpty()) {
-                    cause = step.cause();
-                    wording = outcome.whyNone();
-                    return;
-                }
-                if (outcome.kept().size() < nodes.size()) {
-                    remarks.add(outcome.narrowedBy());
-                }
-                nodes = outcome.kept();
+    private Verdict narrow(Pod pod) {
+        List<StepResult> results = new ArrayList<>();
+        List<String> remarks = new ArrayList<>();
+        List<Host> nodes = cluster.hosts();
+        for (Step step : STEPS) {
+            Step.Outcome outcome = step.apply(pod, nodes, cluster);
+            results.add(new StepResult(
+                    step.name(), outcome.kept().size(), outcome.skipped().isEmpty() ? "" : SKIPPED));
+            remarks.add(outcome.skipped());
+            if (outcome.kept().isEmpty()) {
+                return verdict(step.cause(), results, outcome.whyNone().get(), remarks);
             }
-            List<Host> survivors = nodes;
-            cause = Cause.UNKNOWN;
-            wording = () -> new Words(
-                    pod.constraints().schedulerName(),
-                    "Every step is passed by " + Words.some(survivors) + ", yet the scheduler has not placed the pod.",
-                    "Read the pod's events. The scheduler may be about to retry, or a rule that"
-                            + " is not checked here applies: a device claim, a volume limit, storage capacity or a plugin.");
-        }
-
-        Words words() {
-            Words words = wording.get();
-            for (Supplier<String> remark : remarks) {
-                String sentence = remark.get();
-                words = sentence.isEmpty() ? words : words.plus(sentence);
+            if (outcome.kept().size() < nodes.size()) {
+                remarks.add(outcome.narrowedBy().get());
             }
-            return words;
+            nodes = outcome.kept();
         }
+        Words words = new Words(
+                pod.constraints().schedulerName(),
+                "Every step is passed by " + Words.some(nodes) + ", yet the scheduler has not placed the pod.",
+                "Read the pod's events. The scheduler may be about to retry, or a rule that is not checked here applies:"
+                        + " a device claim, a volume limit, storage capacity or a plugin.");
+        return verdict(Cause.UNKNOWN, results, words, remarks);
+    }
+
+    private static Verdict verdict(Cause cause, List<StepResult> steps, Words words, List<String> remarks) {
+        String more = remarks.stream().filter(remark -> !remark.isEmpty()).collect(Collectors.joining(" "));
+        Words whole = more.isEmpty() ? words : words.plus(more);
+        return new Verdict(cause, List.copyOf(steps), () -> whole);
     }
 }

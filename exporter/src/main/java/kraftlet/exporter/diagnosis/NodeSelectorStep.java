@@ -30,8 +30,8 @@ final class NodeSelectorStep implements Step {
         List<Host> matching = cluster.matching(constraints.nodeAffinity());
         Supplier<Words> whyNone = () -> explain(constraints.nodeAffinity(), cluster);
         // Nearly every pod fails on the control plane's taint, and that is hardly ever the reason.
-        Outcome workers = Outcome.keeping(
-                matching, host -> constraints.repellent(host.node(), Taint::marksControlPlane) == null, whyNone);
+        Outcome workers =
+                Outcome.keeping(matching, host -> !host.repels(constraints, Taint::marksControlPlane), whyNone);
         return workers.kept().isEmpty() ? Outcome.of(matching, whyNone) : workers;
     }
 
@@ -70,8 +70,8 @@ final class NodeSelectorStep implements Step {
         if (!unmet.isEmpty()) {
             String sentences = unmet.stream()
                     .limit(3)
-                    .map(requirement ->
-                            "No node matches " + requirement + "." + NearMiss.describe(requirement, cluster))
+                    .map(requirement -> "No node matches " + requirement + "."
+                            + cluster.nearMiss().describe(requirement))
                     .collect(Collectors.joining(" "));
             return new Words(unmet.get(0).toString(), sentences, "");
         }

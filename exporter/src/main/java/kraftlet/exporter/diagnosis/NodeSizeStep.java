@@ -17,9 +17,8 @@ final class NodeSizeStep implements Step {
 
     @Override
     public Outcome apply(Pod pod, List<Host> nodes, Cluster cluster) {
-        Shortage shortage = new Shortage(
-                pod.constraints().requests(),
-                (host, resource) -> host.node().allocatable().get(resource));
+        Shortage shortage =
+                new Shortage(pod.constraints().requests(), host -> host.node().allocatable());
         return Outcome.keeping(
                 nodes,
                 shortage::fits,

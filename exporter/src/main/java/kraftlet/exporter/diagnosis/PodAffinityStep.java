@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import kraftlet.exporter.diagnosis.PlacedPods.Placed;
@@ -51,19 +51,17 @@ final class PodAffinityStep implements Step {
         }
         // The first of a group that keeps together has nobody to join, and may go anywhere.
         boolean first = domains.values().stream().allMatch(Set::isEmpty) && matchesAll.test(pod);
-        Function<Host, List<String>> unmet = host -> domains.entrySet().stream()
-                .filter(domain -> {
-                    String value = host.label(domain.getKey());
-                    return value == null || !(first || domain.getValue().contains(value));
-                })
-                .map(Map.Entry::getKey)
-                .toList();
+        BiPredicate<String, Host> unmet = (key, host) -> {
+            String value = host.label(key);
+            return value == null
+                    || !(first || domains.getOrDefault(key, Set.of()).contains(value));
+        };
         String wanted = Words.some(terms, term -> "a pod with " + term + " (by " + term.topologyKey() + ")");
-        return Outcome.keeping(nodes, host -> unmet.apply(host).isEmpty(), () -> {
+        return Outcome.keeping(nodes, host -> domains.keySet().stream().noneMatch(key -> unmet.test(key, host)), () -> {
                     if (partners.isEmpty() && !first) {
                         return noPartner(terms, wanted, cluster);
                     }
-                    String key = Step.commonest(nodes, unmet).getKey();
+                    String key = Step.commonest(nodes, domains.keySet(), unmet).getKey();
                     Set<String> values = domains.getOrDefault(key, Set.of());
                     String where = first
                             ? "It is the first of its group, but needs a node with the label " + key

@@ -24,7 +24,7 @@ final class ReadinessStep implements Step {
                 host -> pod.constraints().repellent(host.node(), Taint::marksNotReady);
         return Outcome.keeping(
                 nodes,
-                host -> repellent.apply(host) == null,
+                host -> !host.repels(pod.constraints(), Taint::marksNotReady),
                 () -> new Words(
                         nodes.get(0).name(),
                         "The pod is kept off " + Words.suitable(nodes) + " for not being ready: "

@@ -10,35 +10,22 @@ import kraftlet.exporter.model.Resources;
 
 /** Compares a pod's requests with the room that nodes have. A resource that it does not ask for is never short. */
 final class Shortage {
-    interface Room {
-        long of(Host host, String resource);
-    }
-
     private final Resources asked;
     private final List<String> resources;
-    private final Room room;
+    private final Function<Host, Resources> room;
 
-    Shortage(Resources asked, Room room) {
+    Shortage(Resources asked, Function<Host, Resources> room) {
         this.asked = asked;
         this.resources = asked.names();
         this.room = room;
     }
 
     boolean fits(Host host) {
-        for (int i = 0; i < resources.size(); i++) {
-            if (isShort(host, resources.get(i))) {
-                return false;
-            }
-        }
-        return true;
+        return asked.fitsIn(room.apply(host));
     }
 
-    private boolean isShort(Host host, String resource) {
-        return asked.get(resource) > room.of(host, resource);
-    }
-
-    private List<String> shortOn(Host host) {
-        return resources.stream().filter(resource -> isShort(host, resource)).toList();
+    private boolean isShort(String resource, Host host) {
+        return asked.get(resource) > room.apply(host).get(resource);
     }
 
     /**
@@ -47,16 +34,17 @@ final class Shortage {
      * @param adjective what the room is, such as "free"
      */
     Words explain(List<Host> nodes, String adjective, Function<String, String> remedy) {
-        String first = Step.commonest(nodes, this::shortOn).getKey();
+        String first = Step.commonest(nodes, resources, this::isShort).getKey();
         List<String> sentences = new ArrayList<>();
         List<Host> left = nodes;
         int named = 0;
         while (!left.isEmpty() && sentences.size() < 3) {
-            Map.Entry<String, List<Host>> worst = Step.commonest(left, this::shortOn);
+            Map.Entry<String, List<Host>> worst = Step.commonest(left, resources, this::isShort);
             String resource = worst.getKey();
             List<Host> lacking = worst.getValue();
             List<Host> roomiest = lacking.stream()
-                    .sorted(Comparator.comparingLong((Host host) -> room.of(host, resource))
+                    .sorted(Comparator.comparingLong(
+                                    (Host host) -> room.apply(host).get(resource))
                             .reversed())
                     .limit(Math.max(0, lacking.size() == left.size() ? 3 - named : 1))
                     .toList();
@@ -67,12 +55,12 @@ final class Shortage {
                     + Words.some(
                             roomiest,
                             host -> host.name() + " has "
-                                    + Quantity.format(resource, Math.max(0, room.of(host, resource))))
+                                    + Quantity.format(resource, room.apply(host).get(resource)))
                     + ".");
-            left = left.stream().filter(host -> !isShort(host, resource)).toList();
+            left = left.stream().filter(host -> !isShort(resource, host)).toList();
         }
         List<String> alsoShort = resources.stream()
-                .filter(resource -> !resource.equals(first) && nodes.stream().allMatch(host -> isShort(host, resource)))
+                .filter(resource -> !resource.equals(first) && nodes.stream().allMatch(host -> isShort(resource, host)))
                 .toList();
         if (!alsoShort.isEmpty()) {
             sentences.add("Nor is there room for "

@@ -1,13 +1,11 @@
 package kraftlet.exporter.diagnosis;
 
-import java.util.Collections;
-import java.util.HashMap;
+import static java.util.Objects.requireNonNull;
+
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
+import java.util.SortedMap;
 import kraftlet.exporter.diagnosis.PlacedPods.Placed;
 import kraftlet.exporter.model.Constraints;
 import kraftlet.exporter.model.Pod;
@@ -28,18 +26,15 @@ final class SpreadStep implements Step {
 
     @Override
     public Outcome apply(Pod pod, List<Host> nodes, Cluster cluster) {
-        List<Tally> tallies = pod.constraints().spread().stream()
-                .map(spread -> new Tally(spread, pod, cluster))
-                .toList();
-        if (tallies.isEmpty()) {
+        List<Spread> spreads = pod.constraints().spread();
+        if (spreads.isEmpty()) {
             return Outcome.all(nodes);
         }
+        List<Tally> tallies =
+                spreads.stream().map(spread -> new Tally(spread, pod, cluster)).toList();
         return Outcome.keeping(nodes, host -> allow(tallies, host), () -> {
-            Map.Entry<Tally, List<Host>> commonest = Step.commonest(
-                    nodes,
-                    host -> tallies.stream()
-                            .filter(tally -> !tally.allows(host))
-                            .toList());
+            Map.Entry<Tally, List<Host>> commonest =
+                    Step.commonest(nodes, tallies, (tally, host) -> !tally.allows(host));
             Words words = commonest.getKey().explain(commonest.getValue());
             return commonest.getValue().size() == nodes.size()
                     ? words
@@ -48,8 +43,8 @@ final class SpreadStep implements Step {
     }
 
     private static boolean allow(List<Tally> tallies, Host host) {
-        for (Tally tally : tallies) {
-            if (!tally.allows(host)) {
+        for (int i = 0; i < tallies.size(); i++) {
+            if (!tallies.get(i).allows(host)) {
                 return false;
             }
         }
@@ -59,53 +54,58 @@ final class SpreadStep implements Step {
     /** The matching pods in each domain of one constraint. */
     private static final class Tally {
         private final Spread spread;
-        private final Pod pod;
-        private final Map<String, Integer> counts = new HashMap<>();
+        private final Topology topology;
+        private final BitSet eligible = new BitSet();
+        private final int[] counts;
         private final int self;
         private final int least;
 
         Tally(Spread spread, Pod pod, Cluster cluster) {
             this.spread = spread;
-            this.pod = pod;
-            for (Host host : cluster.hosts()) {
-                if (isCounted(host)) {
-                    counts.put(host.label(spread.topologyKey()), 0);
-                }
-            }
+            this.topology = cluster.topology(spread.topologyKey());
+            this.counts = new int[topology.size()];
+            BitSet counted = countedNodes(spread, pod.constraints(), cluster);
+            counted.stream()
+                    .forEach(index -> eligible.set(topology.of(cluster.hosts().get(index))));
             // The scheduler counts no pod for an empty selector, though the pod itself matches it.
             if (!spread.selector().isEmpty()) {
                 for (Placed other : cluster.placed().matching(pod.namespace(), spread.selector())) {
-                    if (other.pod().deletion() == null && isCounted(other.host())) {
-                        counts.merge(other.host().label(spread.topologyKey()), 1, Integer::sum);
+                    if (other.pod().deletion() == null
+                            && counted.get(other.host().index())) {
+                        counts[topology.of(other.host())]++;
                     }
                 }
             }
             self = spread.selector().matches(pod.labels()) ? 1 : 0;
-            least = counts.isEmpty() || counts.size() < spread.minDomains() ? 0 : Collections.min(counts.values());
+            least = eligible.cardinality() < spread.minDomains()
+                    ? 0
+                    : eligible.stream().map(domain -> counts[domain]).min().orElse(0);
         }
 
-        private boolean isCounted(Host host) {
-            Constraints constraints = pod.constraints();
-            for (Spread any : constraints.spread()) {
-                if (host.label(any.topologyKey()) == null) {
-                    return false;
+        /** The nodes that have the keys of all the pod's constraints, and pass this one's policies. */
+        private static BitSet countedNodes(Spread spread, Constraints pod, Cluster cluster) {
+            BitSet counted = new BitSet(cluster.hosts().size());
+            Topology[] topologies = pod.spread().stream()
+                    .map(any -> cluster.topology(any.topologyKey()))
+                    .toArray(Topology[]::new);
+            for (Host host : spread.honorsAffinity() ? cluster.matching(pod.nodeAffinity()) : cluster.hosts()) {
+                boolean counts = !(spread.honorsTaints() && host.repels(pod, taint -> true));
+                for (Topology topology : topologies) {
+                    counts &= topology.of(host) != Topology.NONE;
                 }
+                counted.set(host.index(), counts);
             }
-            return (!spread.honorsAffinity() || constraints.nodeAffinity().matches(host.node()))
-                    && (!spread.honorsTaints() || constraints.repellent(host.node(), taint -> true) == null);
+            return counted;
         }
 
         boolean allows(Host host) {
-            String domain = host.label(spread.topologyKey());
-            return domain != null && counts.getOrDefault(domain, 0) + self - least <= spread.maxSkew();
+            int domain = topology.of(host);
+            return domain != Topology.NONE && counts[domain] + self - least <= spread.maxSkew();
         }
 
         Words explain(List<Host> refused) {
             String key = spread.topologyKey();
-            Set<String> full = refused.stream()
-                    .map(host -> host.label(key))
-                    .filter(Objects::nonNull)
-                    .collect(Collectors.toCollection(TreeSet::new));
+            SortedMap<String, Integer> full = topology.domainsOf(refused);
             if (full.isEmpty()) {
                 return new Words(
                         key,
@@ -115,18 +115,19 @@ final class SpreadStep implements Step {
             }
             String lead = "Pods with " + spread.selector() + " may differ by at most " + spread.maxSkew() + " across "
                     + key + ", and "
-                    + Words.domains(key, full, domain -> domain + " already has " + counts.getOrDefault(domain, 0))
+                    + Words.domains(
+                            key, full.keySet(), name -> name + " already has " + counts[requireNonNull(full.get(name))])
                     + ". ";
-            if (counts.size() < spread.minDomains()) {
+            if (eligible.cardinality() < spread.minDomains()) {
                 return new Words(
                         key,
-                        lead + "With " + Text.count(counts.size(), "domain") + ", fewer than minDomains "
+                        lead + "With " + Text.count(eligible.cardinality(), "domain") + ", fewer than minDomains "
                                 + spread.minDomains() + ", the emptiest counts as 0.",
                         "Add a suitable node in a new " + key + ", or lower minDomains.");
             }
-            List<String> emptiest = counts.entrySet().stream()
-                    .filter(count -> count.getValue() == least)
-                    .map(Map.Entry::getKey)
+            List<String> emptiest = eligible.stream()
+                    .filter(domain -> counts[domain] == least)
+                    .mapToObj(topology::name)
                     .sorted()
                     .toList();
             return new Words(

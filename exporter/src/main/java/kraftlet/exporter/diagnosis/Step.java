@@ -1,12 +1,12 @@
 package kraftlet.exporter.diagnosis;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import kraftlet.exporter.model.Pod;
@@ -29,13 +29,17 @@ interface Step {
      */
     record Outcome(List<Host> kept, Supplier<Words> whyNone, Supplier<String> narrowedBy, String skipped) {
         static Outcome keeping(List<Host> nodes, Predicate<Host> test, Supplier<Words> whyNone) {
-            List<Host> kept = new ArrayList<>();
-            for (Host host : nodes) {
-                if (test.test(host)) {
-                    kept.add(host);
+            // Most steps keep every node, so the list is copied only from the first that fails.
+            List<Host> kept = null;
+            for (int i = 0; i < nodes.size(); i++) {
+                boolean passes = test.test(nodes.get(i));
+                if (kept != null && passes) {
+                    kept.add(nodes.get(i));
+                } else if (kept == null && !passes) {
+                    kept = new ArrayList<>(nodes.subList(0, i));
                 }
             }
-            return of(kept.size() == nodes.size() ? nodes : kept, whyNone);
+            return of(kept == null ? nodes : kept, whyNone);
         }
 
         static Outcome of(List<Host> kept, Supplier<Words> whyNone) {
@@ -54,16 +58,19 @@ interface Step {
         }
     }
 
-    /** The reason that holds on the most nodes, with those nodes; among equals, the first met. */
-    static <T> Map.Entry<T, List<Host>> commonest(List<Host> nodes, Function<Host, List<T>> reasons) {
-        Map<T, List<Host>> byReason = new LinkedHashMap<>();
-        for (Host host : nodes) {
-            reasons.apply(host)
-                    .forEach(reason -> byReason.computeIfAbsent(reason, unused -> new ArrayList<>())
-                            .add(host));
+    /** The reason that holds on the most nodes, with those nodes; among equals, the first. */
+    static <T> Map.Entry<T, List<Host>> commonest(List<Host> nodes, Collection<T> reasons, BiPredicate<T, Host> holds) {
+        Map.Entry<T, List<Host>> commonest = null;
+        for (T reason : reasons) {
+            List<Host> where =
+                    nodes.stream().filter(host -> holds.test(reason, host)).toList();
+            if (where.size() == nodes.size()) {
+                return Map.entry(reason, where);
+            }
+            if (commonest == null || where.size() > commonest.getValue().size()) {
+                commonest = Map.entry(reason, where);
+            }
         }
-        return Collections.max(
-                byReason.entrySet(),
-                Comparator.comparingInt(entry -> entry.getValue().size()));
+        return requireNonNull(commonest);
     }
 }

@@ -1,8 +1,11 @@
 package kraftlet.exporter.diagnosis;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import kraftlet.exporter.model.Constraints;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Taint;
@@ -23,9 +26,7 @@ final class TaintStep implements Step {
     public Outcome apply(Pod pod, List<Host> nodes, Cluster cluster) {
         Constraints constraints = pod.constraints();
         return Outcome.keeping(
-                nodes,
-                host -> constraints.repellent(host.node(), TaintStep::counts) == null,
-                () -> explain(constraints, nodes));
+                nodes, host -> !host.repels(constraints, TaintStep::counts), () -> explain(constraints, nodes));
     }
 
     private static boolean counts(Taint taint) {
@@ -33,17 +34,19 @@ final class TaintStep implements Step {
     }
 
     private static Words explain(Constraints constraints, List<Host> nodes) {
-        Function<Host, List<Taint>> repelling = host -> host.node().taints().stream()
-                .filter(taint -> counts(taint) && constraints.isRepelledBy(taint))
-                .toList();
-        Map.Entry<Taint, List<Host>> commonest = Step.commonest(nodes, repelling);
+        Map<Taint, List<Host>> carriers = new LinkedHashMap<>();
+        nodes.forEach(host -> host.node()
+                .taints()
+                .forEach(one -> carriers.computeIfAbsent(one, unused -> new ArrayList<>())
+                        .add(host)));
+        carriers.keySet().removeIf(one -> !counts(one) || !constraints.isRepelledBy(one));
+        Map.Entry<Taint, List<Host>> commonest = Collections.max(
+                carriers.entrySet(),
+                Comparator.comparingInt(one -> one.getValue().size()));
         Taint taint = commonest.getKey();
         List<Host> tainted = commonest.getValue();
-        List<Taint> others = nodes.stream()
-                .flatMap(host -> repelling.apply(host).stream())
-                .distinct()
-                .filter(other -> !other.equals(taint))
-                .toList();
+        List<Taint> others =
+                carriers.keySet().stream().filter(other -> !other.equals(taint)).toList();
         String which = Words.suitable(tainted, nodes);
         return new Words(
                 taint.key(),

@@ -123,8 +123,9 @@ final class Unschedulable {
                                                                 cluster.hosts().size(), "node") + " matches ")
                                         + selector + "."
                                         + (selector.requirements().size() == 1
-                                                ? NearMiss.describe(
-                                                        selector.requirements().get(0), cluster)
+                                                ? cluster.nearMiss()
+                                                        .describe(selector.requirements()
+                                                                .get(0))
                                                 : ""),
                                 "Add a node of this runtime to the cluster, or place the instance in a cluster that has one. Deleting the pod will not help.")));
     }

@@ -53,6 +53,22 @@ public record Resources(long cpu, long memory, long pods, Map<String, Long> othe
         return new Resources(add(cpu, more.cpu), add(memory, more.memory), add(pods, more.pods), merged);
     }
 
+    /** What is left, and zero of whatever is overcommitted. */
+    public Resources less(Resources used) {
+        Map<String, Long> left = new HashMap<>(others);
+        left.replaceAll((name, amount) -> Math.max(0, amount - used.get(name)));
+        return new Resources(
+                Math.max(0, cpu - used.cpu), Math.max(0, memory - used.memory), Math.max(0, pods - used.pods), left);
+    }
+
+    public boolean fitsIn(Resources room) {
+        return cpu <= room.cpu
+                && memory <= room.memory
+                && pods <= room.pods
+                && (others.isEmpty()
+                        || others.entrySet().stream().allMatch(other -> other.getValue() <= room.get(other.getKey())));
+    }
+
     // Virtual nodes advertise absurd amounts, and a sum that wrapped round would read as free room.
     private static long add(long a, long b) {
         long sum = a + b;

@@ -19,7 +19,7 @@ class PaceTest {
     @Test
     void onlyLastingChangeIsSlowedAndQuietEarnsTheSpeedBack() {
         assertThat(rests(100, 20)).startsWith(250L, 250L, 250L).endsWith(2000L);
-        assertThat(rests(100, 900)).containsOnly(3000L);
+        assertThat(rests(100, 900)).containsOnly(1200L);
         rests(40, 0);
         assertThat(rests(3, 20)).containsOnly(250L);
     }
