@@ -104,10 +104,8 @@ class BrokenStreamIT {
     @ValueSource(booleans = {true, false})
     void losesNothingWhenAStreamIsCutInMidObject(boolean cleanly) {
         Tenant tenant = Tenant.with(plane, "a", "b-cut", "c");
-        proxy.inject(
-                PODS,
-                call -> call.cuttingAt("cut\",\"namespace\":\"" + tenant.namespace() + "\"", cleanly)
-                        .forward());
+        String uid = tenant.uidOf("b-cut");
+        proxy.inject(PODS, call -> call.cuttingAt(uid, cleanly).forward());
         try (Observed observed = Observed.through(proxy.url(), tenant)) {
             proxy.await(2, Call::wasCut);
             observed.assertShowsNothing();
@@ -135,11 +133,7 @@ class BrokenStreamIT {
     void skipsAndCountsAnObjectThatDoesNotDecode() {
         Tenant tenant = Tenant.with(plane, "a", "c");
         addWithMarkedRequest(tenant, "b-listed");
-        AtomicBoolean spoiling = new AtomicBoolean(true);
-        proxy.inject(
-                PODS,
-                call -> call.editing(line -> spoiling.get() ? line.replace("\"123m\"", "\"plenty\"") : line)
-                        .forward());
+        proxy.inject(PODS, call -> call.replacing("123456m", "plenty!").forward());
         try (Observed observed = Observed.through(proxy.url(), tenant)) {
             observed.awaitStuck("a", "c");
             assertThat(undecodable(observed)).isOne();
@@ -155,7 +149,10 @@ class BrokenStreamIT {
             tenant.remove("d-watched");
             tenant.remove("e");
             observed.awaitStuck("a", "c");
-            spoiling.set(false);
+            proxy.heal();
+            Instant healed = Instant.now();
+            proxy.endWatches(PODS);
+            proxy.await(1, PODS.and(call -> call.isWatch() && call.time().isAfter(healed)));
             plane.api().patch(Manifests.pod(tenant.namespace(), "b-listed"), "metadata: {labels: {mended: x}}");
             observed.assertRecovers();
             assertThat(observed.stuck()).contains("b-listed");
@@ -191,7 +188,7 @@ class BrokenStreamIT {
 
     private static void addWithMarkedRequest(Tenant tenant, String name) {
         ObjectNode pod = Manifests.instancePod(tenant.namespace(), name);
-        pod.withObject("/spec/containers/0/resources/requests").put("cpu", "123m");
+        pod.withObject("/spec/containers/0/resources/requests").put("cpu", "123456m");
         tenant.addRejected(pod, Instant.now().minusSeconds(600));
     }
 
@@ -211,15 +208,13 @@ class BrokenStreamIT {
     /** Serves pods two to a page, and holds up the page after this pod's until the result is completed. */
     private CompletableFuture<Void> stallAfter(Tenant tenant, String name) {
         CompletableFuture<Void> release = new CompletableFuture<>();
-        String marker = "\"name\":\"%s\",\"namespace\":\"%s\"".formatted(name, tenant.namespace());
-        AtomicBoolean passed = new AtomicBoolean();
+        String uid = tenant.uidOf(name);
+        Instant since = Instant.now();
+        Predicate<Call> pageOfPod = call -> call.time().isAfter(since) && call.isList() && call.carried(uid);
         stalled.set(false);
         proxy.inject(PODS.and(Call::isList), call -> {
-            call.withParam("limit", "2").editing(page -> {
-                passed.compareAndSet(false, page.contains(marker));
-                return page;
-            });
-            if (call.isLaterPage() && passed.get()) {
+            call.withParam("limit", "2");
+            if (call.isLaterPage() && !proxy.calls(pageOfPod).isEmpty()) {
                 stalled.set(true);
                 call.forwardAfter(release);
             } else {

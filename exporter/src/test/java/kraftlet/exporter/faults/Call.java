@@ -1,20 +1,21 @@
 package kraftlet.exporter.faults;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
 import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
-import io.vertx.core.parsetools.RecordParser;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import kraftlet.exporter.testkit.Http;
 import kraftlet.exporter.testkit.Json;
@@ -32,7 +33,12 @@ final class Call {
     private volatile int status;
     private volatile boolean cut;
 
-    private UnaryOperator<String> edit = UnaryOperator.identity();
+    /** The answer so far, one character a byte, so that JSON and protobuf are searched alike. */
+    private final StringBuilder body = new StringBuilder();
+
+    private int sent;
+    private String original = "";
+    private String replacement = "";
     private String cutMarker;
     private boolean cutCleanly;
     private boolean timeIsUp;
@@ -91,9 +97,15 @@ final class Call {
         return this;
     }
 
-    /** Changes each line of the answer: a whole page of a list, or one event of a watch. */
-    Call editing(UnaryOperator<String> change) {
-        edit = change;
+    /** For the proxy's own thread only. */
+    boolean carried(String text) {
+        return body.indexOf(text) >= 0;
+    }
+
+    /** The two must be equally long, since protobuf states the length of everything. */
+    Call replacing(String text, String with) {
+        original = text;
+        replacement = with;
         return this;
     }
 
@@ -152,7 +164,7 @@ final class Call {
         }
         // No Accept-Encoding, so that the answer can be read and changed.
         return outgoing.putHeader("Authorization", "Bearer " + token)
-                .putHeader("Accept", "application/json")
+                .putHeader("Accept", request.getHeader("Accept"))
                 .send();
     }
 
@@ -169,34 +181,53 @@ final class Call {
         if (timeIsUp) {
             end();
         }
-        RecordParser.newDelimited("\n", answer)
-                .exceptionHandler(failure -> {
+        answer.exceptionHandler(failure -> {
                     if (isOpen()) {
                         hangUp();
                     }
                 })
-                .endHandler(ignored -> end())
-                .handler(line -> pass(edit.apply(line.toString())));
+                .endHandler(ignored -> {
+                    sendUpTo(body.length());
+                    end();
+                })
+                .handler(this::pass);
     }
 
-    private void pass(String line) {
-        if (!isOpen()) {
-            return;
+    private void pass(Buffer chunk) {
+        body.append(chunk.toString(ISO_8859_1));
+        if (isWatch() && carried("ERROR") && carried("Expired")) {
+            status = 410;
         }
-        if (line.startsWith("{\"type\":\"ERROR\"")) {
-            status = Json.parse(line).at("/object/code").asInt();
+        int cutAt = cutMarker == null ? -1 : body.indexOf(cutMarker);
+        if (cutAt < 0) {
+            sendUpTo(body.length() - startOfOriginal());
+        } else if (isOpen()) {
+            Future<Void> written = sendUpTo(cutAt);
+            cut = true;
+            if (cutCleanly) {
+                response.end();
+            } else {
+                written.onComplete(ignored -> hangUp());
+            }
         }
-        if (cutMarker == null || !line.contains(cutMarker)) {
-            response.write(line + "\n");
-            return;
+    }
+
+    /** How much of the end of the body may be the start of the text to replace, and so must wait for the rest. */
+    private int startOfOriginal() {
+        int length = Math.max(0, Math.min(original.length() - 1, body.length()));
+        while (!original.startsWith(body.substring(body.length() - length))) {
+            length--;
         }
-        cut = true;
-        Future<Void> written = response.write(line.substring(0, line.indexOf(cutMarker)));
-        if (cutCleanly) {
-            response.end();
-        } else {
-            written.onComplete(ignored -> hangUp());
+        return length;
+    }
+
+    private Future<Void> sendUpTo(int end) {
+        if (!isOpen() || end <= sent) {
+            return Future.succeededFuture();
         }
+        String text = body.substring(sent, end).replace(original, replacement);
+        sent = end;
+        return response.write(Buffer.buffer(text.getBytes(ISO_8859_1)));
     }
 
     private void end() {

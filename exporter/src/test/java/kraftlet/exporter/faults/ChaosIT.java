@@ -65,7 +65,8 @@ class ChaosIT {
                 call -> call.refuse(status),
                 call -> call.refuse(429, "Retry-After", "1"),
                 call -> call.withToken("expired").forward(),
-                call -> call.cuttingAt("\"resourceVersion\"", cleanly).forward(),
+                // Every object has a dash, in its uid.
+                call -> call.cuttingAt("-", cleanly).forward(),
                 Call::hangUp,
                 ChaosIT::expireWatch,
                 ChaosIT::expireList);

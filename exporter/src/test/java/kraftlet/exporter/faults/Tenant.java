@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.atomic.AtomicInteger;
 import kraftlet.exporter.testkit.ControlPlane;
+import kraftlet.exporter.testkit.KubeApi;
 import kraftlet.exporter.testkit.Manifests;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -29,6 +30,14 @@ record Tenant(ControlPlane plane, String namespace) {
     JsonNode addRejected(ObjectNode pod, Instant since) {
         plane.api().create(pod);
         return plane.api().patchStatus(pod, Manifests.rejectedSince(since, "no node fits"));
+    }
+
+    /** Text that is in this pod and in no other, in any encoding. */
+    String uidOf(String name) {
+        return plane.api()
+                .get(KubeApi.path(Manifests.pod(namespace, name)))
+                .at("/metadata/uid")
+                .asString();
     }
 
     void remove(String name) {
