@@ -9,6 +9,7 @@ import io.vertx.core.Vertx;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import kraftlet.exporter.metrics.otlp.Receiver;
 import kraftlet.exporter.testkit.ControlPlane;
 import kraftlet.exporter.testkit.Exporter;
 import kraftlet.exporter.testkit.Incident;
@@ -68,6 +69,20 @@ class InstallIT {
             assertThat(scrape.series("kraftlet_exporter_source")).hasSize(7).allMatch(s -> s.has("state", "live"));
             assertThat(scrape.value("kraftlet_runtime_available", "runtime", "kata"))
                     .isZero();
+        }
+    }
+
+    @Test
+    void withAnOtlpEndpointItPushesAsItsPodAndCluster() {
+        try (Receiver receiver = new Receiver()) {
+            JsonNode pod = upgrade("{cluster: 'west, 1', region: us, otlp: {endpoint: '" + receiver.url() + "'}}");
+
+            try (Exporter exporter = Kubelet.prepare(cluster, pod.get("spec")).start()) {
+                Receiver.Push push = receiver.awaitPush();
+
+                assertThat(push.resource()).containsEntry("service.instance.id", Kubelet.POD_NAME);
+                assertThat(push.samples()).isNotEmpty().allMatch(s -> s.has("cluster", "west, 1", "region", "us"));
+            }
         }
     }
 

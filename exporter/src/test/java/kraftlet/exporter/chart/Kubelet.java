@@ -11,6 +11,7 @@ import java.util.Map;
 import kraftlet.exporter.testkit.ControlPlane;
 import kraftlet.exporter.testkit.Exporter;
 import kraftlet.exporter.testkit.Json;
+import kraftlet.exporter.testkit.Loopback;
 import kraftlet.exporter.testkit.Scratch;
 import tools.jackson.databind.JsonNode;
 
@@ -20,6 +21,7 @@ import tools.jackson.databind.JsonNode;
  */
 final class Kubelet {
     static final String POD_NAME = "kraftlet-exporter-0";
+    private static final String NOWHERE = "/dev/null/nowhere";
 
     private final ControlPlane cluster;
     private final JsonNode pod;
@@ -51,7 +53,14 @@ final class Kubelet {
         args.removeIf(arg -> arg.startsWith("--web.listen-address="));
         String token = cluster.serviceAccountToken(
                 Chart.NAMESPACE, pod.get("serviceAccountName").asString());
-        Exporter.Builder exporter = Exporter.with(args.toArray()).env("KUBECONFIG", cluster.kubeconfig(token));
+        Exporter.Builder exporter = Exporter.with(args.toArray())
+                .env("KUBERNETES_SERVICE_HOST", Loopback.HOST)
+                .env("KUBERNETES_SERVICE_PORT", cluster.port())
+                .env("KUBERNETES_AUTH_SERVICEACCOUNT_TOKEN", Scratch.file("token", token))
+                .env("KUBERNETES_CERTS_CA_FILE", cluster.identity().certificate())
+                // A pod has no kubeconfig to fall back on, and a read-only root.
+                .env("HOME", NOWHERE)
+                .jvmFlags("-Duser.home=" + NOWHERE, "-Djava.io.tmpdir=" + NOWHERE);
         for (JsonNode variable : container.get("env")) {
             if (variable.has("value")) {
                 exporter.env(

@@ -24,12 +24,12 @@ import kraftlet.exporter.testkit.Sample;
 import kraftlet.exporter.testkit.Wait;
 
 /** An OTLP receiver on loopback that decodes what it gets with the protocol's own classes. */
-final class Receiver implements AutoCloseable {
+public final class Receiver implements AutoCloseable {
     /** A status that stands for taking the request and never answering. */
     static final int HANG = 0;
 
-    record Push(String path, Headers headers, ResourceMetrics body) {
-        Map<String, String> resource() {
+    public record Push(String path, Headers headers, ResourceMetrics body) {
+        public Map<String, String> resource() {
             return strings(body.getResource().getAttributesList());
         }
 
@@ -39,7 +39,7 @@ final class Receiver implements AutoCloseable {
                     .toList();
         }
 
-        List<Sample> samples() {
+        public List<Sample> samples() {
             return metrics().stream()
                     .flatMap(metric -> points(metric).stream()
                             .map(point -> new Sample(
@@ -65,7 +65,7 @@ final class Receiver implements AutoCloseable {
     private volatile int status = 200;
     private volatile Push accepted;
 
-    Receiver() {
+    public Receiver() {
         try {
             server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         } catch (IOException e) {
@@ -75,7 +75,7 @@ final class Receiver implements AutoCloseable {
         server.start();
     }
 
-    String url() {
+    public String url() {
         return "http://" + Loopback.HOST + ":" + server.getAddress().getPort();
     }
 
@@ -87,7 +87,7 @@ final class Receiver implements AutoCloseable {
         return requests.get();
     }
 
-    Push awaitPush() {
+    public Push awaitPush() {
         return awaitPush(push -> true);
     }
 
