@@ -160,8 +160,8 @@ readinessProbe:
   timeoutSeconds: 5
   failureThreshold: 3
 
+# A flag or a variable here wins over the chart's own of the same name. JAVA_OPTS adds JVM flags.
 extraArgs: []
-# A variable here replaces the chart's own of the same name. JAVA_OPTS adds JVM flags.
 extraEnv: []
 extraEnvFrom: []
 extraVolumes: []
@@ -179,7 +179,8 @@ serviceMonitor:
   annotations: {}
   # The rules need a sample at least once a minute.
   interval: 30s
-  scrapeTimeout: 10s
+  # Empty means the scraper's default. It must not exceed the interval.
+  scrapeTimeout: ""
   # As in the operator's endpoint, for an exporter behind `web`.
   tlsConfig: {}
   basicAuth: {}
@@ -194,7 +195,7 @@ vmServiceScrape:
   labels: {}
   annotations: {}
   interval: 30s
-  scrapeTimeout: 10s
+  scrapeTimeout: ""
   tlsConfig: {}
   basicAuth: {}
   relabelings: []

@@ -41,6 +41,7 @@ class MonitoringValuesIT {
                   enabled: true
                   namespace: elsewhere
                   labels: {release: stack}
+                  scrapeTimeout: 10s
                   basicAuth: {password: {name: s, key: k}}
                   relabelings: [{action: labeldrop, regex: container}]
                   metricRelabelings: [{action: drop, sourceLabels: [__name__], regex: jvm_.*}]

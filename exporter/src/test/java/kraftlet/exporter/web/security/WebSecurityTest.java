@@ -230,6 +230,19 @@ class WebSecurityTest {
     }
 
     @Test
+    void clientCertificatesCanBeSwitchedOnWhileServing() throws IOException {
+        serve(TLS);
+        Visitor early = visitor(trusting(CA));
+        assertThat(early.get("/data").status()).isEqualTo(200);
+
+        write("web.yml", MUTUAL);
+        reload();
+
+        assertThat(early.get("/data").status()).isEqualTo(403);
+        assertThat(holder(CA.issueFor("a")).get("/data").status()).isEqualTo(200);
+    }
+
+    @Test
     void aChangedPasswordEndsTheRememberedOne() throws IOException {
         serve(USERS);
         Visitor visitor = visitor(new HttpClientOptions());
