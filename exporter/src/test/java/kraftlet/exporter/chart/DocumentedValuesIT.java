@@ -12,7 +12,7 @@ class DocumentedValuesIT {
     private static final Pattern EXAMPLE = Pattern.compile("```yaml\n(# values\\.yaml.*?)```", Pattern.DOTALL);
 
     @ParameterizedTest
-    @ValueSource(strings = {"install", "security"})
+    @ValueSource(strings = {"install", "otlp", "security"})
     void everyValuesExampleRendersAndChangesTheRelease(String page) {
         Chart.Render defaults = Chart.render("{}");
         String text = Scratch.read(Repository.path("docs/" + page + ".md"));
