@@ -30,6 +30,7 @@ final class Logging extends Handler {
 
     // Held, because the JDK forgets the level of a logger that nothing refers to.
     private static final Logger OURS = Logger.getLogger("kraftlet");
+    private static final Logger KUBECONFIG = Logger.getLogger("io.fabric8.kubernetes.client.internal.KubeConfigUtils");
     private static final List<Logger> CONNECTIONS =
             List.of(Logger.getLogger("io.vertx.core.http"), Logger.getLogger("io.vertx.core.net"));
 
@@ -54,6 +55,8 @@ final class Logging extends Handler {
                     case WARN -> Level.WARNING;
                     case ERROR -> Level.SEVERE;
                 });
+        // It logs whatever a failed credential plugin printed, which may hold a token.
+        KUBECONFIG.setLevel(Level.OFF);
         // Vert.x reports each broken connection; the source reports the fault once.
         CONNECTIONS.forEach(logger -> logger.setLevel(threshold == Threshold.DEBUG ? Level.WARNING : Level.OFF));
     }

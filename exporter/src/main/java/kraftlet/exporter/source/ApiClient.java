@@ -3,12 +3,18 @@ package kraftlet.exporter.source;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.internal.CertUtils;
+import io.fabric8.kubernetes.client.utils.Utils;
 import io.fabric8.kubernetes.client.vertx5.Vertx5HttpClientFactory;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.WebSocketClientOptions;
 import io.vertx.ext.web.client.WebClientOptions;
+import java.io.IOException;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import kraftlet.exporter.model.BadInputException;
 
@@ -34,14 +40,33 @@ final class ApiClient {
         config.setRequestRetryBackoffLimit(0);
         server = config.getMasterUrl().replaceFirst("/*$", "/");
         try {
+            setKeyAlgorithm(config);
             http = factory(vertx, config).newBuilder(config).build();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | IOException | CertificateException e) {
             throw new BadInputException(
                     "cannot use the certificates or keys for " + server + ": "
                             + ApiFailure.of(e).problem(),
                     e);
         }
         vertx.setPeriodic(TOKEN_REFRESH.toMillis(), unused -> credentials.refresh());
+    }
+
+    /** fabric8 takes every PKCS #8 key for RSA. The certificate says what it is. */
+    private static void setKeyAlgorithm(Config config) throws IOException, CertificateException {
+        String data = config.getClientCertData();
+        String file = config.getClientCertFile();
+        if (Utils.isNullOrEmpty(data) && Utils.isNullOrEmpty(file)) {
+            return;
+        }
+        String algorithm = CertificateFactory.getInstance("X.509")
+                .generateCertificate(CertUtils.getInputStreamFromDataOrFile(data, file))
+                .getPublicKey()
+                .getAlgorithm();
+        if (!Set.of("RSA", "EC").contains(algorithm)) {
+            throw new CertificateException(
+                    "the client key is " + algorithm + ", and only RSA and EC keys are supported");
+        }
+        config.setClientKeyAlgo(algorithm);
     }
 
     private static Vertx5HttpClientFactory factory(Vertx vertx, Config config) {

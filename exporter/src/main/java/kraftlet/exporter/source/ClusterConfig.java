@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.AuthInfo;
 import io.fabric8.kubernetes.api.model.Context;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.internal.KubeConfigUtils;
+import io.fabric8.kubernetes.client.utils.Utils;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -14,10 +15,10 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import kraftlet.exporter.model.BadInputException;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,22 @@ import org.jspecify.annotations.Nullable;
  */
 public record ClusterConfig(
         @Nullable Path kubeconfig, @Nullable String context) {
+
+    /** What fabric8 does not tell of a kubeconfig's user: it ignores a tokenFile, and a plugin's failure. */
+    private record User(@Nullable Path tokenFile, @Nullable String plugin) {
+        static final User NONE = new User(null, null);
+
+        static User of(@Nullable AuthInfo user, Path kubeconfig) {
+            if (user == null) {
+                return NONE;
+            }
+            return new User(
+                    Utils.isNullOrEmpty(user.getTokenFile())
+                            ? null
+                            : kubeconfig.toAbsolutePath().resolveSibling(user.getTokenFile()),
+                    user.getExec() == null ? null : user.getExec().getCommand());
+        }
+    }
 
     /** Reads files and may run a credential plugin, so never on the event loop. */
     Config load() {
@@ -41,12 +58,18 @@ public record ClusterConfig(
                     + "; give --kubeconfig, --from-file or --demo");
         }
         try {
-            Path tokenFile = files.isEmpty() ? null : check(files);
+            User user = files.isEmpty() ? User.NONE : check(files);
             Config config = kubeconfig == null
                     ? Config.autoConfigure(context)
                     : Config.fromKubeconfig(context, kubeconfig.toFile());
-            if (tokenFile != null) {
-                config.setAutoOAuthToken(Files.readString(tokenFile));
+            if (user.tokenFile != null) {
+                config.setAutoOAuthToken(Files.readString(user.tokenFile));
+            }
+            if (user.plugin != null
+                    && Stream.of(config.getAutoOAuthToken(), config.getClientCertData(), config.getClientCertFile())
+                            .allMatch(Utils::isNullOrEmpty)) {
+                throw new BadInputException(
+                        "the credential plugin '" + user.plugin + "' gave no credentials; run it by hand to see why");
             }
             return config;
         } catch (IOException e) {
@@ -86,12 +109,12 @@ public record ClusterConfig(
         }
     }
 
-    /** Checks the context and its server, and returns its user's tokenFile, which fabric8 does not know. */
-    private @Nullable Path check(List<Path> files) {
+    /** Checks the context and its server, and returns its user. */
+    private User check(List<Path> files) {
         String name = requireNonNullElse(context, "");
         Map<String, Context> contexts = new HashMap<>();
         Map<String, String> servers = new HashMap<>();
-        Map<String, Optional<Path>> tokenFiles = new HashMap<>();
+        Map<String, User> users = new HashMap<>();
         // Of several files, the first to set something wins.
         for (Path file : files) {
             var parsed = KubeConfigUtils.parseConfig(file.toFile());
@@ -100,13 +123,7 @@ public record ClusterConfig(
             all(parsed.getClusters())
                     .forEach(one ->
                             servers.putIfAbsent(one.getName(), one.getCluster().getServer()));
-            all(parsed.getUsers())
-                    .forEach(one -> tokenFiles.putIfAbsent(
-                            one.getName(),
-                            Optional.ofNullable(one.getUser())
-                                    .map(AuthInfo::getTokenFile)
-                                    .filter(path -> !path.isEmpty())
-                                    .map(file.toAbsolutePath()::resolveSibling)));
+            all(parsed.getUsers()).forEach(one -> users.putIfAbsent(one.getName(), User.of(one.getUser(), file)));
         }
         Context chosen = contexts.get(name);
         if (chosen == null) {
@@ -122,7 +139,7 @@ public record ClusterConfig(
         if (!isHttpAddress(server)) {
             throw new BadInputException("the server '" + server + "' is not an http or https address");
         }
-        return tokenFiles.getOrDefault(chosen.getUser(), Optional.empty()).orElse(null);
+        return users.getOrDefault(chosen.getUser(), User.NONE);
     }
 
     private static <T> List<T> all(@Nullable List<T> entries) {

@@ -7,8 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
+import java.util.Base64;
+import java.util.Date;
 import java.util.List;
 import java.util.logging.LogManager;
 import java.util.stream.Stream;
@@ -16,6 +21,9 @@ import kraftlet.exporter.diagnosis.Cause;
 import kraftlet.exporter.metrics.Build;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.testkit.Json;
+import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
+import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -165,6 +173,7 @@ class MainTest {
                 "https://127.0.0.1:1 | ftp://127.0.0.1:1 | not an http or https address",
                 "token: hunter2 | tokenFile: gone | token file: no such file",
                 "server: | certificate-authority: gone.crt, server: | gone.crt",
+                "token: hunter2 | exec: {apiVersion: v1, command: echo, args: [hunter2]} | plugin 'echo' gave no credentials",
                 "c | c | cannot list"
             })
     void aBadKubeconfigGivesOneLineWithoutItsSecrets(String part, String replacement, String cause) throws IOException {
@@ -172,6 +181,36 @@ class MainTest {
 
         assertRefused(result, cause);
         assertThat(result.err).doesNotContain("hunter2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "RSA, SHA256withRSA, cannot list",
+        "EC, SHA256withECDSA, cannot list",
+        "Ed25519, Ed25519, only RSA and EC"
+    })
+    @SuppressWarnings("JavaUtilDate") // BouncyCastle takes nothing else.
+    void aClientKeyIsLoadedAsWhatItsCertificateSaysItIs(String algorithm, String signature, String outcome)
+            throws Exception {
+        KeyPair keys = KeyPairGenerator.getInstance(algorithm).generateKeyPair();
+        X500Name name = new X500Name("CN=user");
+        byte[] certificate = new JcaX509v3CertificateBuilder(
+                        name, BigInteger.ONE, new Date(0), new Date(1000), name, keys.getPublic())
+                .build(new JcaContentSignerBuilder(signature).build(keys.getPrivate()))
+                .getEncoded();
+        String pem = "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n";
+        Files.writeString(
+                folder.resolve("crt"),
+                pem.formatted("CERTIFICATE", Base64.getMimeEncoder().encodeToString(certificate)));
+        Files.writeString(
+                folder.resolve("key"),
+                pem.formatted(
+                        "PRIVATE KEY",
+                        Base64.getMimeEncoder().encodeToString(keys.getPrivate().getEncoded())));
+
+        String config = file(kubeconfig().replace("token: hunter2", "client-certificate: crt, client-key: key"));
+
+        assertRefused(run("", "explain", "--kubeconfig", config), outcome);
     }
 
     @Test
