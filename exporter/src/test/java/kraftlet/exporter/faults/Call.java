@@ -12,6 +12,7 @@ import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -81,6 +82,11 @@ final class Call {
     /** The answer's status, or that of the error which ended a watch; 0 until there is one. */
     int status() {
         return status;
+    }
+
+    /** Whether it is an open watch that is at least this old. */
+    boolean hasWatchedFor(Duration period) {
+        return isWatch() && status == 200 && isOpen() && time.plus(period).isBefore(Instant.now());
     }
 
     boolean wasCut() {

@@ -70,6 +70,7 @@ class RefusalIT {
 
     private void outlast(Observed observed, int status, String state, Consumer<Call> refusal) {
         List<String> known = observed.stuck();
+        awaitSettledWatch();
         int earlier = observed.complaints().size();
         proxy.inject(PODS, refusal);
         Predicate<Call> refused = PODS.and(call -> call.status() == status);
@@ -116,6 +117,13 @@ class RefusalIT {
         }
     }
 
+    /** Injecting ends the open watch. One that ends as soon as it began is a fault of its own, with its own line. */
+    private void awaitSettledWatch() {
+        Wait.patiently()
+                .until(() -> !proxy.calls(PODS.and(call -> call.hasWatchedFor(Duration.ofSeconds(2))))
+                        .isEmpty());
+    }
+
     private static Duration pauseBeforeLast(List<Call> calls) {
         return Duration.between(
                 calls.get(calls.size() - 2).time(), calls.get(calls.size() - 1).time());
@@ -125,6 +133,7 @@ class RefusalIT {
     void doesNotCallItselfLiveWhileItMayListButNotWatch() {
         try (Observed observed = Observed.through(proxy.url(), tenant)) {
             observed.awaitStuck("kept", "gone");
+            awaitSettledWatch();
             int earlier = observed.complaints().size();
 
             proxy.inject(
