@@ -76,7 +76,7 @@ final class Follower {
         if (store.health().isLive()) {
             after(
                     RELIST_GRACE,
-                    () -> store.failed(State.STALE, "the watch expired, and a new list is under way", started));
+                    () -> store.failed(new ApiFailure("the watch expired, and a new list is under way"), started));
         }
         Listing listing = new Listing(client, store);
         listing.run().onComplete(result -> {
@@ -193,7 +193,7 @@ final class Follower {
             watchRefused = false;
             store.absent(clock.instant());
         } else {
-            store.failed(failure.status() == 403 ? State.FORBIDDEN : State.STALE, failure.problem(), clock.instant());
+            store.failed(failure, clock.instant());
         }
     }
 

@@ -3,6 +3,7 @@ package kraftlet.exporter.source;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -37,6 +38,7 @@ final class Store {
     private final AtomicLong objectsRead = new AtomicLong();
     private volatile Table table = new Table();
     private volatile SourceHealth health;
+    private final Set<Integer> logged = new HashSet<>();
     private boolean skipLogged;
 
     Store(Resource resource, Decoder decoder, Instant start) {
@@ -128,6 +130,7 @@ final class Store {
     }
 
     void live() {
+        logged.clear();
         SourceHealth was = health;
         if (!was.isLive()) {
             LOG.atLevel(was.state() == State.SYNCING ? Level.DEBUG : Level.INFO)
@@ -143,6 +146,7 @@ final class Store {
     }
 
     void absent(Instant now) {
+        logged.clear();
         if (health.state() != State.ABSENT) {
             LOG.info("This cluster has no {}; they are picked up if the resource is installed", resource.plural());
             table = new Table();
@@ -151,10 +155,14 @@ final class Store {
         health = new SourceHealth(State.ABSENT, false, now, null, health.undecodable(), "");
     }
 
-    /** Keeps the objects. Logs only a change of state, so a lasting fault is one line. */
-    void failed(State state, String problem, Instant now) {
+    /** Keeps the objects. An outage logs its first failure, and the first refusal of each kind, which a person must mend. */
+    void failed(ApiFailure failure, Instant now) {
         SourceHealth was = health;
-        LOG.atLevel(was.state() == state ? Level.DEBUG : Level.WARN)
+        State state = failure.status() == 403 ? State.FORBIDDEN : State.STALE;
+        String problem = failure.problem();
+        boolean refusal = failure.status() == 401 || failure.status() == 403;
+        boolean news = (refusal || logged.isEmpty()) && logged.add(failure.status());
+        LOG.atLevel(news ? Level.WARN : Level.DEBUG)
                 .log("Cannot read {} ({}), retrying: {}", resource.plural(), state.label(), problem);
         health = new SourceHealth(
                 state, was.listed(), was.confirmed(), requireNonNullElse(was.lost(), now), was.undecodable(), problem);

@@ -4,11 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static kraftlet.exporter.fixtures.Dumps.NOW;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.logging.Logger;
+import java.util.stream.IntStream;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Resource;
@@ -61,6 +65,21 @@ class StoreTest {
 
         store.delete(pod("'labels': 7", ""));
         assertThat(missed.get()).containsExactly(key);
+    }
+
+    @Test
+    void anOutageWarnsOfItsStartAndOfARefusalButNotOfEachRetry() {
+        List<String> warnings = new ArrayList<>();
+        Logger log = Logger.getLogger(Store.class.getName());
+        log.setFilter(entry -> !warnings.add(entry.getMessage()));
+        try {
+            IntStream.of(500, 503, 500, 401, 500, 401)
+                    .forEach(status -> store.failed(ApiFailure.of(status, "", Duration.ZERO), NOW));
+        } finally {
+            log.setFilter(null);
+        }
+
+        assertThat(warnings).map(line -> line.substring(line.indexOf("HTTP"))).containsExactly("HTTP 500", "HTTP 401");
     }
 
     @Test
