@@ -204,6 +204,11 @@ class FleetIT {
         fleet.publish("findings");
         fleet.addBlindCluster();
         monitors.forEach(monitor -> awaitCount(monitor, "cluster:kraftlet_exporter:fresh", 28));
+        // The dashboards look for a silent cluster's last sample on each whole minute, so it must live to see one.
+        String onTheMinute =
+                "max_over_time(timestamp(kraftlet_exporter_build_info{cluster='%s'})[1d:1m])".formatted(Fleet.SILENT);
+        monitors.forEach(monitor -> Wait.atMost(Duration.ofMinutes(3))
+                .until(() -> !monitor.query(onTheMinute).isEmpty()));
         fleet.withdraw(Fleet.SILENT, "a");
         monitors.forEach(monitor -> awaitCount(monitor, "cluster:kraftlet_exporter:fresh", 27));
     }
