@@ -23,6 +23,9 @@ final class Call {
     // A server's Retry-After is obeyed, but cannot be allowed to blind the exporter for an hour.
     private static final long LONGEST_RETRY_AFTER = 60;
 
+    // A chunk that took longer than this to come was waited for: nothing more is queued behind it.
+    private static final long CAUGHT_UP_NANOS = Duration.ofMillis(2).toNanos();
+
     private final Vertx vertx;
     private final Context context;
     private final Body body;
@@ -31,6 +34,8 @@ final class Call {
     private final ByteArrayOutputStream error = new ByteArrayOutputStream();
     private @Nullable AsyncBody stream;
     private long heardNanos = System.nanoTime();
+    private long askedNanos = System.nanoTime();
+    private Duration gather = Duration.ZERO;
     private long timer = -1;
 
     Call(Vertx vertx, Body body) {
@@ -88,7 +93,24 @@ final class Call {
             abort(e);
             return;
         }
-        from.consume();
+        if (gather.isZero() || heardNanos - askedNanos < CAUGHT_UP_NANOS) {
+            askForMore(from);
+        } else {
+            vertx.setTimer(gather.toMillis(), unused -> askForMore(from));
+        }
+    }
+
+    private void askForMore(AsyncBody from) {
+        askedNanos = System.nanoTime();
+        if (!ended.future().isComplete()) {
+            from.consume();
+        }
+    }
+
+    /** Lets chunks gather for that long whenever the call has caught up. A backlog is still read at full speed. */
+    Call inBatches(Duration pause) {
+        gather = pause;
+        return this;
     }
 
     private ApiFailure refusal(HttpResponse<AsyncBody> response) {

@@ -15,6 +15,9 @@ final class Watch {
     // The server ends a watch on time. One that goes on is a dead connection, which nothing else would reveal.
     private static final Duration DEADLINE = LENGTH.plusSeconds(10);
 
+    // Waking for each event costs more than reading it.
+    private static final Duration GATHER = Duration.ofMillis(300);
+
     private final Store store;
     private final Body body;
     private final long startNanos = System.nanoTime();
@@ -28,7 +31,8 @@ final class Watch {
         body = Body.ofWatch(store.resource(), this::apply, store::skipped);
         String query = "?watch=true&allowWatchBookmarks=true&timeoutSeconds=" + LENGTH.toSeconds() + "&resourceVersion="
                 + URLEncoder.encode(resourceVersion, UTF_8);
-        Call started = client.get(store.resource().path() + query, Duration.ofSeconds(15), body);
+        Call started = client.get(store.resource().path() + query, Duration.ofSeconds(15), body)
+                .inBatches(GATHER);
         call = started;
         // The server's time starts when it accepts the watch, which a slow handshake or its queue may delay.
         started.accepted().onSuccess(accepted -> {
