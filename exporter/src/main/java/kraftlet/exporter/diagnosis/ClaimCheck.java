@@ -94,7 +94,7 @@ final class ClaimCheck {
         if (limit == null || !limit.isPlace() || volume == null) {
             return limit == null ? "skipped" : "nowhere";
         }
-        return List.of(volume.nodeAffinity(), zones(volume));
+        return List.of(volume.nodeAffinity(), zones(name, volume));
     }
 
     /** Null where what is needed to tell cannot be seen. */
@@ -141,7 +141,7 @@ final class ClaimCheck {
                             "Restore the volume, or replace the claim.")
                     : null;
         }
-        Map<String, String> zones = zones(volume);
+        Map<String, String> zones = zones(claim.name(), volume);
         List<String> places = new ArrayList<>();
         if (!volume.nodeAffinity().equals(NodeAffinity.ANY)) {
             places.add(volume.nodeAffinity().toString());
@@ -154,10 +154,19 @@ final class ClaimCheck {
                 true);
     }
 
-    private static Map<String, String> zones(Volume volume) {
+    /** The scheduler reads no zone label on an ephemeral claim's volume, and ignores one that lists an empty zone. */
+    private Map<String, String> zones(String claim, Volume volume) {
+        if (pod.ephemeralClaims().contains(claim)) {
+            return Map.of();
+        }
         Map<String, String> zones = new TreeMap<>(volume.labels());
         zones.keySet().retainAll(ZONE_LABELS.keySet());
+        zones.values().removeIf(value -> zonesIn(value).contains(""));
         return zones;
+    }
+
+    private static List<String> zonesIn(String labelValue) {
+        return Arrays.asList(labelValue.split("__", -1));
     }
 
     /** A node with no zone label at all passes, as in a cluster of one zone. */
@@ -168,7 +177,7 @@ final class ClaimCheck {
         return zones.entrySet().stream().allMatch(zone -> {
             String value = host.label(zone.getKey());
             String own = value != null ? value : host.label(ZONE_LABELS.getOrDefault(zone.getKey(), zone.getKey()));
-            return own != null && Arrays.asList(zone.getValue().split("__", -1)).contains(own);
+            return own != null && zonesIn(zone.getValue()).contains(own);
         });
     }
 

@@ -9,6 +9,8 @@ import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class VolumesTest {
     private static final String MOUNT = "volumes: [{name: v, persistentVolumeClaim: {claimName: data}}]";
@@ -69,6 +71,32 @@ class VolumesTest {
                 rejected("p").spec(MOUNT),
                 boundClaim(),
                 volume("2Gi").labels("topology.kubernetes.io/zone: east"));
+    }
+
+    @Test
+    void anEphemeralClaimsVolumeIsNotHeldToItsZoneLabel() {
+        List<Finding> findings = judge(
+                        node("a").labels("topology.kubernetes.io/zone: west"),
+                        rejected("ephemeral").spec("volumes: [{name: tmp, ephemeral: {}}]"),
+                        claim("ephemeral-tmp").spec("volumeName: pv").status("phase: Bound"),
+                        rejected("named").spec(MOUNT),
+                        boundClaim(),
+                        volume("2Gi").labels("topology.kubernetes.io/zone: east"))
+                .findings();
+
+        assertThat(findings).extracting(Finding::cause).containsExactly(Cause.UNKNOWN, Cause.VOLUME);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"''", "east____north"})
+    void aZoneLabelThatListsAnEmptyZoneRulesOutNoNode(String zones) {
+        Finding finding = only(
+                node("a").labels("topology.kubernetes.io/zone: west"),
+                rejected("p").spec(MOUNT),
+                boundClaim(),
+                volume("2Gi").labels("topology.kubernetes.io/zone: " + zones));
+
+        assertThat(finding.cause()).isEqualTo(Cause.UNKNOWN);
     }
 
     @Test

@@ -72,7 +72,7 @@ final class Volumes {
             pin(volume);
         }
         if (c.uses(Feature.BOUND_WITH_ZONE_LABEL, 50)) {
-            labels(volume).put(dice.oneOf(ZONE, ZONE, BETA_ZONE), dice.oneOf("a", "b", "a__b", "b__c"));
+            labels(volume).put(dice.oneOf(ZONE, ZONE, BETA_ZONE), dice.oneOf("a", "b", "a__b", "b__c", "", "b____c"));
             labels(volume).setAll(object(REGION, dice.maybe(20, () -> dice.oneOf("west", "east"))));
         }
         if (c.uses(Feature.READ_WRITE_ONCE_POD, 25)) {
@@ -130,11 +130,16 @@ final class Volumes {
             case 5 -> volume.withObject("/status").put("phase", dice.oneOf("Released", "Pending"));
             case 6 -> terminate(volume);
             case 7 -> spec.set("claimRef", object("namespace", c.name, "name", "another-claim"));
-            case 8, 9 ->
-                spec.set(
-                        "claimRef",
-                        object("namespace", c.name, "name", nameOf(claim), "uid", dice.oneOf(null, null, "former")));
+            case 8, 9 -> reserve(spec, nameOf(claim));
             default -> {}
+        }
+    }
+
+    /** Of two volumes reserved for one claim the scheduler tries only one, chosen by chance; so a claim gets no second. */
+    private void reserve(ObjectNode volumeSpec, String claim) {
+        if (c.firstTime("volume reserved for " + claim)) {
+            volumeSpec.set(
+                    "claimRef", object("namespace", c.name, "name", claim, "uid", dice.oneOf(null, null, "former")));
         }
     }
 
