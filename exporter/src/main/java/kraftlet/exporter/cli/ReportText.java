@@ -50,9 +50,7 @@ final class ReportText {
         Cause cause = finding.cause();
         line("");
         line(finding.kind() + " " + finding.key() + " ("
-                + (finding.owner() == null
-                        ? Text.count(finding.pods().size(), "pod")
-                        : "project " + finding.owner().project())
+                + finding.about()
                 + "): " + cause.state().label() + " for " + Text.duration(finding.durationSeconds(now)));
         field(
                 "Cause",
@@ -70,9 +68,8 @@ final class ReportText {
             label = "";
         }
         field("Remedy", finding.words().remedy());
-        // The explanation of an unknown cause already quotes it.
-        field("Scheduler", cause == Cause.UNKNOWN ? "" : finding.schedulerMessage());
-        field("For owner", finding.owner() == null ? "" : cause.consumerMessage());
+        field("Scheduler", finding.schedulerAside());
+        field("For owner", finding.consumerMessage());
     }
 
     private void field(String label, String value) {

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Labelled;
+import kraftlet.exporter.model.Text;
 import kraftlet.exporter.model.Times;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,21 @@ public record Finding(
 
     public Subject subject() {
         return owner == null ? Subject.WORKLOAD : Subject.INSTANCE;
+    }
+
+    /** What stands beside its name: "project orchard" for an instance, "3 pods" for a workload. */
+    public String about() {
+        return owner == null ? Text.count(pods.size(), "pod") : "project " + owner.project();
+    }
+
+    /** The sentence for an instance's owner; empty for a workload. */
+    public String consumerMessage() {
+        return owner == null ? "" : cause.consumerMessage();
+    }
+
+    /** The scheduler's words, to show beside the explanation; empty for an unknown cause, whose explanation quotes them. */
+    public String schedulerAside() {
+        return cause == Cause.UNKNOWN ? "" : schedulerMessage;
     }
 
     public long durationSeconds(Instant now) {

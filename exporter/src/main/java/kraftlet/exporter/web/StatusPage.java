@@ -17,7 +17,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import kraftlet.exporter.diagnosis.Cause;
 import kraftlet.exporter.diagnosis.Finding;
 import kraftlet.exporter.diagnosis.InstanceState;
 import kraftlet.exporter.diagnosis.Report;
@@ -121,21 +120,15 @@ final class StatusPage {
         Map<String, Object> row = new HashMap<>();
         row.put("kind", finding.kind());
         row.put("name", finding.key().toString());
-        row.put(
-                "about",
-                finding.owner() == null
-                        ? Text.count(finding.pods().size(), "pod")
-                        : "project " + finding.owner().project());
+        row.put("about", finding.about());
         row.put("state", finding.cause().state().label());
         row.put("cause", finding.cause().label());
         row.put("fault", finding.cause().fault());
         row.put("duration", Text.duration(finding.durationSeconds(now)));
         row.put("since", ReportJson.time(finding.since()));
         row.put("words", finding.words());
-        row.put(
-                "consumerMessage",
-                finding.owner() == null ? "" : finding.cause().consumerMessage());
-        row.put("schedulerMessage", finding.cause() == Cause.UNKNOWN ? "" : finding.schedulerMessage());
+        row.put("consumerMessage", finding.consumerMessage());
+        row.put("schedulerMessage", finding.schedulerAside());
         row.put("narrowed", !finding.steps().isEmpty());
         row.put("steps", finding.steps());
         return row;
