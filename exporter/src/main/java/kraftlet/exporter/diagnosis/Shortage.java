@@ -34,12 +34,14 @@ final class Shortage {
      * @param adjective what the room is, such as "free"
      */
     Words explain(List<Host> nodes, String adjective, Function<String, String> remedy) {
-        String first = Step.commonest(nodes, resources, this::isShort).getKey();
+        Map.Entry<String, List<Host>> commonest = Step.commonest(nodes, resources, this::isShort);
+        String first = commonest.getKey();
         List<String> sentences = new ArrayList<>();
         List<Host> left = nodes;
         int named = 0;
         while (!left.isEmpty() && sentences.size() < 3) {
-            Map.Entry<String, List<Host>> worst = Step.commonest(left, resources, this::isShort);
+            Map.Entry<String, List<Host>> worst =
+                    sentences.isEmpty() ? commonest : Step.commonest(left, resources, this::isShort);
             String resource = worst.getKey();
             List<Host> lacking = worst.getValue();
             List<Host> roomiest = lacking.stream()
