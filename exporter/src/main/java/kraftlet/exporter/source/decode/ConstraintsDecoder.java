@@ -16,7 +16,7 @@ import kraftlet.exporter.model.Toleration;
 
 /** Decodes what one pod asks of a node. */
 record ConstraintsDecoder(Pool pool, String namespace, Map<String, String> labels) {
-    private static final String REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
+    static final String REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
 
     Constraints decode(Fields spec, Fields status) {
         Fields affinity = spec.object("affinity");

@@ -1,5 +1,7 @@
 package kraftlet.exporter.source.decode;
 
+import static kraftlet.exporter.source.decode.ConstraintsDecoder.REQUIRED;
+
 import java.util.Map;
 
 /**
@@ -8,7 +10,7 @@ import java.util.Map;
  * the numbers those of Kubernetes' generated.proto files, which never change.
  */
 public final class PodProtobuf {
-    private static final String REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
+
     private static final Message PRESENT = new Message();
 
     private static final Message REQUIREMENT =

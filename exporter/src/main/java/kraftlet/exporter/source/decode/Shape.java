@@ -1,5 +1,7 @@
 package kraftlet.exporter.source.decode;
 
+import static kraftlet.exporter.source.decode.ConstraintsDecoder.REQUIRED;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +22,7 @@ public final class Shape {
     private static final Shape NODE_SELECTOR = of().with(
                     "nodeSelectorTerms",
                     of().with("matchExpressions", REQUIREMENTS).with("matchFields", REQUIREMENTS));
-    private static final String REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
+
     private static final Shape POD_AFFINITY = of().with(
                     REQUIRED,
                     of("namespaces", "topologyKey", "matchLabelKeys", "mismatchLabelKeys")
