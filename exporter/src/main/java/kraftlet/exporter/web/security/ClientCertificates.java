@@ -3,9 +3,6 @@ package kraftlet.exporter.web.security;
 import io.netty.util.NetUtil;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.net.TrustOptions;
-import java.io.IOException;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateParsingException;
 import java.security.cert.X509Certificate;
@@ -13,9 +10,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import javax.net.ssl.SSLPeerUnverifiedException;
-import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
-import kraftlet.exporter.model.BadInputException;
 
 /**
  * Judges a client's certificate. The handshake only asks for one, because the kubelet has none to show to the probes.
@@ -32,7 +27,7 @@ final class ClientCertificates {
     private final List<String> allowedSans;
 
     ClientCertificates(Pem authorities, boolean required, List<String> allowedSans) {
-        this.trust = trusting(authorities);
+        this.trust = authorities.trustManager();
         this.required = required;
         this.allowedSans = allowedSans;
     }
@@ -71,20 +66,5 @@ final class ClientCertificates {
             }
             default -> false;
         };
-    }
-
-    private static X509TrustManager trusting(Pem authorities) {
-        try {
-            KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-            store.load(null, null);
-            for (X509Certificate authority : authorities.certificates()) {
-                store.setCertificateEntry("ca" + store.size(), authority);
-            }
-            TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
-            factory.init(store);
-            return (X509TrustManager) factory.getTrustManagers()[0];
-        } catch (GeneralSecurityException | IOException e) {
-            throw new BadInputException(authorities.origin() + " cannot be used: " + e.getMessage(), e);
-        }
     }
 }

@@ -1,65 +1,61 @@
 package kraftlet.exporter.web.security;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.net.PemKeyCertOptions;
-import java.io.ByteArrayInputStream;
+import io.vertx.core.net.impl.KeyStoreHelper;
 import java.security.GeneralSecurityException;
+import java.security.KeyStore;
 import java.security.PrivateKey;
 import java.security.PublicKey;
 import java.security.Signature;
-import java.security.cert.CertificateException;
-import java.security.cert.CertificateFactory;
-import java.security.cert.X509Certificate;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509KeyManager;
+import javax.net.ssl.X509TrustManager;
 import kraftlet.exporter.model.BadInputException;
 
 /** PEM text, and the setting that it came from, for errors. */
 record Pem(String origin, String text) {
-    private static final Pattern CERTIFICATE =
-            Pattern.compile("-----BEGIN CERTIFICATE-----[^-]*(-----END CERTIFICATE-----)?");
-
-    List<X509Certificate> certificates() {
-        List<X509Certificate> certificates = new ArrayList<>();
+    /** Trusts the certificates in the text. */
+    X509TrustManager trustManager() {
         try {
-            CertificateFactory factory = CertificateFactory.getInstance("X.509");
-            for (Matcher block = CERTIFICATE.matcher(text); block.find(); ) {
-                certificates.add((X509Certificate) factory.generateCertificate(
-                        new ByteArrayInputStream(block.group().getBytes(US_ASCII))));
-            }
-        } catch (CertificateException e) {
-            throw new BadInputException(origin + " holds a damaged certificate", e);
+            TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
+            factory.init(certificates());
+            return (X509TrustManager) factory.getTrustManagers()[0];
+        } catch (GeneralSecurityException e) {
+            throw new BadInputException(origin + " cannot be used: " + e.getMessage(), e);
         }
-        if (certificates.isEmpty()) {
-            throw new BadInputException(origin + " holds no PEM certificate");
+    }
+
+    /** What PemTrustOptions calls. That class needs a running Vert.x, and the file is checked before there is one. */
+    private KeyStore certificates() {
+        try {
+            return KeyStoreHelper.loadCA(Stream.of(Buffer.buffer(text)));
+        } catch (Exception e) {
+            boolean damaged = text.contains("-----BEGIN CERTIFICATE-----");
+            throw new BadInputException(origin + " holds " + (damaged ? "a damaged" : "no PEM") + " certificate", e);
         }
-        return certificates;
     }
 
     /** This key with its chain. The JDK would take a key of another certificate, and then fail every handshake. */
     PemKeyCertOptions keyOf(Pem chain) {
-        PublicKey publicKey = chain.certificates().get(0).getPublicKey();
+        // Read alone first, so that an error names the right one of the two files.
+        var unused = chain.certificates();
         PemKeyCertOptions pair =
                 new PemKeyCertOptions().setKeyValue(Buffer.buffer(text)).setCertValue(Buffer.buffer(chain.text));
-        if (!matches(privateKey(pair, chain), publicKey)) {
-            throw new BadInputException(origin + " is not the key of the first certificate in " + chain.origin);
-        }
-        return pair;
-    }
-
-    private PrivateKey privateKey(PemKeyCertOptions pair, Pem chain) {
+        X509KeyManager keys;
+        String alias;
         try {
             // Vert.x is needed only to read paths, and these are values.
-            String alias = pair.loadKeyStore(null).aliases().nextElement();
-            return ((X509KeyManager) pair.getKeyManagerFactory(null).getKeyManagers()[0]).getPrivateKey(alias);
+            alias = pair.loadKeyStore(null).aliases().nextElement();
+            keys = (X509KeyManager) pair.getKeyManagerFactory(null).getKeyManagers()[0];
         } catch (Exception e) {
             throw new BadInputException(origin + " holds no unencrypted RSA or ECDSA key for " + chain.origin, e);
         }
+        if (!matches(keys.getPrivateKey(alias), keys.getCertificateChain(alias)[0].getPublicKey())) {
+            throw new BadInputException(origin + " is not the key of the first certificate in " + chain.origin);
+        }
+        return pair;
     }
 
     private static boolean matches(PrivateKey privateKey, PublicKey publicKey) {

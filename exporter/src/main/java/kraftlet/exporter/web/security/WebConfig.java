@@ -1,6 +1,7 @@
 package kraftlet.exporter.web.security;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,16 +9,21 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import kraftlet.exporter.config.YamlDocument;
+import kraftlet.exporter.config.YamlException;
 import kraftlet.exporter.model.BadInputException;
+import org.jspecify.annotations.Nullable;
 
 /** What a web configuration file and the files that it names say. Equal when nothing in them has changed. */
 record WebConfig(Optional<TlsConfig> tls, boolean http2, Map<String, String> headers, Map<String, String> users) {
     static final WebConfig OPEN = new WebConfig(Optional.empty(), true, Map.of(), Map.of());
 
+    private static final String NOT_YAML = "not one valid YAML document";
     private static final int MAX_FILE_BYTES = 1 << 20;
     private static final Pattern BCRYPT = Pattern.compile("\\$2[abxy]\\$(0[4-9]|[12]\\d|3[01])\\$[./A-Za-z0-9]{53}");
     private static final Pattern HEADER_VALUE = Pattern.compile("[ -~]*");
@@ -31,15 +37,46 @@ record WebConfig(Optional<TlsConfig> tls, boolean http2, Map<String, String> hea
             Map.of("X-Content-Type-Options", List.of("nosniff"), "X-Frame-Options", List.of("deny", "sameorigin"));
 
     static WebConfig read(Path file) {
-        Section root = Section.parse(contents(file))
-                .allowing(List.of("tls_server_config", "http_server_config", "basic_auth_users"));
-        Section tls = root.section("tls_server_config");
-        Section http = root.section("http_server_config").allowing(List.of("http2", "headers"));
+        try {
+            List<YamlDocument<WebConfigFile>> documents = YamlDocument.readAll(contents(file), WebConfigFile.class);
+            if (documents.size() > 1) {
+                throw documents.get(1).error("", NOT_YAML);
+            }
+            return documents.isEmpty() ? OPEN : of(documents.get(0), file);
+        } catch (YamlException e) {
+            throw new BadInputException(describe(e) + ", near line " + e.line(), e);
+        }
+    }
+
+    private static String describe(YamlException e) {
+        if (e.reason() == YamlException.Reason.SYNTAX) {
+            return NOT_YAML;
+        }
+        // Every list in this file is of strings.
+        return e.getMessage() + (e.expected().equals("a list") ? " of strings" : "");
+    }
+
+    private static WebConfig of(YamlDocument<WebConfigFile> document, Path file) {
+        WebConfigFile root = document.value();
+        WebConfigFile.Http http = requireNonNullElse(root.httpServerConfig(), new WebConfigFile.Http(null, null));
+        // A section whose keys have no values was meant to switch TLS on, and must not read as plain HTTP.
+        Optional<TlsConfig> tls = Optional.ofNullable(root.tlsServerConfig())
+                .filter(section -> document.hasKeys(TlsSection.NAME))
+                .map(section -> new TlsSection(section, document, file).read());
         return new WebConfig(
-                tls.isEmpty() ? Optional.empty() : Optional.of(TlsConfig.read(tls, file)),
-                http.flag("http2", true),
-                headers(http.section("headers").allowing(HEADERS)),
-                users(root.section("basic_auth_users")));
+                tls,
+                requireNonNullElse(http.http2(), true),
+                headers(document, texts(http.headers())),
+                users(document, texts(root.basicAuthUsers())));
+    }
+
+    /** An unset value is empty, as in the toolkit. */
+    private static Map<String, String> texts(@Nullable Map<String, @Nullable String> section) {
+        Map<String, String> texts = new LinkedHashMap<>();
+        if (section != null) {
+            section.forEach((key, value) -> texts.put(key, requireNonNullElse(value, "")));
+        }
+        return texts;
     }
 
     static String contents(Path file) {
@@ -62,30 +99,35 @@ record WebConfig(Optional<TlsConfig> tls, boolean http2, Map<String, String> hea
         return tls.map(TlsConfig::requiresClientCertificate).orElse(false);
     }
 
-    private static Map<String, String> headers(Section section) {
-        Map<String, String> headers = section.entries();
+    private static Map<String, String> headers(YamlDocument<?> document, Map<String, String> headers) {
         headers.replaceAll((name, value) -> value.strip());
-        headers.values().removeIf(String::isEmpty);
         headers.forEach((name, value) -> {
+            String path = "http_server_config.headers." + name;
             List<String> choices = HEADER_CHOICES.get(name);
-            if (choices != null && !choices.contains(value)) {
-                throw section.error(name, "must be " + String.join(" or ", choices));
+            if (!HEADERS.contains(name)) {
+                throw document.error(
+                        path, path + " is not supported; the supported keys are " + String.join(", ", HEADERS));
+            }
+            if (choices != null && !value.isEmpty() && !choices.contains(value)) {
+                throw document.error(path, path + " must be " + String.join(" or ", choices));
             }
             if (!HEADER_VALUE.matcher(value).matches()) {
-                throw section.error(name, "must be one line of ASCII");
+                throw document.error(path, path + " must be one line of ASCII");
             }
         });
+        headers.values().removeIf(String::isEmpty);
         return Map.copyOf(headers);
     }
 
-    private static Map<String, String> users(Section section) {
-        Map<String, String> users = section.entries();
+    private static Map<String, String> users(YamlDocument<?> document, Map<String, String> users) {
         users.forEach((user, hash) -> {
+            String path = "basic_auth_users." + user;
             if (user.contains(":")) {
-                throw section.error(user, "can never log in: basic auth allows no colon in a user name");
+                throw document.error(path, path + " can never log in: basic auth allows no colon in a user name");
             }
             if (!BCRYPT.matcher(hash).matches()) {
-                throw section.error(user, "must be a bcrypt hash, such as htpasswd -nBC 10 prints after the colon");
+                throw document.error(
+                        path, path + " must be a bcrypt hash, such as htpasswd -nBC 10 prints after the colon");
             }
         });
         return Map.copyOf(users);
