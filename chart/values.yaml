@@ -2,8 +2,11 @@
 # vmServiceScrape) and the rules (prometheusRule or vmRule). An unknown key fails the render.
 
 # Labels for every scraped or pushed series. Set `cluster` wherever two clusters' series meet, unless your agent adds it.
+# `cluster` is also the --cluster.name, which heads the status page and the reports.
 cluster: ""
 region: ""
+# The --cluster.name alone, with no label: for when your agent adds `cluster`. Empty means `cluster`.
+clusterName: ""
 
 # These change object names. The label app.kubernetes.io/name stays kraftlet-exporter, which pages and runbooks select on.
 nameOverride: ""
@@ -26,13 +29,24 @@ exporter:
   # text, logfmt or json. Empty means text.
   logFormat: ""
 
+# Writes a Warning Event on each stuck instance, for its owner (--publish-events), and adds the right to write Events.
+publishEvents: false
+
 # The --config.file. A list of runtimes replaces the built-in one, so repeat unikraft if you still want it.
 config: {}
+#  platformNamespaces: [kube-system, unikraft-system]
 #  runtimes:
 #    - name: unikraft
 #      nodeSelector: unikraft.com/virtual-kubelet=true
 #      podSelector: managed-by=infra-provider-unikraft
 #      instanceClasses: [unikernel, ""]
+#      agent: unikraft-system/kraftlet
+#      nodePrefix: kraftlet-
+#      tolerations: [{key: virtual-kubelet.io/provider, operator: Equal, value: ukc, effect: NoSchedule}]
+#      sizes: [{name: d1-standard-2, cpu: "1", memory: 2Gi}]
+#      sizedBy: auto
+#      overcommit: 2
+#      startObjective: 5m
 #    - name: kata
 #      nodeSelector: katacontainers.io/kata-runtime=true
 #      podSelector: managed-by=kata-provider
@@ -105,7 +119,7 @@ serviceAccount:
   name: ""
   annotations: {}
 rbac:
-  # get, list and watch on the seven resources that are read.
+  # get, list and watch on the resources that are read.
   create: true
 
 podDisruptionBudget:
