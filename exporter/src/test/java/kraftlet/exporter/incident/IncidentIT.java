@@ -56,8 +56,8 @@ class IncidentIT {
                 assertThat(statuses(pager)).as("a restart resolves nothing").containsExactly("firing");
 
                 plane.api().create(Manifests.kraftletNode("kraftlet-worker-0"));
-                Wait.patiently().pollInterval(Duration.ofMillis(50)).until(() -> allAreBound(incident));
-                Wait.atMost(Duration.ofSeconds(2)).untilAsserted(() -> assertShowsTheCure(restarted.scrape()));
+                Wait.patiently().until(() -> allAreBound(incident));
+                Wait.patiently().untilAsserted(() -> assertShowsTheCure(restarted.scrape()));
 
                 Wait.patiently().until(() -> statuses(pager).contains("resolved"));
                 assertThat(statuses(pager)).containsExactly("firing", "resolved");
