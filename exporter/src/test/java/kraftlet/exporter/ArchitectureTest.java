@@ -1,7 +1,6 @@
 package kraftlet.exporter;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -11,6 +10,8 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
 
@@ -19,41 +20,46 @@ class ArchitectureTest {
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages("kraftlet.exporter");
 
+    /** Each layer, and the layers that it may use. */
+    private static final Map<String, Set<String>> LAYERS = Map.ofEntries(
+            Map.entry("model", Set.of()),
+            Map.entry("config", Set.of("model")),
+            Map.entry("source", Set.of("model")),
+            Map.entry("scheduling", Set.of("model")),
+            Map.entry("diagnosis", Set.of("model", "scheduling")),
+            Map.entry("metrics", Set.of("model", "diagnosis")),
+            Map.entry("render", Set.of("model", "diagnosis")),
+            Map.entry("publish", Set.of("model", "source", "diagnosis")),
+            Map.entry("web", Set.of("model", "config", "diagnosis", "metrics", "render")),
+            Map.entry(
+                    "app", Set.of("model", "source", "scheduling", "diagnosis", "metrics", "render", "publish", "web")),
+            Map.entry(
+                    "cli",
+                    Set.of("model", "config", "source", "diagnosis", "metrics", "render", "publish", "web", "app")));
+
     @Test
     void dataFlowsOneWay() {
-        layeredArchitecture()
-                .consideringOnlyDependenciesInLayers()
-                .ensureAllClassesAreContainedInArchitecture()
-                .layer("model")
-                .definedBy("kraftlet.exporter.model..")
-                .layer("source")
-                .definedBy("kraftlet.exporter.source..")
-                .layer("diagnosis")
-                .definedBy("kraftlet.exporter.diagnosis..")
-                .layer("metrics")
-                .definedBy("kraftlet.exporter.metrics..")
-                .layer("web")
-                .definedBy("kraftlet.exporter.web..")
-                .layer("cli")
-                .definedBy("kraftlet.exporter.cli..")
-                .whereLayer("cli")
-                .mayNotBeAccessedByAnyLayer()
-                .whereLayer("source")
-                .mayOnlyBeAccessedByLayers("cli")
-                .whereLayer("web")
-                .mayOnlyBeAccessedByLayers("cli")
-                .whereLayer("metrics")
-                .mayOnlyBeAccessedByLayers("web", "cli")
-                .whereLayer("diagnosis")
-                .mayOnlyBeAccessedByLayers("metrics", "web", "cli")
-                .check(SOURCE);
+        assertThat(SOURCE).isNotEmpty().allSatisfy(type -> {
+            assertThat(LAYERS).containsKey(layer(type));
+            assertThat(type.getDirectDependenciesFromSelf())
+                    .map(dependency -> dependency.getTargetClass().getBaseComponentType())
+                    .filteredOn(used -> used.getName().startsWith("kraftlet.")
+                            && !layer(used).equals(layer(type)))
+                    .allSatisfy(used -> assertThat(layer(used))
+                            .as("%s uses %s", type.getName(), used.getName())
+                            .isIn(LAYERS.get(layer(type))));
+        });
+    }
+
+    private static String layer(JavaClass type) {
+        return type.getName().split("\\.", -1)[2];
     }
 
     @Test
     void theModelAndTheDiagnosisNeedOnlyTheJdk() {
         classes()
                 .that()
-                .resideInAnyPackage("..model..", "..diagnosis..")
+                .resideInAnyPackage("..model..", "..scheduling..", "..diagnosis..")
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage("java..", "org.jspecify..", "kraftlet..")
@@ -64,7 +70,7 @@ class ArchitectureTest {
     void theDiagnosisIsToldTheTime() {
         ArchRuleDefinition.noClasses()
                 .that()
-                .resideInAnyPackage("..model..", "..diagnosis..")
+                .resideInAnyPackage("..model..", "..scheduling..", "..diagnosis..")
                 .should()
                 .callMethod(Instant.class, "now")
                 .orShould()
