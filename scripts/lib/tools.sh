@@ -9,20 +9,25 @@ TOOLS_DIR=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)/.tools
 # Debian keeps one version of a package for each release, so the release is the pin.
 # Its VictoriaMetrics prints no version, so any will do.
 TOOLS_TABLE='
-etcd              3.4.16  conda   etcd=3.4.16
-kube-apiserver    1.34    conda   kubernetes-server=1.34.3
-kube-scheduler    1.34    conda   kubernetes-server=1.34.3
-kubectl           1.34    conda   kubernetes-client=1.34.3
-helm              4.0     conda   kubernetes-helm=4.2.0
-shellcheck        0.11    conda   shellcheck=0.11.0
-node              20.0    conda   nodejs=20.20.2
-npm               10.0    conda   nodejs=20.20.2
-prometheus        2.42    debian  prometheus
-promtool          2.42    debian  prometheus
-alertmanager      0.25    debian  prometheus-alertmanager
-amtool            0.25    debian  prometheus-alertmanager
-victoria-metrics  any     debian  victoria-metrics
-vmalert           any     debian  victoria-metrics
+etcd                     3.4.16  conda                  etcd=3.4.16
+kube-apiserver           1.34    conda                  kubernetes-server=1.34.3
+kube-scheduler           1.34    conda                  kubernetes-server=1.34.3
+kube-controller-manager  1.34    conda                  kubernetes-server=1.34.3
+kubectl                  1.34    conda                  kubernetes-client=1.34.3
+helm                     4.0     conda                  kubernetes-helm=4.2.0
+shellcheck               0.11    conda                  shellcheck=0.11.0
+node                     20.0    conda                  nodejs=20.20.2
+npm                      10.0    conda                  nodejs=20.20.2
+prometheus               2.42    debian                 prometheus
+promtool                 2.42    debian                 prometheus
+alertmanager             0.25    debian                 prometheus-alertmanager
+amtool                   0.25    debian                 prometheus-alertmanager
+victoria-metrics         any     debian                 victoria-metrics
+vmalert                  any     debian                 victoria-metrics
+chromium                 120.0   debian_with_libraries  chromium
+bwrap                    0.8     debian_with_libraries  bubblewrap
+umoci                    0.4     debian_with_libraries  umoci
+skopeo                   1.9     debian_with_libraries  skopeo
 '
 
 # Debian's Alertmanager does not start without the templates in this folder, and has no flag to move it.
@@ -40,7 +45,7 @@ require_tools() {
     }
     read -r _ minimum origin package <<<"$row"
     if ! use_from_path "$tool" "$minimum" && ! use_installed "$tool" "$minimum" "$origin" "$package"; then
-      missing+=$(printf '\n  %-17s version %-7s %s package %s' "$tool" "$minimum" "$origin" "$package")
+      missing+=$(printf '\n  %-23s version %-7s %s package %s' "$tool" "$minimum" "${origin%%_*}" "$package")
     fi
   done
   hash -r
@@ -110,29 +115,67 @@ install_from_conda() {
   return 1
 }
 
-# install_from_debian PACKAGE PREFIX
-install_from_debian() {
-  local package=$1 prefix=$2 apt=$TOOLS_DIR/debian/apt
+# private_apt ARGUMENT...: apt-get on package lists of our own. The system's may be empty or old, and only root may
+# refresh them.
+private_apt() {
+  local apt=$TOOLS_DIR/debian/apt
   if ! type -P apt-get >/dev/null || ! type -P dpkg >/dev/null; then
     echo 'apt-get or dpkg is missing'
     return 1
   fi
-  # The system's package lists may be empty or old, and only root may refresh them, so keep our own.
-  mkdir -p "$prefix" "$apt/lists/partial" "$apt/cache/archives/partial" || return
+  mkdir -p "$apt/lists/partial" "$apt/cache/archives/partial" || return
   cat >"$apt/apt.conf" <<EOF
 Dir::State::Lists "$apt/lists";
 Dir::Cache "$apt/cache";
+Debug::NoLocking "true";
 Acquire::Retries "3";
 #clear APT::Update::Post-Invoke;
 #clear APT::Update::Post-Invoke-Success;
 EOF
   # One broken source of the system's fails the update, and need not fail the download.
   apt-get -c "$apt/apt.conf" update || true
-  (cd "$prefix" && apt-get -c "$apt/apt.conf" download "$package" && dpkg -x ./*.deb . && rm ./*.deb) || return
+  apt-get -c "$apt/apt.conf" "$@"
+}
+
+# install_from_debian PACKAGE PREFIX
+install_from_debian() {
+  local package=$1 prefix=$2
+  mkdir -p "$prefix" || return
+  (cd "$prefix" && private_apt download "$package" && dpkg -x ./*.deb . && rm ./*.deb) || return
   ln -s usr/bin "$prefix/bin" || return
   if [[ $package == prometheus-alertmanager ]]; then
     relocate_alertmanager "$prefix"
   fi
+}
+
+# install_from_debian_with_libraries PACKAGE PREFIX: unpacks the dependencies that this system lacks too, and starts
+# the program through a launcher that finds them.
+install_from_debian_with_libraries() {
+  local package=$1 prefix=$2 name=${1/bubblewrap/bwrap} program deb
+  mkdir -p "$prefix/bin" "$prefix/debs/partial" || return
+  private_apt install --yes --reinstall --download-only --no-install-recommends \
+    -o "Dir::Cache::archives=$prefix/debs" "$package" || return
+  for deb in "$prefix"/debs/*.deb; do
+    dpkg -x "$deb" "$prefix" || return
+  done
+  rm -r "$prefix/debs"
+  program=usr/bin/$name
+  # Debian's own launcher of Chromium has absolute paths. Fonts may be the system's or unpacked here.
+  if [[ $name == chromium ]]; then
+    program=usr/lib/chromium/chromium
+    echo '<fontconfig><include ignore_missing="yes">/etc/fonts/fonts.conf</include>' \
+      '<dir prefix="relative">usr/share/fonts</dir><cachedir prefix="xdg">fontconfig</cachedir></fontconfig>' >"$prefix/fonts.conf"
+  fi
+  cat >"$prefix/bin/$name" <<EOF
+#!/bin/sh
+root=\$(dirname "\$(readlink -f "\$0")")/..
+for folder in "\$root"/lib/*-linux-* "\$root"/usr/lib/*-linux-* "\$root"/usr/lib/*-linux-*/pulseaudio; do
+  [ ! -d "\$folder" ] || export LD_LIBRARY_PATH="\$folder\${LD_LIBRARY_PATH:+:\$LD_LIBRARY_PATH}"
+done
+[ ! -f "\$root/fonts.conf" ] || export FONTCONFIG_FILE="\$root/fonts.conf"
+exec "\$root/$program" "\$@"
+EOF
+  chmod +x "$prefix/bin/$name"
 }
 
 # Rewrites the templates' path in the unpacked program to a relative one of the same length, and adds a launcher
