@@ -42,7 +42,11 @@ public enum Cause implements Labelled {
     STUCK_TERMINATING(STRANDED, "Your instance is taking longer to shut down than it should."),
     BAD_IMAGE_OR_CONFIG(
             STRANDED, "Your instance cannot start; check its image, its configuration and its start-up steps."),
-    NOT_STARTING(STRANDED, "Your instance has a machine, but the platform has not managed to start it.");
+    NOT_STARTING(STRANDED, "Your instance has a machine, but has not started on it."),
+    CRASH_LOOPING(STRANDED, "Your instance keeps exiting and being restarted; its logs should say why."),
+    REJECTED_BY_NODE(STRANDED, "The machines that were given your instance have refused to run it."),
+    POD_REFUSED(UNSCHEDULABLE, "Your instance cannot be created in this location at present."),
+    DEVICE_CLAIM(UNSCHEDULABLE, "Your instance is waiting for a device that it asked for.");
 
     private final InstanceState state;
     private final String consumerMessage;
@@ -56,14 +60,39 @@ public enum Cause implements Labelled {
         return state;
     }
 
+    /** The sentence for its usual fault. */
     public String consumerMessage() {
-        return consumerMessage;
+        return consumerMessage(usualFault());
     }
 
-    /** "tenant" or "platform". A tenant's fault never pages. */
+    public String consumerMessage(Fault fault) {
+        if (fault == Fault.PLATFORM) {
+            return this == MISSING_REFERENCE
+                    ? "Your instance cannot start because the platform has not been able to read data that it refers to."
+                    : consumerMessage;
+        }
+        return switch (this) {
+            case SCHEDULING_GATED -> "Your instance cannot start because its settings are not valid; correct them.";
+            case NO_POD, NOT_STARTING ->
+                "Your instance cannot start; check its image, its configuration and the data that it refers to.";
+            case EXCEEDS_NODE_SIZE ->
+                "Your instance asks for more resources than any machine in this location has; ask for less.";
+            case POD_REFUSED ->
+                "Your instance cannot be created because it does not meet your project's quota or security policy.";
+            default -> consumerMessage;
+        };
+    }
+
+    /** The usual fault, as "tenant" or "platform". Each finding has its own: see {@link Finding#fault()}. */
     public String fault() {
-        return this == QUOTA_EXCEEDED || this == MISSING_REFERENCE || this == BAD_IMAGE_OR_CONFIG
-                ? "tenant"
-                : "platform";
+        return usualFault().label();
+    }
+
+    /** The fault of a finding about which nothing more is known. */
+    public Fault usualFault() {
+        return switch (this) {
+            case QUOTA_EXCEEDED, MISSING_REFERENCE, BAD_IMAGE_OR_CONFIG, CRASH_LOOPING -> Fault.TENANT;
+            default -> Fault.PLATFORM;
+        };
     }
 }

@@ -3,6 +3,8 @@ package kraftlet.exporter.diagnosis;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.BooleanSupplier;
+import kraftlet.exporter.diagnosis.engine.Memory;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Snapshot;
 
@@ -10,11 +12,40 @@ import kraftlet.exporter.model.Snapshot;
  * Turns a snapshot into a report.
  *
  * @param grace how long a state that healthy pods pass through must last to be a finding
+ * @param platformNamespaces whatever is stuck in these is the platform's fault
  */
-public record Diagnosis(List<RuntimeSpec> runtimes, Duration grace) {
+public record Diagnosis(List<RuntimeSpec> runtimes, Duration grace, List<String> platformNamespaces) {
+    public static final List<String> PLATFORM_NAMESPACES = List.of("kube-system", "unikraft-system");
     public static final Diagnosis DEFAULT = new Diagnosis(List.of(RuntimeSpec.UNIKRAFT), Duration.ofSeconds(60));
 
+    /** A report, and what to pass to the next diagnosis of the same cluster. */
+    public record Outcome(Report report, Memory memory) {}
+
+    public Diagnosis(List<RuntimeSpec> runtimes, Duration grace) {
+        this(runtimes, grace, PLATFORM_NAMESPACES);
+    }
+
+    /** A complete diagnosis of a cluster that is seen for the first time. */
     public Report report(Snapshot snapshot, Instant now) {
-        return snapshot.isReady() ? new Survey(this, snapshot, now).report() : Report.notReady(now, snapshot.sources());
+        return next(snapshot, now, Memory.EMPTY).report();
+    }
+
+    /** A complete diagnosis that follows an earlier one. */
+    public Outcome next(Snapshot snapshot, Instant now, Memory memory) {
+        return next(snapshot, now, memory, () -> false);
+    }
+
+    /**
+     * A diagnosis that may stop short.
+     *
+     * @param outOfTime asked before each pod is narrowed, the one part whose cost tenants control. Once it says yes, the
+     *     remaining pods go to the report's backlog, and the next diagnosis begins with them
+     */
+    public Outcome next(Snapshot snapshot, Instant now, Memory memory, BooleanSupplier outOfTime) {
+        return new Outcome(
+                snapshot.isReady()
+                        ? new Survey(this, snapshot, now).report()
+                        : Report.notReady(now, snapshot.sources()),
+                memory);
     }
 }

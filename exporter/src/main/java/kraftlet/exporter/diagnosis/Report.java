@@ -14,6 +14,7 @@ import kraftlet.exporter.model.Times;
  * @param findings oldest first
  * @param notes what the diagnosis could not see
  * @param validUntil when a grace period next runs out, so that the same objects give other findings
+ * @param problems all the findings, grouped; {@link Problem#of} groups a part of them
  */
 public record Report(
         Instant time,
@@ -23,10 +24,38 @@ public record Report(
         List<Finding> findings,
         Cores cores,
         List<String> notes,
-        Instant validUntil) {
+        Instant validUntil,
+        List<Problem> problems,
+        Backlog backlog) {
 
     // Views are confirmed about once a minute. One that is older than this is not being kept up, whatever it says.
     private static final long OLDEST_FRESH_SECONDS = 300;
+
+    /**
+     * The pods that wait for a node and that the diagnosis has not had time for.
+     *
+     * @param since when the first of them began to wait for a diagnosis
+     */
+    public record Backlog(int pods, Instant since) {
+        public static final Backlog NONE = new Backlog(0, Instant.MAX);
+
+        public long ageSeconds(Instant now) {
+            return Times.secondsBetween(since, now);
+        }
+    }
+
+    /** A report with nothing left to diagnose. */
+    public Report(
+            Instant time,
+            Map<Resource, SourceHealth> sources,
+            boolean ready,
+            List<RuntimeStatus> runtimes,
+            List<Finding> findings,
+            Cores cores,
+            List<String> notes,
+            Instant validUntil) {
+        this(time, sources, ready, runtimes, findings, cores, notes, validUntil, Problem.of(findings), Backlog.NONE);
+    }
 
     static Report notReady(Instant time, Map<Resource, SourceHealth> sources) {
         return new Report(time, sources, false, List.of(), List.of(), new Cores(0, 0), List.of(), Instant.MAX);
@@ -34,7 +63,7 @@ public record Report(
 
     /** The same findings at a later time. Durations and ages grow; nothing is diagnosed again. */
     public Report asOf(Instant now, Map<Resource, SourceHealth> health) {
-        return new Report(now, health, ready, runtimes, findings, cores, notes, validUntil);
+        return new Report(now, health, ready, runtimes, findings, cores, notes, validUntil, problems, backlog);
     }
 
     public long ageSeconds(SourceHealth source) {
