@@ -1,149 +1,139 @@
 package kraftlet.exporter.cli;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import kraftlet.exporter.config.YamlDocument;
+import kraftlet.exporter.config.YamlException;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Selector;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.source.TextFile;
-import kraftlet.exporter.source.decode.Shape;
-import kraftlet.exporter.source.decode.SyntaxException;
-import kraftlet.exporter.source.decode.Tokens;
-import kraftlet.exporter.source.decode.Tokens.Token;
-import kraftlet.exporter.source.decode.YamlTokens;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code --config.file}. A key that is not understood is an error: a typo must not leave a runtime unwatched. */
 final class ConfigFile {
-    private static final List<String> RUNTIME_KEYS = List.of("name", "nodeSelector", "podSelector", "instanceClasses");
+    private static final String SELECTOR_HINT =
+            " must be a label selector such as key=value, in quotes if it starts with !";
 
-    private final Tokens tokens;
+    record Root(@Nullable List<@Nullable Entry> runtimes) {}
+
+    record Entry(
+            @Nullable String name,
+            @Nullable String nodeSelector,
+            @Nullable String podSelector,
+            @Nullable List<@Nullable String> instanceClasses) {}
+
+    private final YamlDocument<Root> document;
     private final List<RuntimeSpec> runtimes = new ArrayList<>();
 
-    private ConfigFile(Tokens tokens) {
-        this.tokens = tokens;
+    private ConfigFile(YamlDocument<Root> document) {
+        this.document = document;
     }
 
     static List<RuntimeSpec> read(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
-            return new ConfigFile(new YamlTokens(new TextFile(in))).documents();
+            StringWriter text = new StringWriter();
+            new TextFile(in).transferTo(text);
+            List<YamlDocument<Root>> documents = YamlDocument.readAll(text.toString(), Root.class).stream()
+                    .filter(document -> document.value().runtimes() != null)
+                    .toList();
+            if (documents.isEmpty()) {
+                throw new BadInputException(file + ", line 1: runtimes must list at least one runtime");
+            }
+            if (documents.size() > 1) {
+                throw documents.get(1).error("runtimes", "the key runtimes is given twice");
+            }
+            return new ConfigFile(documents.get(0)).runtimes();
         } catch (IOException e) {
             throw new BadInputException("cannot read " + file + ": " + TextFile.problem(e), e);
-        } catch (UncheckedIOException e) {
-            throw new BadInputException(
-                    "cannot read " + file + ": " + TextFile.problem(requireNonNull(e.getCause())), e);
-        } catch (SyntaxException e) {
-            throw new BadInputException(file + ", line " + e.line() + ": " + e.getMessage(), e);
+        } catch (YamlException e) {
+            throw new BadInputException(file + ", line " + e.line() + ": " + describe(e), e);
         }
     }
 
-    private List<RuntimeSpec> documents() {
-        Set<String> seen = new HashSet<>();
-        for (Token token = tokens.next(); token != Token.END_OF_INPUT; token = tokens.next()) {
-            if (token != Token.NULL) {
-                expect(token, Token.OBJECT, "expected the key runtimes");
-                while (key(List.of("runtimes"), seen) != null) {
-                    expect(tokens.next(), Token.ARRAY, "runtimes must be a list");
-                    for (Token item = tokens.next(); item != Token.END; item = tokens.next()) {
-                        expect(item, Token.OBJECT, "a runtime must be a mapping with a name and a nodeSelector");
-                        runtimes.add(runtime());
-                    }
-                }
+    private static String describe(YamlException e) {
+        if (e.reason() == YamlException.Reason.UNKNOWN_KEY) {
+            return "unknown key '" + Text.clip(e.key(), 64) + "'; expected " + e.expected();
+        }
+        boolean selector =
+                e.reason() == YamlException.Reason.WRONG_TYPE && e.key().endsWith("Selector");
+        return selector ? e.key() + SELECTOR_HINT : String.valueOf(e.getMessage());
+    }
+
+    private List<RuntimeSpec> runtimes() {
+        for (Entry entry : requireNonNullElse(document.value().runtimes(), List.<Entry>of())) {
+            String path = "runtimes[" + runtimes.size() + "]";
+            if (entry == null) {
+                throw document.error(path, "a runtime must be a mapping with a name and a nodeSelector");
             }
+            runtimes.add(runtime(entry, path));
         }
         if (runtimes.isEmpty()) {
-            throw new SyntaxException(1, "runtimes must list at least one runtime");
+            throw document.error("runtimes", "runtimes must list at least one runtime");
         }
         return List.copyOf(runtimes);
     }
 
-    private RuntimeSpec runtime() {
-        int line = tokens.line();
-        String name = null;
-        Selector nodes = null;
-        Selector pods = Selector.NOTHING;
-        List<String> classes = List.of();
-        Set<String> seen = new HashSet<>();
-        for (String key = key(RUNTIME_KEYS, seen); key != null; key = key(RUNTIME_KEYS, seen)) {
-            switch (key) {
-                case "name" -> name = name();
-                case "nodeSelector" -> nodes = selector(key);
-                case "podSelector" -> pods = selector(key);
-                default -> classes = classes();
-            }
-        }
+    private RuntimeSpec runtime(Entry entry, String path) {
+        String name = entry.name() == null ? null : name(entry.name(), path + ".name");
+        Selector nodes = selector(entry.nodeSelector(), path, "nodeSelector");
+        Selector pods = selector(entry.podSelector(), path, "podSelector");
+        List<String> classes = classes(requireNonNullElse(entry.instanceClasses(), List.of()), path);
         if (name == null || nodes == null) {
-            throw new SyntaxException(line, "the runtime has no " + (name == null ? "name" : "nodeSelector"));
+            throw document.error(path, "the runtime has no " + (name == null ? "name" : "nodeSelector"));
         }
-        return new RuntimeSpec(name, nodes, pods, classes);
+        return new RuntimeSpec(name, nodes, requireNonNullElse(pods, Selector.NOTHING), classes);
     }
 
-    private @Nullable String key(List<String> known, Set<String> seen) {
-        String key = Shape.nextName(tokens);
-        if (key != null && !known.contains(key)) {
-            throw bad("unknown key '" + Text.clip(key, 64) + "'; expected " + String.join(", ", known));
+    private String name(String name, String path) {
+        if (!name.matches("[A-Za-z0-9][-A-Za-z0-9_.]{0,62}")) {
+            throw document.error(path, "name must be at most 63 letters, digits, '-', '_' or '.'");
         }
-        if (key != null && !seen.add(key)) {
-            throw bad("the key " + key + " is given twice");
-        }
-        return key;
-    }
-
-    private String name() {
-        if (tokens.next() != Token.TEXT || !tokens.text().matches("[A-Za-z0-9][-A-Za-z0-9_.]{0,62}")) {
-            throw bad("name must be at most 63 letters, digits, '-', '_' or '.'");
-        }
-        String name = tokens.text();
         if (runtimes.stream().anyMatch(runtime -> runtime.name().equals(name))) {
-            throw bad("duplicate runtime name '" + name + "'");
+            throw document.error(path, "duplicate runtime name '" + name + "'");
         }
         return name;
     }
 
     /** An empty selector would match everything, which nobody means. */
-    private Selector selector(String key) {
-        if (tokens.next() != Token.TEXT || tokens.text().isBlank()) {
-            throw bad(key + " must be a label selector such as key=value, in quotes if it starts with !");
+    private @Nullable Selector selector(@Nullable String text, String runtime, String key) {
+        String path = runtime + "." + key;
+        if (text == null) {
+            return null;
+        }
+        if (text.isBlank()) {
+            throw document.error(path, key + SELECTOR_HINT);
         }
         try {
-            return Selector.parse(tokens.text());
+            return Selector.parse(text);
         } catch (BadInputException e) {
-            throw bad(key + ": " + e.getMessage());
+            throw document.error(path, key + ": " + e.getMessage());
         }
     }
 
-    private List<String> classes() {
-        expect(tokens.next(), Token.ARRAY, "instanceClasses must be a list");
+    private List<String> classes(List<@Nullable String> names, String runtime) {
         List<String> classes = new ArrayList<>();
-        for (Token token = tokens.next(); token != Token.END; token = tokens.next()) {
-            expect(token, Token.TEXT, "an instance class must be text; write \"\" for the unset class");
+        for (String name : names) {
+            String path = runtime + ".instanceClasses[" + classes.size() + "]";
+            if (name == null) {
+                throw document.error(path, "an instance class must be text; write \"\" for the unset class");
+            }
             for (RuntimeSpec other : runtimes) {
-                if (other.instanceClasses().contains(tokens.text())) {
-                    throw bad("instance class '" + tokens.text() + "' already belongs to runtime " + other.name());
+                if (other.instanceClasses().contains(name)) {
+                    throw document.error(
+                            path, "instance class '" + name + "' already belongs to runtime " + other.name());
                 }
             }
-            classes.add(tokens.text());
+            classes.add(name);
         }
         return List.copyOf(classes);
-    }
-
-    private void expect(Token found, Token wanted, String problem) {
-        if (found != wanted) {
-            throw bad(problem);
-        }
-    }
-
-    private SyntaxException bad(String problem) {
-        return new SyntaxException(tokens.line(), problem);
     }
 }

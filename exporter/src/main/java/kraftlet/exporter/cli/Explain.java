@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.time.Clock;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import kraftlet.exporter.app.EventLoops;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.diagnosis.Report;
 import kraftlet.exporter.diagnosis.Scope;

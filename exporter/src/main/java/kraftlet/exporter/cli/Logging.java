@@ -12,6 +12,10 @@ import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import kraftlet.exporter.model.Text;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonWriteFeature;
 
 /** Writes the log to standard error, one line an entry, so that no text from the cluster can forge another. */
 final class Logging extends Handler {
@@ -26,6 +30,15 @@ final class Logging extends Handler {
         TEXT,
         LOGFMT,
         JSON
+    }
+
+    /** A class of its own, so that the other formats do not load Jackson. */
+    private static final class JsonLines {
+        // Plain ASCII cannot steer a terminal, whatever the message holds.
+        static final JsonFactory FACTORY = JsonFactory.builder()
+                .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+                .disable(JsonWriteFeature.WRITE_HEX_UPPER_CASE)
+                .build();
     }
 
     // Held, because the JDK forgets the level of a logger that nothing refers to.
@@ -71,8 +84,7 @@ final class Logging extends Handler {
                 switch (format) {
                     case TEXT -> String.format("%-24s %-5s %s", time, level, Text.printable(message));
                     case LOGFMT -> "time=" + time + " level=" + lower + " msg=" + quoted(message);
-                    case JSON ->
-                        "{\"time\":\"" + time + "\",\"level\":\"" + lower + "\",\"msg\":" + quoted(message) + "}";
+                    case JSON -> json(time, lower, message);
                 });
     }
 
@@ -92,7 +104,18 @@ final class Logging extends Handler {
         return ": " + trace.toString().strip().replace("\n\t", " ");
     }
 
-    /** The escapes of {@link Text#printable} are JSON's too. */
+    private static String json(String time, String level, String message) {
+        StringWriter line = new StringWriter();
+        try (JsonGenerator json = JsonLines.FACTORY.createGenerator(ObjectWriteContext.empty(), line)) {
+            json.writeStartObject()
+                    .writeStringProperty("time", time)
+                    .writeStringProperty("level", level)
+                    .writeStringProperty("msg", message)
+                    .writeEndObject();
+        }
+        return line.toString();
+    }
+
     private static String quoted(String text) {
         return '"' + Text.printable(text.replace("\\", "\\\\").replace("\"", "\\\"")) + '"';
     }

@@ -2,22 +2,18 @@ package kraftlet.exporter.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.vertx.core.Vertx;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import kraftlet.exporter.app.Application;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.metrics.Build;
-import kraftlet.exporter.metrics.Catalogue;
-import kraftlet.exporter.metrics.otlp.OtlpPush;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.source.Source;
-import kraftlet.exporter.web.WebServer;
 import kraftlet.exporter.web.security.WebSecurity;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -26,7 +22,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The exporter itself, wired by hand. */
+/** Runs the exporter until it is told to stop. */
 @Command(
         name = "serve",
         mixinStandardHelpOptions = true,
@@ -60,7 +56,7 @@ final class Serve implements Callable<Integer> {
             names = "--max-series",
             paramLabel = "N",
             description = "How many instances, and how many workloads, get series of their own (default: 5000).")
-    private int maxSeries = 5000;
+    private int maxSeries = Application.DEFAULT_MAX_SERIES;
 
     @Mixin
     private CommonOptions options = new CommonOptions();
@@ -80,21 +76,20 @@ final class Serve implements Callable<Integer> {
         WebSecurity security = webConfig == null ? WebSecurity.none() : WebSecurity.load(webConfig);
         Clock clock = sourceOptions.clock();
         Optional<Source> offline = sourceOptions.offline(console, clock);
-        Catalogue catalogue = new Catalogue(maxSeries);
-        Shutdown shutdown = new Shutdown();
-        try (shutdown;
-                EventLoops loops = new EventLoops();
-                Source source = offline.orElseGet(() -> sourceOptions.live(loops.vertx(), clock));
-                Reporter reporter = new Reporter(source, diagnosis, clock)) {
-            WebServer server = new WebServer(address, security, catalogue, reporter);
-            listen(loops.vertx(), server, address);
-            Optional<OtlpPush> push = OtlpPush.start(System.getenv(), catalogue, reporter);
+        Application.Builder settings = Application.reading(
+                        vertx -> offline.orElseGet(() -> sourceOptions.live(vertx, clock)))
+                .clock(clock)
+                .diagnosis(diagnosis)
+                .address(address)
+                .security(security)
+                .maxSeries(maxSeries)
+                .environment(System.getenv());
+        try (Shutdown shutdown = new Shutdown();
+                Application application = settings.listen()) {
             shutdown.arm();
-            announce(address, server.port(), security.tls());
-            source.follow();
-            reporter.start();
+            announce(address, application.url());
+            application.follow();
             shutdown.await();
-            push.ifPresent(OtlpPush::close);
         }
         return 0;
     }
@@ -118,23 +113,7 @@ final class Serve implements Callable<Integer> {
         return address;
     }
 
-    private static void listen(Vertx vertx, WebServer server, InetSocketAddress address) throws InterruptedException {
-        try {
-            vertx.deployVerticle(server)
-                    .toCompletionStage()
-                    .toCompletableFuture()
-                    .get();
-        } catch (ExecutionException e) {
-            throw new BadInputException(
-                    "cannot listen on " + address.getHostString() + ":" + address.getPort() + ": "
-                            + requireNonNullElse(e.getCause(), e).getMessage(),
-                    e);
-        }
-    }
-
-    private void announce(InetSocketAddress address, int port, boolean tls) {
-        String host = address.getAddress().isAnyLocalAddress() ? "localhost" : address.getHostString();
-        String url = (tls ? "https://" : "http://") + (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+    private void announce(InetSocketAddress address, String url) {
         LOG.info(
                 "{} {} is listening on {}{}",
                 Main.NAME,

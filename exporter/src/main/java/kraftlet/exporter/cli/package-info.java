@@ -1,4 +1,4 @@
-/** The commands, their configuration, and the wiring of everything else. */
+/** The commands, their options and the configuration file. */
 @NullMarked
 package kraftlet.exporter.cli;
 

@@ -1,4 +1,4 @@
-package kraftlet.exporter.cli;
+package kraftlet.exporter.app;
 
 import java.lang.management.ManagementFactory;
 import java.time.Clock;
@@ -20,8 +20,8 @@ import org.slf4j.LoggerFactory;
  * Keeps the one report that feeds every output, on a thread of its own. The sources' health is published only with the
  * findings that go with it, so if diagnosis ever hangs or fails, the data age grows and the exporter is seen to be blind.
  */
-final class Reporter implements Supplier<Report>, AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Reporter.class);
+final class DiagnosisLoop implements Supplier<Report>, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(DiagnosisLoop.class);
 
     private final Source source;
     private final Diagnosis diagnosis;
@@ -31,15 +31,16 @@ final class Reporter implements Supplier<Report>, AutoCloseable {
         named.setDaemon(true);
         return named;
     });
-    private final Pace pace = new Pace();
+    private final Throttle throttle;
     private Snapshot diagnosed;
     private volatile Report report;
     private boolean failing;
 
-    Reporter(Source source, Diagnosis diagnosis, Clock clock) {
+    DiagnosisLoop(Source source, Diagnosis diagnosis, Clock clock, Throttle throttle) {
         this.source = source;
         this.diagnosis = diagnosis;
         this.clock = clock;
+        this.throttle = throttle;
         Instant now = clock.instant();
         diagnosed = source.snapshot(now);
         report = diagnosis.report(diagnosed, now);
@@ -69,9 +70,9 @@ final class Reporter implements Supplier<Report>, AutoCloseable {
             Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), e);
         }
         if (!thread.isShutdown()) {
-            // CPU time, because on a busy machine a small cluster would otherwise be paced like a large one.
-            Duration rest = pace.after(Duration.ofNanos(cpuNanos() - start));
-            var unused = thread.schedule(this::tick, rest.toNanos(), TimeUnit.NANOSECONDS);
+            // CPU time, because on a busy machine a small cluster would otherwise be throttled like a large one.
+            Duration pause = throttle.pauseAfter(Duration.ofNanos(cpuNanos() - start));
+            var unused = thread.schedule(this::tick, pause.toNanos(), TimeUnit.NANOSECONDS);
         }
     }
 
@@ -79,7 +80,7 @@ final class Reporter implements Supplier<Report>, AutoCloseable {
         return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
     }
 
-    /** Says whether that took a new diagnosis. */
+    /** Brings the report up to date. Returns false if nothing had changed, so that no diagnosis was needed. */
     boolean refresh() {
         Instant now = clock.instant();
         Snapshot snapshot = source.snapshot(now);

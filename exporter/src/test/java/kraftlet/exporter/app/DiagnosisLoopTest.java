@@ -1,4 +1,4 @@
-package kraftlet.exporter.cli;
+package kraftlet.exporter.app;
 
 import static kraftlet.exporter.fixtures.Dumps.*;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,25 +14,28 @@ import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
 import org.junit.jupiter.api.Test;
 
-class ReporterTest {
+class DiagnosisLoopTest {
     private Instant now = NOW;
     private Snapshot cluster =
             snapshot(node("a"), rejected("old"), bound("new", "a").metadata("creationTimestamp: " + ago(0)));
-    private final Reporter reporter =
-            new Reporter(unused -> cluster, Diagnosis.DEFAULT, ((InstantSource) () -> now).withZone(ZoneOffset.UTC));
+    private final DiagnosisLoop loop = new DiagnosisLoop(
+            unused -> cluster,
+            Diagnosis.DEFAULT,
+            ((InstantSource) () -> now).withZone(ZoneOffset.UTC),
+            new Throttle(Throttle.DEFAULT_MIN_PAUSE));
 
     @Test
     void timeAloneCostsADiagnosisOnlyWhenAGraceRunsOut() {
         now = NOW.plusSeconds(59);
-        assertThat(reporter.refresh()).isFalse();
-        assertThat(reporter.get().findings())
+        assertThat(loop.refresh()).isFalse();
+        assertThat(loop.get().findings())
                 .singleElement()
                 .satisfies(old ->
-                        assertThat(old.durationSeconds(reporter.get().time())).isEqualTo(3659));
+                        assertThat(old.durationSeconds(loop.get().time())).isEqualTo(3659));
 
         now = NOW.plusSeconds(60);
-        assertThat(reporter.refresh()).isTrue();
-        assertThat(reporter.get().findings()).hasSize(2);
+        assertThat(loop.refresh()).isTrue();
+        assertThat(loop.get().findings()).hasSize(2);
     }
 
     @Test
@@ -40,10 +43,10 @@ class ReporterTest {
         Map<Resource, SourceHealth> confirmed = new EnumMap<>(cluster.sources());
         confirmed.put(Resource.PODS, new SourceHealth(SourceHealth.State.LIVE, true, NOW, null, 0, ""));
         cluster = new Snapshot(cluster.inventory(), confirmed);
-        assertThat(reporter.refresh()).isFalse();
-        assertThat(reporter.get().isStale()).isFalse();
+        assertThat(loop.refresh()).isFalse();
+        assertThat(loop.get().isStale()).isFalse();
 
         now = NOW.plusSeconds(301);
-        assertThat(reporter.get().isStale()).isTrue();
+        assertThat(loop.get().isStale()).isTrue();
     }
 }

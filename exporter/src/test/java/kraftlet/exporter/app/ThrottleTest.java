@@ -1,4 +1,4 @@
-package kraftlet.exporter.cli;
+package kraftlet.exporter.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,12 +7,13 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class PaceTest {
-    private final Pace pace = new Pace();
+class ThrottleTest {
+    private final Throttle throttle = new Throttle(Throttle.DEFAULT_MIN_PAUSE);
 
     private List<Long> rests(int times, long workMillis) {
         return IntStream.range(0, times)
-                .mapToObj(i -> pace.after(Duration.ofMillis(workMillis)).toMillis())
+                .mapToObj(
+                        i -> throttle.pauseAfter(Duration.ofMillis(workMillis)).toMillis())
                 .toList();
     }
 

@@ -1,4 +1,4 @@
-package kraftlet.exporter.cli;
+package kraftlet.exporter.app;
 
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -10,7 +10,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The application's one Vertx. */
-final class EventLoops implements AutoCloseable {
+public final class EventLoops implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(EventLoops.class);
 
     private final Vertx vertx = Vertx.vertx(new VertxOptions()
@@ -27,7 +27,7 @@ final class EventLoops implements AutoCloseable {
                             new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false)))
             .exceptionHandler(EventLoops::unhandled);
 
-    Vertx vertx() {
+    public Vertx vertx() {
         return vertx;
     }
 

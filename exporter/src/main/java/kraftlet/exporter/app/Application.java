@@ -1,0 +1,176 @@
+package kraftlet.exporter.app;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.vertx.core.Vertx;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
+import java.util.concurrent.CompletionException;
+import java.util.function.Function;
+import kraftlet.exporter.diagnosis.Diagnosis;
+import kraftlet.exporter.diagnosis.Report;
+import kraftlet.exporter.metrics.Catalogue;
+import kraftlet.exporter.metrics.otlp.OtlpPush;
+import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.source.Source;
+import kraftlet.exporter.web.WebServer;
+import kraftlet.exporter.web.security.WebSecurity;
+
+/** One running exporter, wired by hand. It holds no global state, so several can run in one JVM. */
+public final class Application implements AutoCloseable {
+    public static final int DEFAULT_MAX_SERIES = 5000;
+
+    /** How to start it. By default it listens on a free loopback port, and pushes nothing. */
+    public static final class Builder {
+        private final Function<Vertx, ? extends Source> source;
+        private Clock clock = Clock.systemUTC();
+        private Diagnosis diagnosis = Diagnosis.DEFAULT;
+        private InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+        private WebSecurity security = WebSecurity.none();
+        private int maxSeries = DEFAULT_MAX_SERIES;
+        private Map<String, String> environment = Map.of();
+        private Duration minPause = Throttle.DEFAULT_MIN_PAUSE;
+
+        private Builder(Function<Vertx, ? extends Source> source) {
+            this.source = source;
+        }
+
+        public Builder clock(Clock value) {
+            clock = value;
+            return this;
+        }
+
+        public Builder diagnosis(Diagnosis value) {
+            diagnosis = value;
+            return this;
+        }
+
+        public Builder address(InetSocketAddress value) {
+            address = value;
+            return this;
+        }
+
+        public Builder security(WebSecurity value) {
+            security = value;
+            return this;
+        }
+
+        public Builder maxSeries(int value) {
+            maxSeries = value;
+            return this;
+        }
+
+        /** The variables that configure the OTLP push. */
+        public Builder environment(Map<String, String> value) {
+            environment = value;
+            return this;
+        }
+
+        /** The shortest time between two diagnoses. */
+        public Builder minPause(Duration value) {
+            minPause = value;
+            return this;
+        }
+
+        /**
+         * Opens the port, but reads nothing until {@link Application#follow}.
+         *
+         * @throws BadInputException if the source, the port or the OTLP settings cannot be used
+         */
+        public Application listen() {
+            Deque<Runnable> closers = new ArrayDeque<>();
+            try {
+                return new Application(this, closers);
+            } catch (RuntimeException e) {
+                closers.forEach(Runnable::run);
+                throw e;
+            }
+        }
+
+        /** Returns once it serves, which may be before it is ready. */
+        public Application start() {
+            Application application = listen();
+            application.follow();
+            return application;
+        }
+    }
+
+    private final Deque<Runnable> closers;
+    private final Source source;
+    private final DiagnosisLoop loop;
+    private final String url;
+    private final int port;
+
+    private Application(Builder settings, Deque<Runnable> closers) {
+        this.closers = closers;
+        EventLoops loops = new EventLoops();
+        closers.push(loops::close);
+        source = settings.source.apply(loops.vertx());
+        closers.push(source::close);
+        loop = new DiagnosisLoop(source, settings.diagnosis, settings.clock, new Throttle(settings.minPause));
+        closers.push(loop::close);
+        Catalogue catalogue = new Catalogue(settings.maxSeries);
+        WebServer server = new WebServer(settings.address, settings.security, catalogue, loop);
+        deploy(loops.vertx(), server, settings.address);
+        port = server.port();
+        url = url(settings.address, port, settings.security.tls());
+        OtlpPush.start(settings.environment, catalogue, loop).ifPresent(push -> closers.push(push::close));
+    }
+
+    /** Takes what opens the source, which the application then owns. A live source shares the given Vertx. */
+    public static Builder reading(Function<Vertx, ? extends Source> source) {
+        return new Builder(source);
+    }
+
+    /** Starts to read the cluster and to diagnose it. */
+    public void follow() {
+        source.follow();
+        loop.start();
+    }
+
+    public int port() {
+        return port;
+    }
+
+    /** Where a client on this machine reaches it, with no trailing slash. */
+    public String url() {
+        return url;
+    }
+
+    /** What every output shows at this moment. */
+    public Report report() {
+        return loop.get();
+    }
+
+    private static void deploy(Vertx vertx, WebServer server, InetSocketAddress address) {
+        try {
+            vertx.deployVerticle(server)
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .join();
+        } catch (CompletionException e) {
+            throw new BadInputException(
+                    "cannot listen on " + address.getHostString() + ":" + address.getPort() + ": "
+                            + requireNonNullElse(e.getCause(), e).getMessage(),
+                    e);
+        }
+    }
+
+    private static String url(InetSocketAddress address, int port, boolean tls) {
+        String host = address.getAddress().isAnyLocalAddress() ? "localhost" : address.getHostString();
+        return (tls ? "https://" : "http://") + (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+    }
+
+    /** Stops the parts in the reverse order of their start. */
+    @Override
+    public void close() {
+        while (!closers.isEmpty()) {
+            closers.pop().run();
+        }
+    }
+}

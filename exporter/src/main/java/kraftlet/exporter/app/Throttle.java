@@ -1,0 +1,34 @@
+package kraftlet.exporter.app;
+
+import java.time.Duration;
+
+/**
+ * A token bucket of CPU time, which sets the pause between two diagnoses. A burst of changes spends the bucket and shows
+ * at once. A large cluster that never stops changing is held to the refill rate, a hundredth of a core, unless that would
+ * keep a change from showing for more than three seconds.
+ */
+final class Throttle {
+    static final Duration DEFAULT_MIN_PAUSE = Duration.ofMillis(250);
+
+    private static final long MAX_LATENCY_NANOS = Duration.ofSeconds(3).toNanos();
+    private static final long BUCKET_NANOS = Duration.ofMillis(400).toNanos();
+    private static final int PAUSE_PER_TOKEN = 100;
+
+    private final Duration minPause;
+    private long tokenNanos = BUCKET_NANOS;
+
+    Throttle(Duration minPause) {
+        this.minPause = minPause;
+    }
+
+    /** How long to pause after a diagnosis that took this much CPU time. */
+    Duration pauseAfter(Duration cpu) {
+        tokenNanos -= cpu.toNanos();
+        // A change that arrives just after a diagnosis began waits for that one, the pause, and the next one.
+        long maxPause = MAX_LATENCY_NANOS - 2 * cpu.toNanos();
+        long pause = Math.max(minPause.toNanos(), Math.min(maxPause, -tokenNanos * PAUSE_PER_TOKEN));
+        // The bucket never stays below empty: otherwise a busy hour would slow down the quiet hour after it.
+        tokenNanos = Math.max(0, Math.min(BUCKET_NANOS, tokenNanos + pause / PAUSE_PER_TOKEN));
+        return Duration.ofNanos(pause);
+    }
+}

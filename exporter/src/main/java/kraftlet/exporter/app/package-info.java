@@ -1,0 +1,5 @@
+/** Internal: the diagnosis loop, and the wiring of a source to the outputs. */
+@NullMarked
+package kraftlet.exporter.app;
+
+import org.jspecify.annotations.NullMarked;
