@@ -20,6 +20,8 @@ import kraftlet.exporter.diagnosis.Scope;
 import kraftlet.exporter.diagnosis.Selection;
 import kraftlet.exporter.metrics.Catalogue;
 import kraftlet.exporter.metrics.Exposition;
+import kraftlet.exporter.render.Json;
+import kraftlet.exporter.render.Views;
 import kraftlet.exporter.web.security.WebSecurity;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,7 +49,8 @@ final class Routes {
         router.route().handler(Routes::defaultHeaders);
         router.route().handler(security.guard(vertx));
         get("/metrics").handler(this::metrics);
-        get("/api/v1/runtimes").handler(context -> api(context, ReportJson::runtimes));
+        get("/api/v1/runtimes")
+                .handler(context -> api(context, report -> Json.write(new Views(report, null).runtimes())));
         get("/api/v1/report").handler(this::report);
         get("/").handler(this::page);
         router.errorHandler(400, context -> text(context, 400, "The request's path or query is malformed"));
@@ -161,6 +164,6 @@ final class Routes {
         context.response()
                 .setStatusCode(status)
                 .putHeader(HttpHeaders.CONTENT_TYPE, JSON)
-                .end(Buffer.buffer(ReportJson.error(message)));
+                .end(Buffer.buffer(Json.write(new Json.Failure(message))));
     }
 }

@@ -11,6 +11,7 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -58,7 +59,7 @@ final class StatusPage {
         int matching = selection.findings().size() + selection.omitted();
         Map<String, Object> page = new HashMap<>();
         page.put("version", Build.VERSION);
-        page.put("time", ReportJson.time(report.time()));
+        page.put("time", report.time().truncatedTo(ChronoUnit.SECONDS));
         page.put("ready", report.ready());
         page.put("stale", report.ready() && report.isStale());
         page.put("notes", report.notes());
@@ -125,7 +126,7 @@ final class StatusPage {
         row.put("cause", finding.cause().label());
         row.put("fault", finding.cause().fault());
         row.put("duration", Text.duration(finding.durationSeconds(now)));
-        row.put("since", ReportJson.time(finding.since()));
+        row.put("since", finding.since().truncatedTo(ChronoUnit.SECONDS));
         row.put("words", finding.words());
         row.put("consumerMessage", finding.consumerMessage());
         row.put("schedulerMessage", finding.schedulerAside());

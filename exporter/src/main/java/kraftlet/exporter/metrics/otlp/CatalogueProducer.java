@@ -1,11 +1,18 @@
 package kraftlet.exporter.metrics.otlp;
 
+import static io.opentelemetry.sdk.metrics.data.AggregationTemporality.CUMULATIVE;
+
 import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.common.AttributesBuilder;
 import io.opentelemetry.sdk.common.Clock;
 import io.opentelemetry.sdk.metrics.data.DoublePointData;
+import io.opentelemetry.sdk.metrics.data.GaugeData;
+import io.opentelemetry.sdk.metrics.data.HistogramData;
+import io.opentelemetry.sdk.metrics.data.HistogramPointData;
 import io.opentelemetry.sdk.metrics.data.MetricData;
+import io.opentelemetry.sdk.metrics.data.MetricDataType;
+import io.opentelemetry.sdk.metrics.data.SumData;
 import io.opentelemetry.sdk.metrics.export.MetricProducer;
 import io.opentelemetry.sdk.resources.Resource;
 import java.util.ArrayList;
@@ -37,23 +44,54 @@ final class CatalogueProducer implements MetricProducer {
         long now = Clock.getDefault().now();
         List<MetricData> metrics = new ArrayList<>();
         for (Metric.Family family : families.get()) {
-            metrics.add(new PushedMetric(resource, family.metric(), points(family, location, now)));
+            metrics.add(adapt(resource, family, location, now));
         }
         return metrics;
     }
 
-    private List<DoublePointData> points(Metric.Family family, Attributes location, long now) {
+    private MetricData adapt(Resource resource, Metric.Family family, Attributes location, long now) {
+        Metric metric = family.metric();
         List<AttributeKey<String>> keys =
-                family.metric().labels().stream().map(AttributeKey::stringKey).toList();
-        List<DoublePointData> points = new ArrayList<>(family.samples().size());
-        for (Metric.Sample sample : family.samples()) {
-            AttributesBuilder attributes = location.toBuilder();
-            for (int i = 0; i < keys.size(); i++) {
-                attributes.put(keys.get(i), sample.labelValues().get(i));
-            }
-            points.add(DoublePointData.create(started, now, attributes.build(), sample.value(), List.of()));
+                metric.labels().stream().map(AttributeKey::stringKey).toList();
+        List<DoublePointData> points = family.samples().stream()
+                .map(sample -> DoublePointData.create(
+                        started, now, attributes(location, keys, sample.labelValues()), sample.value(), List.of()))
+                .toList();
+        List<HistogramPointData> histograms = family.distributions().stream()
+                .map(series -> HistogramPointData.create(
+                        started,
+                        now,
+                        attributes(location, keys, series.labelValues()),
+                        series.sum(),
+                        /* hasMin= */ false,
+                        0,
+                        /* hasMax= */ false,
+                        0,
+                        series.bounds(),
+                        series.counts()))
+                .toList();
+        return switch (metric.type()) {
+            case GAUGE ->
+                new PushedMetric(
+                        resource, metric, MetricDataType.DOUBLE_GAUGE, GaugeData.createDoubleGaugeData(points));
+            case COUNTER ->
+                new PushedMetric(
+                        resource,
+                        metric,
+                        MetricDataType.DOUBLE_SUM,
+                        SumData.createDoubleSumData(true, CUMULATIVE, points));
+            case HISTOGRAM ->
+                new PushedMetric(
+                        resource, metric, MetricDataType.HISTOGRAM, HistogramData.create(CUMULATIVE, histograms));
+        };
+    }
+
+    private static Attributes attributes(Attributes location, List<AttributeKey<String>> keys, List<String> values) {
+        AttributesBuilder attributes = location.toBuilder();
+        for (int i = 0; i < keys.size(); i++) {
+            attributes.put(keys.get(i), values.get(i));
         }
-        return points;
+        return attributes.build();
     }
 
     private static void copy(Resource resource, String label, String conventionalName, AttributesBuilder to) {

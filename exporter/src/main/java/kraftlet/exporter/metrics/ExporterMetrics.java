@@ -1,0 +1,57 @@
+package kraftlet.exporter.metrics;
+
+import static kraftlet.exporter.metrics.Entry.counter;
+import static kraftlet.exporter.metrics.Entry.gauge;
+
+import java.util.List;
+import kraftlet.exporter.diagnosis.Finding;
+
+/** The exporter's own state. */
+final class ExporterMetrics {
+    static final List<Entry> ALL = List.of(
+            gauge(
+                    "kraftlet_exporter_source",
+                    "1 for the present state of the exporter's view of the resource.",
+                    List.of("resource", "state"),
+                    (reading, series) -> reading.report()
+                            .sources()
+                            .forEach((resource, source) -> series.add(
+                                    1, resource.plural(), source.state().label()))),
+            gauge(
+                    "kraftlet_exporter_data_age_seconds",
+                    "Time since the API server last confirmed the view; since the start if never.",
+                    List.of("resource"),
+                    (reading, series) -> reading.report()
+                            .sources()
+                            .forEach((resource, source) ->
+                                    series.add((double) reading.report().ageSeconds(source), resource.plural()))),
+            gauge(
+                    "kraftlet_exporter_series_dropped",
+                    "Findings that have no series of their own because of --max-series.",
+                    List.of("subject"),
+                    (reading, series) -> {
+                        for (Finding.Subject subject : Finding.Subject.values()) {
+                            series.add((double) reading.dropped(subject), subject.label());
+                        }
+                    }),
+            counter(
+                    "kraftlet_exporter_undecodable_objects_total",
+                    "Objects that were skipped because they did not decode.",
+                    List.of("resource"),
+                    (reading, series) -> reading.report()
+                            .sources()
+                            .forEach((resource, source) ->
+                                    series.add((double) source.undecodable(), resource.plural()))),
+            gauge(
+                    "kraftlet_exporter_diagnosis_duration_seconds",
+                    "How long the last diagnosis took.",
+                    List.of(),
+                    (reading, series) -> {}),
+            gauge(
+                    "kraftlet_exporter_build_info",
+                    "1, with the exporter's version.",
+                    List.of("version"),
+                    (reading, series) -> series.add(1, Build.VERSION)));
+
+    private ExporterMetrics() {}
+}

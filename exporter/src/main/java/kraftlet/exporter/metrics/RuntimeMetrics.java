@@ -1,0 +1,90 @@
+package kraftlet.exporter.metrics;
+
+import static kraftlet.exporter.metrics.Entry.counter;
+import static kraftlet.exporter.metrics.Entry.gauge;
+import static kraftlet.exporter.metrics.Entry.histogram;
+
+import java.util.List;
+import java.util.function.BiConsumer;
+import kraftlet.exporter.diagnosis.InstanceState;
+import kraftlet.exporter.diagnosis.RuntimeStatus;
+import kraftlet.exporter.metrics.Entry.Series;
+import kraftlet.exporter.model.NodeState;
+import kraftlet.exporter.model.Resources;
+
+/** The runtimes' nodes, instances, room and starts. */
+final class RuntimeMetrics {
+    static final List<Entry> ALL = List.of(
+            gauge(
+                    "kraftlet_nodes",
+                    "Nodes of the runtime, by state.",
+                    List.of("runtime", "state"),
+                    eachRuntime((runtime, series) -> {
+                        for (NodeState state : NodeState.values()) {
+                            series.add((double) runtime.count(state), runtime.name(), state.label());
+                        }
+                    })),
+            gauge(
+                    "kraftlet_node_info",
+                    "1 for each node of the runtime.",
+                    List.of("runtime", "node_name", "state"),
+                    eachRuntime((runtime, series) -> runtime.nodes()
+                            .forEach(node -> series.add(
+                                    1, runtime.name(), node.name(), node.state().label())))),
+            gauge(
+                    "kraftlet_runtime_available",
+                    "1 if the runtime has a usable node, else 0.",
+                    List.of("runtime"),
+                    eachRuntime((runtime, series) -> series.add(runtime.isAvailable() ? 1 : 0, runtime.name()))),
+            gauge(
+                    "kraftlet_runtime_requested_ratio",
+                    "Requested over allocatable on the runtime's usable nodes; left out with none.",
+                    List.of("runtime", "resource"),
+                    eachRuntime((runtime, series) -> {
+                        if (runtime.isAvailable()) {
+                            for (String resource : List.of(Resources.CPU, Resources.MEMORY, Resources.PODS)) {
+                                series.add(runtime.requestedRatio(resource), runtime.name(), resource);
+                            }
+                        }
+                    })),
+            gauge(
+                    "kraftlet_instances",
+                    "Instances of the runtime, by state.",
+                    List.of("runtime", "state"),
+                    eachRuntime((runtime, series) -> {
+                        for (InstanceState state : InstanceState.values()) {
+                            series.add(runtime.count(state), runtime.name(), state.label());
+                        }
+                    })),
+            gauge(
+                    "kraftlet_runtime_committed_ratio",
+                    "Limits, or requests where there is none, over allocatable on the runtime's usable nodes.",
+                    List.of("runtime", "resource"),
+                    (reading, series) -> {}),
+            gauge(
+                    "kraftlet_runtime_headroom_instances",
+                    "How many more instances of the size the scheduler would place; 0 with no node.",
+                    List.of("runtime", "size"),
+                    (reading, series) -> {}),
+            gauge(
+                    "kraftlet_runtime_instances_at_risk",
+                    "Instances of the fullest node that would find no other.",
+                    List.of("runtime"),
+                    (reading, series) -> {}),
+            histogram(
+                    "kraftlet_instance_start_duration_seconds",
+                    "Time from an instance's creation, or from the end of a tenant's fault, to its first run.",
+                    List.of("runtime"),
+                    (reading, series) -> {}),
+            counter(
+                    "kraftlet_instance_starts_total",
+                    "Starts of instances, each counted once, by how it met the start objective.",
+                    List.of("runtime", "result"),
+                    (reading, series) -> {}));
+
+    private RuntimeMetrics() {}
+
+    private static BiConsumer<Reading, Series> eachRuntime(BiConsumer<RuntimeStatus, Series> values) {
+        return (reading, series) -> reading.report().runtimes().forEach(runtime -> values.accept(runtime, series));
+    }
+}

@@ -1,0 +1,82 @@
+package kraftlet.exporter.render;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonInclude.Include;
+import java.time.Instant;
+import java.util.List;
+import kraftlet.exporter.model.Text;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One stuck instance, or the pods of one workload that are stuck for one cause. What does not apply is null.
+ *
+ * @param problem the id of its problem
+ * @param nodes a verdict per node, when one name was asked about and it has no node
+ */
+public record FindingView(
+        String subject,
+        String kind,
+        String namespace,
+        String name,
+        int pods,
+        @Nullable String runtime,
+        @Nullable String project,
+        String state,
+        String cause,
+        String fault,
+        String detail,
+        Instant since,
+        long durationSeconds,
+        String explanation,
+        String remedy,
+        @Nullable String consumerMessage,
+        String schedulerMessage,
+        List<Step> steps,
+        @Nullable String problem,
+        @Nullable String node,
+        @Nullable String location,
+        @Nullable String workload,
+        @Nullable String upstreamNamespace,
+        @Nullable String autoscaler,
+        @Nullable Reference causedBy,
+        @JsonInclude(Include.NON_EMPTY) List<Evidence> evidence,
+        @JsonInclude(Include.NON_EMPTY) List<NodeVerdict> nodes) {
+
+    /** The nodes left after a narrowing step, with a note if it could not be judged in full. */
+    public record Step(String step, int remaining, @Nullable String note) {}
+
+    public record Reference(String namespace, String kind, String name) {}
+
+    public record Evidence(
+            String reason,
+            String message,
+            @Nullable String from,
+            int count,
+            @Nullable Instant lastSeen) {}
+
+    /** What keeps the pod off one node; no cause if nothing does. */
+    public record NodeVerdict(
+            String name, @Nullable String cause, @Nullable String detail) {}
+
+    public FindingView {
+        evidence = requireNonNullElse(evidence, List.of());
+        nodes = requireNonNullElse(nodes, List.of());
+    }
+
+    /** {@code namespace/name}. */
+    public String key() {
+        return namespace + "/" + name;
+    }
+
+    /** What stands beside its name: "project orchard" for an instance, "3 pods" for a workload. */
+    public String about() {
+        return project == null ? Text.count(pods, "pod") : "project " + project;
+    }
+
+    /** The scheduler's words, to show beside the explanation; empty where the explanation quotes them. */
+    public String schedulerAside() {
+        return cause.equals("unknown") ? "" : schedulerMessage;
+    }
+}

@@ -1,0 +1,46 @@
+package kraftlet.exporter.render;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonInclude.Include;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The findings that share a culprit. Its words, evidence and steps are those of its oldest finding.
+ *
+ * @param runtime null for workloads
+ * @param projects findings by project, the largest first; empty for workloads
+ * @param namespaces findings by namespace, the largest first; empty for instances
+ */
+public record ProblemView(
+        String id,
+        String subject,
+        @Nullable String runtime,
+        String state,
+        String cause,
+        String fault,
+        String detail,
+        int findings,
+        int pods,
+        @JsonInclude(Include.NON_EMPTY) Map<String, Integer> projects,
+        @JsonInclude(Include.NON_EMPTY) Map<String, Integer> namespaces,
+        Instant since,
+        long durationSeconds,
+        String summary,
+        String explanation,
+        String remedy,
+        @Nullable String autoscaler,
+        @JsonInclude(Include.NON_EMPTY) List<FindingView.Evidence> evidence,
+        @JsonInclude(Include.NON_EMPTY) List<FindingView.Step> steps) {
+
+    public ProblemView {
+        projects = requireNonNullElse(projects, Map.of());
+        namespaces = requireNonNullElse(namespaces, Map.of());
+        evidence = requireNonNullElse(evidence, List.of());
+        steps = requireNonNullElse(steps, List.of());
+    }
+}

@@ -1,0 +1,64 @@
+package kraftlet.exporter.render;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import kraftlet.exporter.diagnosis.Finding;
+
+/**
+ * The words of the search box, all of which a finding must have, without regard to case. A word that is the whole of a
+ * name or value of some finding matches only as a whole, so {@code web-1} does not find {@code web-10}.
+ *
+ * @param partial the other words, which match inside names and values
+ */
+record Search(List<String> exact, List<String> partial) implements Predicate<Finding> {
+    private static final int MOST_WORDS = 10;
+
+    static Search of(String text, List<Finding> findings) {
+        List<String> exact = new ArrayList<>();
+        List<String> partial = new ArrayList<>();
+        Stream.of(text.toLowerCase(Locale.ROOT).split("(?U)\\s+", -1))
+                .filter(word -> !word.isEmpty())
+                .distinct()
+                .limit(MOST_WORDS)
+                .forEach(word ->
+                        (findings.stream().anyMatch(finding -> has(finding, word)) ? exact : partial).add(word));
+        return new Search(exact, partial);
+    }
+
+    @Override
+    public boolean test(Finding finding) {
+        return exact.stream().allMatch(word -> has(finding, word))
+                && partial.stream()
+                        .allMatch(word -> terms(finding)
+                                .anyMatch(term -> term.toLowerCase(Locale.ROOT).contains(word)));
+    }
+
+    private static boolean has(Finding finding, String word) {
+        return terms(finding).anyMatch(word::equalsIgnoreCase);
+    }
+
+    private static Stream<String> terms(Finding finding) {
+        String namespace = finding.key().namespace();
+        List<String> terms = new ArrayList<>(List.of(
+                finding.key().toString(),
+                namespace,
+                finding.key().name(),
+                finding.kind(),
+                finding.cause().label(),
+                finding.cause().state().label(),
+                finding.cause().fault(),
+                finding.words().detail()));
+        if (finding.owner() != null) {
+            terms.add(finding.owner().project());
+            terms.add(finding.owner().runtime());
+        }
+        for (String pod : finding.pods()) {
+            terms.add(pod);
+            terms.add(namespace + "/" + pod);
+        }
+        return terms.stream();
+    }
+}
