@@ -8,19 +8,16 @@ COPY exporter/pom.xml exporter/
 COPY exporter/src/main exporter/src/main
 RUN --mount=type=cache,target=/root/.m2 mvn -B -q -Dquick -Dmaven.test.skip package
 
-FROM eclipse-temurin:17-jdk AS jre
-ARG MODULES=java.base,java.logging,java.management,java.naming,java.net.http,java.sql,java.xml,jdk.crypto.ec,jdk.management,jdk.naming.dns,jdk.net,jdk.unsupported
-RUN jlink --add-modules "$MODULES" --strip-java-debug-attributes --no-header-files --no-man-pages --output /opt/java
+FROM eclipse-temurin:17-jdk AS stage
+COPY exporter/stage-image exporter/archive-classes exporter/kraftlet-exporter exporter/jvm.options /exporter/
+COPY --from=jar /src/exporter/target/kraftlet-exporter.jar /exporter/target/
+RUN mkdir /staged && /exporter/stage-image /staged
 
-FROM debian:13-slim
-ENV JAVA_HOME=/opt/java LANG=C.UTF-8 PATH=/opt/kraftlet-exporter:$PATH
-COPY --from=jre /opt/java /opt/java
-COPY --from=jar /src/exporter/target/kraftlet-exporter.jar /opt/kraftlet-exporter/target/
-COPY exporter/kraftlet-exporter exporter/jvm.options /opt/kraftlet-exporter/
-# The archive fits only the JVM and the jar that it was made with, so it is made here.
-RUN --mount=source=exporter/archive-classes,target=/opt/kraftlet-exporter/archive-classes archive-classes
-
+FROM scratch
+COPY --from=stage /staged /
+ENV JAVA_HOME=/opt/java LANG=C.UTF-8 PATH=/opt/kraftlet-exporter:/bin
 # By number, so that runAsNonRoot can check it. The exporter writes no file: the root may be read-only.
 USER 65532:65532
+WORKDIR /
 EXPOSE 8080
 ENTRYPOINT ["kraftlet-exporter"]

@@ -28,6 +28,7 @@ chromium                 120.0   debian_with_libraries  chromium
 bwrap                    0.8     debian_with_libraries  bubblewrap
 umoci                    0.4     debian_with_libraries  umoci
 skopeo                   1.9     debian_with_libraries  skopeo
+docker-registry          2.8     debian                 docker-registry
 '
 
 # Debian's Alertmanager does not start without the templates in this folder, and has no flag to move it.

@@ -8,6 +8,7 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import kraftlet.exporter.testkit.ControlPlane;
 import kraftlet.exporter.testkit.Exporter;
 import kraftlet.exporter.testkit.Json;
@@ -36,7 +37,37 @@ final class Kubelet {
         return new Kubelet(cluster, podSpec).prepare();
     }
 
-    private Exporter.Builder prepare() {
+    /** The folders that hold the pod's volumes, by mount path, with the ServiceAccount's among them. */
+    static Map<String, Path> mounts(ControlPlane cluster, JsonNode podSpec) {
+        Kubelet kubelet = new Kubelet(cluster, podSpec);
+        kubelet.fillVolumes(text -> text);
+        Path account = Scratch.folder("serviceaccount");
+        Scratch.write(account.resolve("token"), kubelet.token());
+        Scratch.write(account.resolve("namespace"), Chart.NAMESPACE);
+        Scratch.write(account.resolve("ca.crt"), Scratch.read(cluster.identity().certificate()));
+        kubelet.mounts.put("/var/run/secrets/kubernetes.io/serviceaccount", account);
+        return kubelet.mounts;
+    }
+
+    static Map<String, String> environment(ControlPlane cluster, JsonNode podSpec) {
+        Map<String, String> variables = new HashMap<>(
+                Map.of("KUBERNETES_SERVICE_HOST", Loopback.HOST, "KUBERNETES_SERVICE_PORT", "" + cluster.port()));
+        for (JsonNode variable : podSpec.at("/containers/0/env")) {
+            if (variable.has("value")) {
+                variables.put(
+                        variable.get("name").asString(),
+                        variable.get("value").asString().replace("$(POD_NAME)", POD_NAME));
+            }
+        }
+        return variables;
+    }
+
+    private String token() {
+        return cluster.serviceAccountToken(
+                Chart.NAMESPACE, pod.get("serviceAccountName").asString());
+    }
+
+    private void fillVolumes(UnaryOperator<String> rewrite) {
         JsonNode container = pod.at("/containers/0");
         Map<String, Path> volumes = new HashMap<>();
         for (JsonNode mount : container.path("volumeMounts")) {
@@ -46,28 +77,23 @@ final class Kubelet {
         }
         for (JsonNode volume : pod.path("volumes")) {
             Path folder = volumes.get(volume.get("name").asString());
-            contents(volume).forEach((name, text) -> Scratch.write(folder.resolve(name), relocate(text)));
+            contents(volume).forEach((name, text) -> Scratch.write(folder.resolve(name), rewrite.apply(text)));
         }
+    }
+
+    private Exporter.Builder prepare() {
+        fillVolumes(this::relocate);
         List<String> args = new ArrayList<>();
-        container.get("args").forEach(arg -> args.add(relocate(arg.asString())));
+        pod.at("/containers/0/args").forEach(arg -> args.add(relocate(arg.asString())));
         args.removeIf(arg -> arg.startsWith("--web.listen-address="));
-        String token = cluster.serviceAccountToken(
-                Chart.NAMESPACE, pod.get("serviceAccountName").asString());
+
         Exporter.Builder exporter = Exporter.with(args.toArray())
-                .env("KUBERNETES_SERVICE_HOST", Loopback.HOST)
-                .env("KUBERNETES_SERVICE_PORT", cluster.port())
-                .env("KUBERNETES_AUTH_SERVICEACCOUNT_TOKEN", Scratch.file("token", token))
+                .env("KUBERNETES_AUTH_SERVICEACCOUNT_TOKEN", Scratch.file("token", token()))
                 .env("KUBERNETES_CERTS_CA_FILE", cluster.identity().certificate())
                 // A pod has no kubeconfig to fall back on, and a read-only root.
                 .env("HOME", NOWHERE)
                 .jvmFlags("-Duser.home=" + NOWHERE, "-Djava.io.tmpdir=" + NOWHERE);
-        for (JsonNode variable : container.get("env")) {
-            if (variable.has("value")) {
-                exporter.env(
-                        variable.get("name").asString(),
-                        variable.get("value").asString().replace("$(POD_NAME)", POD_NAME));
-            }
-        }
+        environment(cluster, pod).forEach(exporter::env);
         return exporter;
     }
 

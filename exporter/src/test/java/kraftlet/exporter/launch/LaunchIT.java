@@ -85,7 +85,7 @@ class LaunchIT {
 
     @Test
     void theImagesModulesAreEnoughToServe() {
-        String modules = find("ARG MODULES=(\\S+)", Scratch.read(Path.of("Dockerfile")));
+        String modules = find("MODULES=(\\S+)", Scratch.read(Path.of("stage-image")));
 
         try (Exporter exporter = Exporter.with("--demo")
                 .jvmFlags("--limit-modules=" + modules)
