@@ -1,7 +1,7 @@
 package kraftlet.exporter.model;
 
 /** What is kept of one API object. Two are equal when nothing that matters here has changed. */
-public sealed interface ClusterObject permits Node, Pod, Namespace, Instance, Claim, Volume, StorageClass {
+public interface ClusterObject {
     Key key();
 
     default String name() {

@@ -6,10 +6,11 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The objects of a cluster.
+ * The objects of a cluster. A list is the very same object for as long as nothing in it has changed.
  *
  * @param unreadable objects that exist but did not decode, and so must not be taken for missing
  * @param firstMissed for a node that pods name and for an Instance's pod, when it was first seen to be missing
+ * @param supplementary the objects of every other resource
  */
 public record Inventory(
         List<Node> nodes,
@@ -20,7 +21,55 @@ public record Inventory(
         List<Volume> volumes,
         List<StorageClass> storageClasses,
         Map<Resource, Set<Key>> unreadable,
-        Map<Key, Instant> firstMissed) {
+        Map<Key, Instant> firstMissed,
+        Map<Resource, List<ClusterObject>> supplementary) {
+
+    public Inventory(
+            List<Node> nodes,
+            List<Pod> pods,
+            List<Namespace> namespaces,
+            List<Instance> instances,
+            List<Claim> claims,
+            List<Volume> volumes,
+            List<StorageClass> storageClasses,
+            Map<Resource, Set<Key>> unreadable,
+            Map<Key, Instant> firstMissed) {
+        this(nodes, pods, namespaces, instances, claims, volumes, storageClasses, unreadable, firstMissed, Map.of());
+    }
+
+    /** The objects of any resource, in no order. */
+    public List<? extends ClusterObject> all(Resource resource) {
+        return switch (resource) {
+            case NODES -> nodes;
+            case PODS -> pods;
+            case NAMESPACES -> namespaces;
+            case INSTANCES -> instances;
+            case CLAIMS -> claims;
+            case VOLUMES -> volumes;
+            case STORAGE_CLASSES -> storageClasses;
+            default -> supplementary.getOrDefault(resource, List.of());
+        };
+    }
+
+    @SuppressWarnings("unchecked") // A resource has one type, so checking the first object checks all.
+    public <T extends ClusterObject> List<T> all(Resource resource, Class<T> type) {
+        List<? extends ClusterObject> objects = all(resource);
+        if (!objects.isEmpty() && !type.isInstance(objects.get(0))) {
+            throw new IllegalArgumentException(resource.plural() + " are not of " + type);
+        }
+        return (List<T>) objects;
+    }
+
+    public List<Event> events() {
+        return all(Resource.EVENTS, Event.class);
+    }
+
+    /** The controllers of every kind, in a new list. */
+    public List<PodController> controllers() {
+        return PodController.RESOURCES.stream()
+                .flatMap(resource -> all(resource, PodController.class).stream())
+                .toList();
+    }
 
     public boolean isUnreadable(Resource resource, Key key) {
         return unreadable.getOrDefault(resource, Set.of()).contains(key);

@@ -11,6 +11,11 @@ public record Namespace(Key key, Map<String, String> labels) implements ClusterO
         return new Namespace(Key.of(name), Map.of(NAME_LABEL, name));
     }
 
+    /** The namespace that the owner knows it as, or empty. */
+    public String upstreamNamespace() {
+        return labels.getOrDefault("meta.datumapis.com/upstream-namespace", "");
+    }
+
     /** The project whose instances live here. */
     public String project() {
         String project = labels.getOrDefault("resourcemanager.miloapis.com/project-name", "");

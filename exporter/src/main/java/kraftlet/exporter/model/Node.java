@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  * A node.
  *
  * @param readyChanged when Ready last changed; its creation if it has never reported
+ * @param conditions those that show a fault: Ready unless it is True, and any other that is True and sets a taint
+ * @param taintsAdded by key, for the taints that say when they were added
  */
 public record Node(
         Key key,
@@ -17,7 +19,12 @@ public record Node(
         boolean cordoned,
         Resources allocatable,
         boolean ready,
-        @Nullable Instant readyChanged)
+        @Nullable Instant readyChanged,
+        String uid,
+        @Nullable Instant created,
+        @Nullable Instant deleted,
+        List<Condition> conditions,
+        Map<String, Instant> taintsAdded)
         implements ClusterObject {
     public static final String PROVIDER = "virtual-kubelet.io/provider";
     public static final Requirement KRAFTLET = Requirement.equal("unikraft.com/virtual-kubelet", "true");
@@ -25,6 +32,21 @@ public record Node(
             new Requirement(PROVIDER, Requirement.Operator.EXISTS, List.of()),
             KRAFTLET,
             Requirement.equal("type", "virtual-kubelet"));
+
+    public Node(
+            Key key,
+            Map<String, String> labels,
+            List<Taint> taints,
+            boolean cordoned,
+            Resources allocatable,
+            boolean ready,
+            @Nullable Instant readyChanged) {
+        this(key, labels, taints, cordoned, allocatable, ready, readyChanged, "", null, null, List.of(), Map.of());
+    }
+
+    public @Nullable Condition condition(String type) {
+        return Condition.find(conditions, type);
+    }
 
     public NodeState state() {
         if (!ready) {

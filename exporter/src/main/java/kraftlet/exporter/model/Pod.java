@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param claims the names of the volume claims that it mounts
  * @param ephemeralClaims those of them that were made for this pod
  * @param waiting what holds up a pending pod's containers
+ * @param owner its controller as written, so a ReplicaSet where {@code controller} is a Deployment
  */
 public record Pod(
         Key key,
@@ -28,8 +29,46 @@ public record Pod(
         List<String> ephemeralClaims,
         Phase phase,
         @Nullable Scheduled scheduled,
-        @Nullable Waiting waiting)
+        @Nullable Waiting waiting,
+        String uid,
+        @Nullable Owner owner,
+        PodSpec spec,
+        PodStatus status)
         implements ClusterObject {
+
+    public Pod(
+            Key key,
+            Map<String, String> labels,
+            @Nullable Controller controller,
+            boolean isStatic,
+            @Nullable Instant created,
+            @Nullable Deletion deletion,
+            String nodeName,
+            Constraints constraints,
+            List<String> claims,
+            List<String> ephemeralClaims,
+            Phase phase,
+            @Nullable Scheduled scheduled,
+            @Nullable Waiting waiting) {
+        this(
+                key,
+                labels,
+                controller,
+                isStatic,
+                created,
+                deletion,
+                nodeName,
+                constraints,
+                claims,
+                ephemeralClaims,
+                phase,
+                scheduled,
+                waiting,
+                "",
+                null,
+                PodSpec.DEFAULT,
+                PodStatus.NONE);
+    }
 
     public enum Phase {
         PENDING,

@@ -1,14 +1,65 @@
 package kraftlet.exporter.model;
 
+import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** A runtime as configured: which nodes provide it, and which pods and Instances need it. */
-public record RuntimeSpec(String name, Selector nodeSelector, Selector podSelector, List<String> instanceClasses) {
+/**
+ * A runtime as configured: which nodes provide it, and which pods and Instances need it.
+ *
+ * @param agent the DaemonSet that serves its nodes
+ * @param nodePrefix the node named with this prefix and a host's name runs on that host; empty if there is no such rule
+ * @param tolerations those that its instances carry
+ * @param overcommit how many times a node's allocatable its instances' limits may add up to, when sized by limits
+ * @param startObjective how soon an instance should run
+ */
+public record RuntimeSpec(
+        String name,
+        Selector nodeSelector,
+        Selector podSelector,
+        List<String> instanceClasses,
+        @Nullable Key agent,
+        String nodePrefix,
+        List<Toleration> tolerations,
+        List<Size> sizes,
+        SizedBy sizedBy,
+        double overcommit,
+        Duration startObjective) {
+    private static final String BUILT_IN = "unikraft";
+
     public static final RuntimeSpec UNIKRAFT = new RuntimeSpec(
-            "unikraft",
+            BUILT_IN,
             new Selector(List.of(Node.KRAFTLET)),
             new Selector(List.of(Requirement.equal("managed-by", "infra-provider-unikraft"))),
             List.of("unikernel", ""));
+
+    /** An instance size: cpu in thousandths of a core, memory in bytes. */
+    public record Size(String name, long cpu, long memory) {}
+
+    public enum SizedBy implements Labelled {
+        /** By limits if the runtime's instances have limits and request nothing, and otherwise by requests. */
+        AUTO,
+        REQUESTS,
+        LIMITS
+    }
+
+    /** With the defaults of the other components, which for the built-in runtime's name are that runtime's values. */
+    public RuntimeSpec(String name, Selector nodeSelector, Selector podSelector, List<String> instanceClasses) {
+        this(
+                name,
+                nodeSelector,
+                podSelector,
+                instanceClasses,
+                name.equals(BUILT_IN) ? new Key("unikraft-system", "kraftlet") : null,
+                name.equals(BUILT_IN) ? "kraftlet-" : "",
+                name.equals(BUILT_IN)
+                        ? List.of(new Toleration(Node.PROVIDER, "Equal", "ukc", "NoSchedule"))
+                        : List.of(),
+                name.equals(BUILT_IN) ? List.of(new Size("d1-standard-2", 1000, 2L << 30)) : List.of(),
+                SizedBy.AUTO,
+                2,
+                Duration.ofMinutes(5));
+    }
 
     /** Whether every term of the affinity demands this runtime's node labels. */
     public boolean isRequiredBy(NodeAffinity affinity) {
@@ -16,11 +67,14 @@ public record RuntimeSpec(String name, Selector nodeSelector, Selector podSelect
                 .filter(Requirement::needsLabel)
                 .toList();
         return !marks.isEmpty()
-                && !affinity.terms().isEmpty()
-                && affinity.terms().stream()
-                        .allMatch(term -> marks.stream()
-                                .allMatch(mark ->
-                                        term.labels().requirements().stream().anyMatch(asked -> implies(asked, mark))));
+                && !affinity.alternatives().isEmpty()
+                && marks.stream()
+                        .allMatch(mark -> implies(affinity.common(), mark)
+                                || affinity.alternatives().stream().allMatch(term -> implies(term.labels(), mark)));
+    }
+
+    private static boolean implies(Selector asked, Requirement mark) {
+        return asked.requirements().stream().anyMatch(requirement -> implies(requirement, mark));
     }
 
     private static boolean implies(Requirement asked, Requirement mark) {

@@ -8,16 +8,21 @@ import java.util.Map;
 
 /** The cluster as last seen, and how fresh each part of that is. */
 public record Snapshot(Inventory inventory, Map<Resource, SourceHealth> sources) {
+    private static final SourceHealth NOT_READ =
+            new SourceHealth(SourceHealth.State.LIVE, false, Instant.MAX, null, 0, "");
+
+    /** A supplementary resource that has no entry in {@code sources}, as in a dump without it, is live and not listed. */
     public SourceHealth health(Resource resource) {
-        return requireNonNull(sources.get(resource));
+        SourceHealth health = sources.get(resource);
+        return health == null && resource.isSupplementary() ? NOT_READ : requireNonNull(health);
     }
 
-    /** Whether the required resources have been listed, and each optional one has answered or failed. */
+    /** Whether the required resources have been listed, and each other primary one has answered or failed. */
     public boolean isReady() {
         return sources.entrySet().stream()
                 .allMatch(source -> source.getKey().isRequired()
                         ? source.getValue().listed()
-                        : source.getValue().state() != SourceHealth.State.SYNCING);
+                        : source.getKey().isSupplementary() || source.getValue().state() != SourceHealth.State.SYNCING);
     }
 
     /** Whether a diagnosis of the two would agree. A mere confirmation changes nothing. */

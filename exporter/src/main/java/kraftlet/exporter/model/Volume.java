@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param claim the claim that it is bound to or reserved for
  * @param claimUid that claim's uid, or empty if any claim of that name will do
+ * @param csi null for a volume that no CSI driver serves
  */
 public record Volume(
         Key key,
@@ -17,8 +18,21 @@ public record Volume(
         boolean available,
         boolean deleting,
         @Nullable Key claim,
-        String claimUid)
+        String claimUid,
+        @Nullable CsiVolume csi)
         implements ClusterObject {
+
+    public Volume(
+            Key key,
+            Map<String, String> labels,
+            NodeAffinity nodeAffinity,
+            Storage offered,
+            boolean available,
+            boolean deleting,
+            @Nullable Key claim,
+            String claimUid) {
+        this(key, labels, nodeAffinity, offered, available, deleting, claim, claimUid, null);
+    }
 
     public boolean isReservedFor(Claim candidate) {
         return candidate.key().equals(claim) && (claimUid.isEmpty() || claimUid.equals(candidate.uid()));

@@ -42,7 +42,7 @@ public final class ApiSource implements Source {
         client = new ApiClient(vertx, cluster, userAgent);
         context = vertx.getOrCreateContext();
         Decoder decoder = new Decoder();
-        for (Resource resource : Resource.values()) {
+        for (Resource resource : Resource.primary()) {
             Store store = new Store(resource, decoder, clock.instant());
             stores.add(store);
             followers.add(new Follower(vertx, client, store, clock));

@@ -26,7 +26,7 @@ public final class Dump implements Source {
             inventory = new Stocktaker().take(contents, EnumSet.allOf(Resource.class), now);
         }
         Map<Resource, SourceHealth> sources = new EnumMap<>(Resource.class);
-        for (Resource resource : Resource.values()) {
+        for (Resource resource : Resource.primary()) {
             boolean listed = resource.isRequired() || contents.containsKey(resource);
             sources.put(resource, new SourceHealth(SourceHealth.State.LIVE, listed, Instant.MAX, null, 0, ""));
         }

@@ -25,14 +25,14 @@ final class DumpContents {
     /** A typed list shows that its resource was dumped, even when it is empty. */
     void addList(String apiVersion, String itemKind) {
         Resource resource = Resource.of(apiVersion, itemKind);
-        if (resource != null) {
+        if (resource != null && !resource.isSupplementary()) {
             of(resource);
         }
     }
 
     void add(String apiVersion, String kind, Map<?, ?> values, int line) {
         Resource resource = Resource.of(apiVersion, kind);
-        if (resource == null) {
+        if (resource == null || resource.isSupplementary()) {
             return;
         }
         Fields fields = new Fields(values);

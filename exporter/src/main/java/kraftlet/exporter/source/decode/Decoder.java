@@ -3,6 +3,7 @@ package kraftlet.exporter.source.decode;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Key;
@@ -41,6 +42,7 @@ public final class Decoder {
             case CLAIMS -> storage.claim(key, object);
             case VOLUMES -> storage.volume(key, object);
             case STORAGE_CLASSES -> storage.storageClass(key, object);
+            default -> throw new IllegalArgumentException("no decoder for " + resource.plural());
         };
     }
 
