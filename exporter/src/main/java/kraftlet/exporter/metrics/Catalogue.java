@@ -1,6 +1,9 @@
 package kraftlet.exporter.metrics;
 
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.Report;
 import kraftlet.exporter.metrics.Metric.Family;
@@ -9,9 +12,12 @@ import kraftlet.exporter.metrics.Metric.Family;
  * Every metric: its name, type, labels and values, for a scrape and a push alike. No label is one that a scrape adds (instance, job,
  * namespace, pod, node, cluster, region), so no scrape setting can rename ours.
  *
- * @param maxSeries how many findings of each subject get series of their own
+ * @param maxSeries how many findings of each subject get series of their own, and how many problems
+ * @param lastDiagnosis how long the last diagnosis took, once there has been one
  */
-public record Catalogue(int maxSeries) {
+public record Catalogue(int maxSeries, Supplier<Optional<Duration>> lastDiagnosis) {
+    private static final Supplier<Optional<Duration>> UNTIMED = Optional::empty;
+
     private static final Entry CORES = Entry.gauge(
             "kraftlet_cluster_cpu_cores",
             "Allocatable cores on physical and on virtual nodes.",
@@ -26,6 +32,10 @@ public record Catalogue(int maxSeries) {
             .flatMap(List::stream)
             .toList();
 
+    public Catalogue(int maxSeries) {
+        this(maxSeries, UNTIMED);
+    }
+
     /** Every metric that can be served. */
     public static List<Metric> metrics() {
         return ALL.stream().map(Entry::metric).toList();
@@ -33,7 +43,7 @@ public record Catalogue(int maxSeries) {
 
     /** The metrics that have series now. Until the cluster has been listed, only the exporter's own: not knowing must never look like zero. */
     public List<Family> collect(Report report) {
-        Reading reading = new Reading(report, maxSeries);
+        Reading reading = new Reading(report, maxSeries, lastDiagnosis.get());
         return (report.ready() ? ALL : ExporterMetrics.ALL)
                 .stream()
                         .map(entry -> entry.read(reading))

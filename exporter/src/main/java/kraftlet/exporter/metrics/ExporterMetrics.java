@@ -4,7 +4,9 @@ import static kraftlet.exporter.metrics.Entry.counter;
 import static kraftlet.exporter.metrics.Entry.gauge;
 
 import java.util.List;
+import java.util.function.BiConsumer;
 import kraftlet.exporter.diagnosis.Finding;
+import kraftlet.exporter.metrics.Entry.Series;
 
 /** The exporter's own state. */
 final class ExporterMetrics {
@@ -46,7 +48,27 @@ final class ExporterMetrics {
                     "kraftlet_exporter_diagnosis_duration_seconds",
                     "How long the last diagnosis took.",
                     List.of(),
-                    (reading, series) -> {}),
+                    (reading, series) ->
+                            reading.diagnosisTook().ifPresent(took -> series.add((double) took.toNanos() / 1e9))),
+            gauge(
+                    "kraftlet_exporter_backlog_pods",
+                    "Pods that wait for a node and have not been diagnosed yet.",
+                    List.of(),
+                    whenReady((reading, series) ->
+                            series.add(reading.report().backlog().pods()))),
+            gauge(
+                    "kraftlet_exporter_backlog_age_seconds",
+                    "How long the first of those pods has waited for a diagnosis.",
+                    List.of(),
+                    whenReady((reading, series) ->
+                            series.add((double) reading.report().backlog().ageSeconds(reading.now())))),
+            gauge(
+                    "kraftlet_exporter_problems_dropped",
+                    "Problems that have no series because of --max-series.",
+                    List.of(),
+                    whenReady((reading, series) ->
+                            series.add(reading.report().problems().size()
+                                    - reading.problems().size()))),
             gauge(
                     "kraftlet_exporter_build_info",
                     "1, with the exporter's version.",
@@ -54,4 +76,12 @@ final class ExporterMetrics {
                     (reading, series) -> series.add(1, Build.VERSION)));
 
     private ExporterMetrics() {}
+
+    private static BiConsumer<Reading, Series> whenReady(BiConsumer<Reading, Series> values) {
+        return (reading, series) -> {
+            if (reading.report().ready()) {
+                values.accept(reading, series);
+            }
+        };
+    }
 }

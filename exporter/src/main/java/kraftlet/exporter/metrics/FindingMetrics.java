@@ -2,13 +2,12 @@ package kraftlet.exporter.metrics;
 
 import static kraftlet.exporter.metrics.Entry.gauge;
 
-import java.time.Instant;
 import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
 import java.util.function.ToLongFunction;
 import kraftlet.exporter.diagnosis.Finding;
 import kraftlet.exporter.diagnosis.InstanceState;
+import kraftlet.exporter.diagnosis.Problem;
 import kraftlet.exporter.metrics.Entry.Series;
 
 /** What is stuck: per finding up to the cap, and in totals. */
@@ -45,18 +44,28 @@ final class FindingMetrics {
                     "kraftlet_workload_stuck_pods",
                     "Pods of the workload that are stuck for the cause.",
                     WORKLOAD,
-                    eachWorkload((finding, now) -> (long) finding.pods().size())),
+                    (reading, series) ->
+                            reading.workloads().forEach(finding -> series.count(finding.podCount(), labels(finding)))),
             gauge(
                     "kraftlet_workload_stuck_duration_seconds",
                     "How long the oldest of those pods has been stuck.",
                     WORKLOAD,
-                    eachWorkload(Finding::durationSeconds)),
-            gauge("kraftlet_problem_findings", "Findings that share the culprit.", PROBLEM, (reading, series) -> {}),
+                    (reading, series) -> reading.workloads()
+                            .forEach(finding ->
+                                    series.add((double) finding.durationSeconds(reading.now()), labels(finding)))),
+            gauge(
+                    "kraftlet_problem_findings",
+                    "Findings that share the culprit.",
+                    PROBLEM,
+                    (reading, series) -> reading.problems()
+                            .forEach(problem -> series.count(problem.findings().size(), labels(problem)))),
             gauge(
                     "kraftlet_problem_duration_seconds",
                     "How long the oldest of those findings has lasted.",
                     PROBLEM,
-                    (reading, series) -> {}),
+                    (reading, series) -> reading.problems()
+                            .forEach(problem ->
+                                    series.add((double) problem.durationSeconds(reading.now()), labels(problem)))),
             gauge(
                     "kraftlet_stuck_instance_info",
                     "1, with the names that the owner of a stuck instance knows, where there are any beyond the project.",
@@ -67,7 +76,7 @@ final class FindingMetrics {
                             "location",
                             "workload",
                             "upstream_namespace"),
-                    (reading, series) -> {}));
+                    FindingMetrics::ownerNames));
 
     private FindingMetrics() {}
 
@@ -77,13 +86,13 @@ final class FindingMetrics {
                 Finding.Owner owner = finding.owner();
                 if (owner != null && finding.cause().state() == state) {
                     series.add(
-                            (double) finding.durationSeconds(reading.report().time()),
+                            (double) finding.durationSeconds(reading.now()),
                             owner.runtime(),
                             owner.project(),
                             finding.key().namespace(),
                             finding.key().name(),
                             finding.cause().label(),
-                            finding.cause().fault(),
+                            finding.fault().label(),
                             finding.words().detail());
                 }
             }
@@ -97,23 +106,37 @@ final class FindingMetrics {
                         stuck.runtime(),
                         stuck.cause().state().label(),
                         stuck.cause().label(),
-                        stuck.cause().fault()));
+                        stuck.fault().label()));
     }
 
-    private static BiConsumer<Reading, Series> eachWorkload(BiFunction<Finding, Instant, Long> value) {
-        return (reading, series) -> {
-            for (Finding finding : reading.shown()) {
-                if (finding.owner() == null) {
-                    series.add(
-                            value.apply(finding, reading.report().time()).doubleValue(),
-                            finding.key().namespace(),
-                            finding.kind(),
-                            finding.key().name(),
-                            finding.cause().state().label(),
-                            finding.cause().label(),
-                            finding.words().detail());
-                }
-            }
+    private static String[] labels(Finding workload) {
+        return new String[] {
+            workload.key().namespace(), workload.kind(), workload.key().name(),
+            workload.cause().state().label(), workload.cause().label(),
+                    workload.words().detail()
         };
+    }
+
+    private static String[] labels(Problem problem) {
+        return new String[] {
+            problem.subject().label(), problem.runtime(), problem.state().label(),
+            problem.cause().label(), problem.fault().label(), problem.detail()
+        };
+    }
+
+    private static void ownerNames(Reading reading, Series series) {
+        for (Finding finding : reading.shown()) {
+            Finding.Owner owner = finding.owner();
+            if (owner != null && owner.hasNamesBeyondProject()) {
+                series.add(
+                        1,
+                        finding.key().namespace(),
+                        finding.key().name(),
+                        owner.project(),
+                        owner.location(),
+                        owner.workload(),
+                        owner.upstreamNamespace());
+            }
+        }
     }
 }

@@ -1,37 +1,66 @@
 package kraftlet.exporter.metrics;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.Cause;
+import kraftlet.exporter.diagnosis.Fault;
 import kraftlet.exporter.diagnosis.Finding;
+import kraftlet.exporter.diagnosis.Problem;
+import kraftlet.exporter.diagnosis.ProblemCap;
 import kraftlet.exporter.diagnosis.Report;
 import kraftlet.exporter.diagnosis.Selection;
 
 /** A report as the metrics read it, with what several of them share worked out once. */
 final class Reading {
-    /** The instances of one runtime that are stuck for one cause. */
-    record Stuck(String runtime, Cause cause, int count, long longestSeconds) {}
+    /** The instances of one runtime that are stuck for one cause, through one party's fault. */
+    record Stuck(String runtime, Cause cause, Fault fault, int count, long longestSeconds) {}
 
-    private record Group(String runtime, Cause cause) {}
+    private record Group(String runtime, Cause cause, Fault fault) {}
 
     private final Report report;
     private final List<Finding> shown;
+    private final List<Problem> problems;
+    private final Optional<Duration> diagnosisTook;
     private final Map<Group, Stuck> stuck = new LinkedHashMap<>();
 
-    Reading(Report report, int maxSeries) {
+    Reading(Report report, int maxSeries, Optional<Duration> diagnosisTook) {
         this.report = report;
         this.shown = new Selection(report.findings(), 0).sharedOut(maxSeries).findings();
+        this.problems = ProblemCap.sharedOut(report.problems(), maxSeries);
+        this.diagnosisTook = diagnosisTook;
         for (Finding finding : report.findings()) {
             if (finding.owner() != null) {
                 String runtime = finding.owner().runtime();
                 stuck.merge(
-                        new Group(runtime, finding.cause()),
-                        new Stuck(runtime, finding.cause(), 1, finding.durationSeconds(report.time())),
-                        (oldest, next) -> new Stuck(runtime, oldest.cause, oldest.count + 1, oldest.longestSeconds));
+                        new Group(runtime, finding.cause(), finding.fault()),
+                        new Stuck(runtime, finding.cause(), finding.fault(), 1, finding.durationSeconds(report.time())),
+                        (oldest, next) -> new Stuck(
+                                runtime, oldest.cause, oldest.fault, oldest.count + 1, oldest.longestSeconds));
             }
         }
+    }
+
+    Instant now() {
+        return report.time();
+    }
+
+    Optional<Duration> diagnosisTook() {
+        return diagnosisTook;
+    }
+
+    /** The problems that get series. */
+    List<Problem> problems() {
+        return problems;
+    }
+
+    Stream<Finding> workloads() {
+        return shown.stream().filter(finding -> finding.owner() == null);
     }
 
     Report report() {

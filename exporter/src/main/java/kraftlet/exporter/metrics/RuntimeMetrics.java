@@ -8,12 +8,15 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import kraftlet.exporter.diagnosis.InstanceState;
 import kraftlet.exporter.diagnosis.RuntimeStatus;
+import kraftlet.exporter.diagnosis.Starts;
 import kraftlet.exporter.metrics.Entry.Series;
 import kraftlet.exporter.model.NodeState;
 import kraftlet.exporter.model.Resources;
 
 /** The runtimes' nodes, instances, room and starts. */
 final class RuntimeMetrics {
+    private static final List<String> RESOURCES = List.of(Resources.CPU, Resources.MEMORY, Resources.PODS);
+
     static final List<Entry> ALL = List.of(
             gauge(
                     "kraftlet_nodes",
@@ -30,7 +33,10 @@ final class RuntimeMetrics {
                     List.of("runtime", "node_name", "state"),
                     eachRuntime((runtime, series) -> runtime.nodes()
                             .forEach(node -> series.add(
-                                    1, runtime.name(), node.name(), node.state().label())))),
+                                    1,
+                                    runtime.name(),
+                                    node.name(),
+                                    runtime.state(node).label())))),
             gauge(
                     "kraftlet_runtime_available",
                     "1 if the runtime has a usable node, else 0.",
@@ -41,8 +47,8 @@ final class RuntimeMetrics {
                     "Requested over allocatable on the runtime's usable nodes; left out with none.",
                     List.of("runtime", "resource"),
                     eachRuntime((runtime, series) -> {
-                        if (runtime.isAvailable()) {
-                            for (String resource : List.of(Resources.CPU, Resources.MEMORY, Resources.PODS)) {
+                        for (String resource : RESOURCES) {
+                            if (runtime.advertises(resource)) {
                                 series.add(runtime.requestedRatio(resource), runtime.name(), resource);
                             }
                         }
@@ -60,27 +66,46 @@ final class RuntimeMetrics {
                     "kraftlet_runtime_committed_ratio",
                     "Limits, or requests where there is none, over allocatable on the runtime's usable nodes.",
                     List.of("runtime", "resource"),
-                    (reading, series) -> {}),
+                    eachRuntime((runtime, series) -> RESOURCES.forEach(resource -> runtime.committedRatio(resource)
+                            .ifPresent(ratio -> series.add(ratio, runtime.name(), resource))))),
             gauge(
                     "kraftlet_runtime_headroom_instances",
                     "How many more instances of the size the scheduler would place; 0 with no node.",
                     List.of("runtime", "size"),
-                    (reading, series) -> {}),
+                    eachRuntime((runtime, series) -> {
+                        if (runtime.headroom() != null) {
+                            runtime.headroom()
+                                    .instances()
+                                    .forEach((size, room) -> series.add(room, runtime.name(), size));
+                        }
+                    })),
             gauge(
                     "kraftlet_runtime_instances_at_risk",
                     "Instances of the fullest node that would find no other.",
                     List.of("runtime"),
-                    (reading, series) -> {}),
+                    eachRuntime((runtime, series) -> {
+                        if (runtime.headroom() != null) {
+                            series.add(runtime.headroom().atRisk(), runtime.name());
+                        }
+                    })),
             histogram(
                     "kraftlet_instance_start_duration_seconds",
                     "Time from an instance's creation, or from the end of a tenant's fault, to its first run.",
                     List.of("runtime"),
-                    (reading, series) -> {}),
+                    eachRuntime((runtime, series) -> series.add(
+                            Starts.BOUNDS,
+                            runtime.starts().buckets(),
+                            runtime.starts().seconds(),
+                            runtime.name()))),
             counter(
                     "kraftlet_instance_starts_total",
                     "Starts of instances, each counted once, by how it met the start objective.",
                     List.of("runtime", "result"),
-                    (reading, series) -> {}));
+                    eachRuntime((runtime, series) -> {
+                        for (Starts.Result result : Starts.Result.values()) {
+                            series.add((double) runtime.starts().count(result), runtime.name(), result.label());
+                        }
+                    })));
 
     private RuntimeMetrics() {}
 

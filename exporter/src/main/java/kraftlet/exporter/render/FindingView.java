@@ -1,11 +1,14 @@
 package kraftlet.exporter.render;
 
 import static java.util.Objects.requireNonNullElse;
+import static kraftlet.exporter.render.Views.ifAny;
+import static kraftlet.exporter.render.Views.seconds;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import java.time.Instant;
 import java.util.List;
+import kraftlet.exporter.diagnosis.Finding;
 import kraftlet.exporter.model.Text;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param problem the id of its problem
  * @param nodes a verdict per node, when one name was asked about and it has no node
+ * @param diagnosed false while it waits in the backlog, and otherwise null
  */
 public record FindingView(
         String subject,
@@ -42,7 +46,9 @@ public record FindingView(
         @Nullable String autoscaler,
         @Nullable Reference causedBy,
         @JsonInclude(Include.NON_EMPTY) List<Evidence> evidence,
-        @JsonInclude(Include.NON_EMPTY) List<NodeVerdict> nodes) {
+        @JsonInclude(Include.NON_EMPTY) List<NodeVerdict> nodes,
+        @JsonInclude(Include.NON_EMPTY) List<String> notes,
+        @Nullable Boolean diagnosed) {
 
     /** The nodes left after a narrowing step, with a note if it could not be judged in full. */
     public record Step(String step, int remaining, @Nullable String note) {}
@@ -53,7 +59,7 @@ public record FindingView(
             String reason,
             String message,
             @Nullable String from,
-            int count,
+            long count,
             @Nullable Instant lastSeen) {}
 
     /** What keeps the pod off one node; no cause if nothing does. */
@@ -62,7 +68,57 @@ public record FindingView(
 
     public FindingView {
         evidence = requireNonNullElse(evidence, List.of());
+        notes = requireNonNullElse(notes, List.of());
         nodes = requireNonNullElse(nodes, List.of());
+    }
+
+    static FindingView of(Finding finding, Instant now, List<NodeVerdict> verdicts) {
+        Finding.Owner owner = finding.owner();
+        Finding.Reference culprit = finding.causedBy();
+        return new FindingView(
+                finding.subject().label(),
+                finding.kind(),
+                finding.key().namespace(),
+                finding.key().name(),
+                finding.podCount(),
+                owner == null ? null : owner.runtime(),
+                owner == null ? null : owner.project(),
+                finding.cause().state().label(),
+                finding.cause().label(),
+                finding.fault().label(),
+                finding.words().detail(),
+                seconds(finding.since()),
+                finding.durationSeconds(now),
+                finding.words().explanation(),
+                finding.words().remedy(),
+                ifAny(finding.consumerMessage()),
+                finding.schedulerMessage(),
+                finding.steps().stream()
+                        .map(step -> new Step(step.step(), step.remaining(), ifAny(step.note())))
+                        .toList(),
+                finding.problem(),
+                ifAny(finding.node()),
+                owner == null ? null : ifAny(owner.location()),
+                owner == null ? null : ifAny(owner.workload()),
+                owner == null ? null : ifAny(owner.upstreamNamespace()),
+                finding.autoscaler() == null ? null : finding.autoscaler().label(),
+                culprit == null
+                        ? null
+                        : new Reference(
+                                culprit.key().namespace(),
+                                culprit.kind(),
+                                culprit.key().name()),
+                finding.evidence().stream()
+                        .map(event -> new Evidence(
+                                event.reason(),
+                                event.message(),
+                                ifAny(event.from()),
+                                event.count(),
+                                seconds(event.lastSeen())))
+                        .toList(),
+                verdicts,
+                finding.notes(),
+                finding.diagnosed() ? null : false);
     }
 
     /** {@code namespace/name}. */

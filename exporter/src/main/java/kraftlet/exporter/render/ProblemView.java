@@ -5,8 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import kraftlet.exporter.diagnosis.Finding;
+import kraftlet.exporter.diagnosis.Problem;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,5 +46,39 @@ public record ProblemView(
         namespaces = requireNonNullElse(namespaces, Map.of());
         evidence = requireNonNullElse(evidence, List.of());
         steps = requireNonNullElse(steps, List.of());
+    }
+
+    static ProblemView of(Problem problem, Instant now) {
+        FindingView oldest = FindingView.of(problem.oldest(), now, List.of());
+        return new ProblemView(
+                problem.id(),
+                oldest.subject(),
+                oldest.runtime(),
+                oldest.state(),
+                oldest.cause(),
+                oldest.fault(),
+                oldest.detail(),
+                problem.findings().size(),
+                problem.pods(),
+                problem.projects(),
+                problem.subject() == Finding.Subject.WORKLOAD ? namespaces(problem) : Map.of(),
+                oldest.since(),
+                oldest.durationSeconds(),
+                problem.summary(),
+                oldest.explanation(),
+                oldest.remedy(),
+                oldest.autoscaler(),
+                oldest.evidence(),
+                oldest.steps());
+    }
+
+    private static Map<String, Integer> namespaces(Problem problem) {
+        Map<String, Integer> counts = new TreeMap<>();
+        problem.findings().forEach(finding -> counts.merge(finding.key().namespace(), 1, Integer::sum));
+        Map<String, Integer> largestFirst = new LinkedHashMap<>();
+        counts.entrySet().stream()
+                .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
+                .forEach(count -> largestFirst.put(count.getKey(), count.getValue()));
+        return largestFirst;
     }
 }

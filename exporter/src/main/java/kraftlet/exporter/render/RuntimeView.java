@@ -4,8 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToLongFunction;
+import kraftlet.exporter.diagnosis.InstanceState;
+import kraftlet.exporter.diagnosis.RuntimeStatus;
+import kraftlet.exporter.model.Labelled;
+import kraftlet.exporter.model.NodeState;
+import kraftlet.exporter.model.Resources;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,13 +41,61 @@ public record RuntimeView(
      * @param committed the same for limits
      */
     public record NodeLoad(
-            String name, String state, int pods, Map<String, Double> requested, Map<String, Double> committed) {}
+            String name, String state, int instances, Map<String, Double> requested, Map<String, Double> committed) {}
 
     public RuntimeView {
         instances = requireNonNullElse(instances, Map.of());
         headroom = requireNonNullElse(headroom, Map.of());
         committed = requireNonNullElse(committed, Map.of());
         load = requireNonNullElse(load, List.of());
+    }
+
+    /** With {@code load} or, since that grows with the cluster, without. */
+    static RuntimeView of(RuntimeStatus runtime, boolean withLoad) {
+        RuntimeStatus.Headroom headroom = runtime.headroom();
+        return new RuntimeView(
+                runtime.name(),
+                runtime.isAvailable(),
+                counts(NodeState.values(), runtime::count),
+                counts(InstanceState.values(), runtime::count),
+                headroom == null ? Map.of() : headroom.instances(),
+                headroom == null ? null : headroom.atRisk(),
+                ratios(runtime.committed(), runtime.allocatable()),
+                withLoad ? runtime.loads().stream().map(RuntimeView::load).toList() : List.of());
+    }
+
+    private static NodeLoad load(RuntimeStatus.NodeLoad load) {
+        Resources allocatable = load.node().allocatable();
+        return new NodeLoad(
+                load.node().name(),
+                load.state().label(),
+                load.instances(),
+                ratios(load.requested(), allocatable),
+                ratios(load.committed(), allocatable));
+    }
+
+    private static Map<String, Double> ratios(Resources used, Resources allocatable) {
+        Map<String, Double> ratios = new LinkedHashMap<>();
+        for (String resource : List.of(Resources.CPU, Resources.MEMORY, Resources.PODS)) {
+            if (allocatable.get(resource) > 0) {
+                double ratio = (double) used.get(resource) / (double) allocatable.get(resource);
+                ratios.put(resource, Math.rint(ratio * 10_000) / 10_000);
+            }
+        }
+        return ratios;
+    }
+
+    private static <T extends Labelled> Map<String, Integer> counts(T[] states, ToLongFunction<T> count) {
+        Map<String, Integer> counts = new LinkedHashMap<>();
+        for (T state : states) {
+            counts.put(state.label(), (int) count.applyAsLong(state));
+        }
+        return counts;
+    }
+
+    /** Whether it has a usable node, and no room for an instance of any size. */
+    public boolean full() {
+        return available && !headroom.isEmpty() && headroom.values().stream().allMatch(room -> room == 0);
     }
 
     public int nodeCount() {

@@ -49,11 +49,16 @@ record Search(List<String> exact, List<String> partial) implements Predicate<Fin
                 finding.kind(),
                 finding.cause().label(),
                 finding.cause().state().label(),
-                finding.cause().fault(),
+                finding.fault().label(),
                 finding.words().detail()));
-        if (finding.owner() != null) {
-            terms.add(finding.owner().project());
-            terms.add(finding.owner().runtime());
+        Finding.Owner owner = finding.owner();
+        if (owner != null) {
+            terms.addAll(List.of(
+                    owner.project(), owner.runtime(), owner.location(), owner.workload(), owner.upstreamNamespace()));
+        }
+        terms.addAll(finding.nodes());
+        if (finding.causedBy() != null) {
+            terms.add(finding.causedBy().key().toString());
         }
         for (String pod : finding.pods()) {
             terms.add(pod);

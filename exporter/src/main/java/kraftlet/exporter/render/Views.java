@@ -2,26 +2,32 @@ package kraftlet.exporter.render;
 
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.ToLongFunction;
 import kraftlet.exporter.diagnosis.Finding;
+import kraftlet.exporter.diagnosis.Problem;
+import kraftlet.exporter.diagnosis.ProblemCap;
 import kraftlet.exporter.diagnosis.Report;
-import kraftlet.exporter.diagnosis.RuntimeStatus;
 import kraftlet.exporter.diagnosis.Selection;
-import kraftlet.exporter.model.Labelled;
-import kraftlet.exporter.model.NodeState;
+import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.model.SourceHealth;
 import kraftlet.exporter.render.ReportView.SourceView;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the views of one report.
+ * Makes the views of one report. Making this is free; the work is in its methods.
  *
  * @param snapshot what the report was made from; without it a view has no {@code read}, {@code exists} or verdicts per node
  */
-public record Views(Report report, @Nullable Snapshot snapshot) {
+public record Views(
+        Provenance provenance, Report report, @Nullable Snapshot snapshot) {
+    /** A small cap on findings leaves the problems whole, since they stand for what was left out. */
+    private static final int LEAST_PROBLEM_CAP = 1000;
+
+    public Views(Report report, @Nullable Snapshot snapshot) {
+        this(Provenance.UNNAMED, report, snapshot);
+    }
+
     /** Every finding that matches. */
     public ReportView of(Filter filter) {
         return of(filter, Integer.MAX_VALUE, Integer.MAX_VALUE);
@@ -29,102 +35,94 @@ public record Views(Report report, @Nullable Snapshot snapshot) {
 
     /** Of the findings that match, at most {@code cap} per subject, shared out fairly; of those, the oldest {@code limit}. */
     public ReportView of(Filter filter, int cap, int limit) {
-        return of(new Selection(filter.select(report.findings()), 0)
-                .sharedOut(cap)
-                .first(limit));
+        List<Finding> matching = filter.select(report.findings());
+        return of(filter, new Selection(matching, 0).sharedOut(cap).first(limit), problems(matching), cap);
     }
 
     public ReportView of(Selection selection) {
+        return of(Filter.ALL, selection, problems(selection.findings()), Integer.MAX_VALUE);
+    }
+
+    private ReportView of(Filter filter, Selection selection, List<Problem> problems, int cap) {
+        List<Problem> kept = ProblemCap.sharedOut(problems, Math.max(cap, LEAST_PROBLEM_CAP));
+        int matching = selection.findings().size() + selection.omitted();
+        Report.Backlog backlog = report.backlog();
         return new ReportView(
-                null,
-                null,
+                ifAny(provenance.cluster()),
+                provenance.origin().label(),
                 seconds(report.time()),
                 report.isStale(),
                 selection.omitted(),
-                null,
-                null,
-                null,
-                runtimes().runtimes(),
-                List.of(),
-                selection.findings().stream().map(this::finding).toList(),
+                kept.size() == problems.size() ? null : problems.size() - kept.size(),
+                report.findings().size() - matching,
+                exists(filter, matching > 0),
+                snapshot == null
+                        ? null
+                        : new ReportView.Read(
+                                snapshot.inventory().nodes().size(),
+                                snapshot.inventory().pods().size()),
+                backlog.pods() == 0 ? null : new ReportView.Backlog(backlog.pods(), backlog.ageSeconds(report.time())),
+                report.runtimes().stream()
+                        .map(runtime -> RuntimeView.of(runtime, true))
+                        .toList(),
+                kept.stream().map(this::problem).toList(),
+                findings(selection.findings(), filter),
                 report.sources().entrySet().stream()
-                        .map(source -> new SourceView(
-                                source.getKey().plural(),
-                                source.getValue().state().label(),
-                                report.ageSeconds(source.getValue()),
-                                null))
+                        .map(source -> source(source.getKey(), source.getValue()))
                         .toList(),
                 report.notes());
     }
 
     public RuntimesView runtimes() {
         return new RuntimesView(
-                null,
-                null,
+                ifAny(provenance.cluster()),
+                provenance.origin().label(),
                 seconds(report.time()),
                 report.isStale(),
-                report.runtimes().stream().map(Views::runtime).toList());
+                report.runtimes().stream()
+                        .map(runtime -> RuntimeView.of(runtime, false))
+                        .toList());
     }
 
-    private static RuntimeView runtime(RuntimeStatus runtime) {
-        return new RuntimeView(
-                runtime.name(),
-                runtime.isAvailable(),
-                counts(NodeState.values(), runtime::count),
-                Map.of(),
-                Map.of(),
-                null,
-                Map.of(),
-                List.of());
+    /** The problems of some of the report's findings. */
+    public List<Problem> problems(List<Finding> findings) {
+        return findings.size() == report.findings().size() ? report.problems() : Problem.of(findings);
     }
 
-    private static <T extends Labelled> Map<String, Integer> counts(T[] states, ToLongFunction<T> count) {
-        Map<String, Integer> counts = new LinkedHashMap<>();
-        for (T state : states) {
-            counts.put(state.label(), (int) count.applyAsLong(state));
+    public ProblemView problem(Problem problem) {
+        return ProblemView.of(problem, report.time());
+    }
+
+    /** Findings that this filter selected. */
+    public List<FindingView> findings(List<Finding> findings, Filter filter) {
+        return findings.stream()
+                .map(finding -> FindingView.of(finding, report.time(), List.of()))
+                .toList();
+    }
+
+    /** Whether the cluster has what the filter names; null if it names nothing, or the objects are not at hand. */
+    public @Nullable Boolean exists(Filter filter, boolean matchesFindings) {
+        if (snapshot == null || !Named.isIn(filter.scope())) {
+            return null;
         }
-        return counts;
+        return matchesFindings || Named.exists(filter.scope(), snapshot.inventory());
     }
 
-    private FindingView finding(Finding finding) {
-        Finding.Owner owner = finding.owner();
-        return new FindingView(
-                finding.subject().label(),
-                finding.kind(),
-                finding.key().namespace(),
-                finding.key().name(),
-                finding.pods().size(),
-                owner == null ? null : owner.runtime(),
-                owner == null ? null : owner.project(),
-                finding.cause().state().label(),
-                finding.cause().label(),
-                finding.cause().fault(),
-                finding.words().detail(),
-                seconds(finding.since()),
-                finding.durationSeconds(report.time()),
-                finding.words().explanation(),
-                finding.words().remedy(),
-                owner == null ? null : finding.consumerMessage(),
-                finding.schedulerMessage(),
-                finding.steps().stream()
-                        .map(step -> new FindingView.Step(step.step(), step.remaining(), ifAny(step.note())))
-                        .toList(),
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                List.of(),
-                List.of());
+    private SourceView source(Resource resource, SourceHealth source) {
+        return new SourceView(
+                resource.plural(),
+                source.state().label(),
+                report.ageSeconds(source),
+                source.listed(),
+                report.isStale(source) || (resource.isRequired() && !source.listed()),
+                source.isCurrent() ? null : ifAny(source.problem()));
     }
 
-    private static @Nullable String ifAny(String text) {
+    static @Nullable String ifAny(String text) {
         return text.isEmpty() ? null : text;
     }
 
-    private static Instant seconds(Instant time) {
+    static Instant seconds(Instant time) {
         return time.truncatedTo(ChronoUnit.SECONDS);
     }
 }

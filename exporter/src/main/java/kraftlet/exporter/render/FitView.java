@@ -1,0 +1,103 @@
+package kraftlet.exporter.render;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static kraftlet.exporter.render.Views.ifAny;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonInclude.Include;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import kraftlet.exporter.diagnosis.questions.FitAnswer;
+import kraftlet.exporter.diagnosis.questions.Outcome;
+import kraftlet.exporter.model.Labelled;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The answer to "would it fit?". For a manifest with several workloads it is that of the one that fares worst, so
+ * {@code fits} holds only if each fits.
+ *
+ * @param known false if the answer is neither yes nor no, as on stale data
+ * @param workloads one answer per workload, in the manifest's order, if it has several
+ */
+public record FitView(
+        @Nullable String cluster,
+        boolean stale,
+        boolean fits,
+        int replicas,
+        int copies,
+        boolean capped,
+        @Nullable String cause,
+        @Nullable String detail,
+        String explanation,
+        @Nullable String remedy,
+        String subject,
+        boolean known,
+        boolean estimate,
+        @Nullable String bound,
+        List<NodeCopies> nodes,
+        List<String> notes,
+        @JsonInclude(Include.NON_EMPTY) List<FitView> workloads) {
+
+    /** How many copies one node takes, and what stops the next there. */
+    public record NodeCopies(
+            String name, int copies, @Nullable String cause) {}
+
+    private static final List<Outcome> WORST_FIRST = List.of(Outcome.NO, Outcome.UNKNOWN, Outcome.YES);
+
+    public FitView {
+        requireNonNull(subject);
+        workloads = requireNonNullElse(workloads, List.of());
+    }
+
+    public static FitView of(Provenance provenance, FitAnswer answer) {
+        return of(provenance, answer, List.of(), List.of());
+    }
+
+    /** For the workloads of a manifest, of which there is at least one, with notes on what else it held. */
+    public static FitView of(Provenance provenance, List<FitAnswer> answers, List<String> notes) {
+        FitAnswer worst = answers.stream()
+                .min(Comparator.comparing((FitAnswer answer) -> WORST_FIRST.indexOf(answer.outcome()))
+                        .thenComparing(answer -> answer.copies() - answer.replicas()))
+                .orElseThrow();
+        if (answers.size() == 1) {
+            return of(provenance, worst, notes, List.of());
+        }
+        return of(
+                provenance,
+                worst,
+                Stream.concat(
+                                Stream.of("Each workload is judged alone, as if the others were not placed."),
+                                notes.stream())
+                        .toList(),
+                answers.stream().map(answer -> of(Provenance.UNNAMED, answer)).toList());
+    }
+
+    private static FitView of(Provenance provenance, FitAnswer answer, List<String> notes, List<FitView> workloads) {
+        return new FitView(
+                ifAny(provenance.cluster()),
+                answer.stale(),
+                answer.fits(),
+                answer.replicas(),
+                answer.copies(),
+                answer.capped(),
+                label(answer.cause()),
+                ifAny(answer.words().detail()),
+                answer.words().explanation(),
+                ifAny(answer.words().remedy()),
+                answer.subject(),
+                answer.outcome() != Outcome.UNKNOWN,
+                answer.estimate(),
+                label(answer.bound()),
+                answer.nodes().stream()
+                        .map(node -> new NodeCopies(node.name(), node.copies(), label(node.cause())))
+                        .toList(),
+                Stream.concat(answer.notes().stream(), notes.stream()).toList(),
+                workloads);
+    }
+
+    private static @Nullable String label(@Nullable Labelled value) {
+        return value == null ? null : value.label();
+    }
+}
