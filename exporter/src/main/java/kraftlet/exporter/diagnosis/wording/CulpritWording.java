@@ -1,0 +1,62 @@
+package kraftlet.exporter.diagnosis.wording;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import kraftlet.exporter.diagnosis.Words;
+import kraftlet.exporter.scheduling.Culprit;
+
+/** The table from each kind of culprit to its detail and its sentences. */
+final class CulpritWording {
+    record Sentences(String explanation, String remedy) {}
+
+    private record Row(Function<Culprit, String> detail, Function<Culprit, Sentences> sentences) {}
+
+    private static final Map<Class<?>, Row> ROWS = Map.ofEntries(
+            row(Culprit.NoNodes.class, none -> "no nodes", none -> NodeWording.noNodes()),
+            row(Culprit.NoMatchingNode.class, NodeWording::unmatched, NodeWording::noMatchingNode),
+            row(Culprit.NotSelected.class, one -> one.affinity().toString(), NodeWording::notSelected),
+            row(Culprit.TooLarge.class, one -> one.shortage().resource(), ResourceWording::tooLarge),
+            row(Culprit.NoRoom.class, one -> one.shortage().resource(), ResourceWording::noRoom),
+            row(Culprit.PortTaken.class, one -> one.port().toString(), ResourceWording::portTaken),
+            row(Culprit.ClaimUnusable.class, Culprit.ClaimUnusable::claim, VolumeWording::claimUnusable),
+            row(Culprit.Tainted.class, one -> one.taint().key(), TaintWording::tainted),
+            row(Culprit.NotReady.class, one -> one.nodes().first().name(), TaintWording::notReady),
+            row(Culprit.Cordoned.class, one -> one.nodes().first().name(), TaintWording::cordoned),
+            row(Culprit.NoPartner.class, InterPodWording::unmatched, InterPodWording::noPartner),
+            row(
+                    Culprit.NoCommonPartner.class,
+                    one -> one.terms().get(0).selector().toString(),
+                    InterPodWording::noCommonPartner),
+            row(
+                    Culprit.PartnersElsewhere.class,
+                    Culprit.PartnersElsewhere::topologyKey,
+                    InterPodWording::partnersElsewhere),
+            row(Culprit.TopologyKeyMissing.class, one -> one.spread().topologyKey(), InterPodWording::keyMissing),
+            row(Culprit.Skewed.class, one -> one.spread().topologyKey(), InterPodWording::skewed),
+            row(Culprit.KeptApart.class, one -> one.term().topologyKey(), InterPodWording::keptApart));
+
+    private CulpritWording() {}
+
+    private static <C extends Culprit> Map.Entry<Class<?>, Row> row(
+            Class<C> kind, Function<C, String> detail, Function<C, Sentences> sentences) {
+        return Map.entry(kind, new Row(detail.compose(kind::cast), sentences.compose(kind::cast)));
+    }
+
+    /** Java 17 cannot check that a sealed type is covered, so a test does. */
+    static Set<Class<?>> kinds() {
+        return ROWS.keySet();
+    }
+
+    static String detail(Culprit culprit) {
+        return requireNonNull(ROWS.get(culprit.getClass())).detail.apply(culprit);
+    }
+
+    static Words words(Culprit culprit) {
+        Sentences sentences =
+                requireNonNull(ROWS.get(culprit.getClass())).sentences.apply(culprit);
+        return new Words(detail(culprit), sentences.explanation, sentences.remedy);
+    }
+}

@@ -1,0 +1,128 @@
+package kraftlet.exporter.diagnosis.wording;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import kraftlet.exporter.diagnosis.wording.CulpritWording.Sentences;
+import kraftlet.exporter.model.NodeAffinity;
+import kraftlet.exporter.model.Quantity;
+import kraftlet.exporter.scheduling.ClaimLimit;
+import kraftlet.exporter.scheduling.Culprit;
+import kraftlet.exporter.scheduling.Remark;
+
+/** Sentences for claims and volumes. */
+final class VolumeWording {
+    private static final String RESTORE = "Restore the volume, or replace the claim.";
+    private static final String PROVIDE =
+            "Provide a volume where a suitable node is, or a suitable node where a volume can be had.";
+
+    /** @param reason completes "Claim x ..." */
+    private record Reason(String reason, String remedy) {}
+
+    private VolumeWording() {}
+
+    static Sentences claimUnusable(Culprit.ClaimUnusable culprit) {
+        Reason reason = reason(culprit.limit());
+        String earlier =
+                culprit.earlier().stream().map(one -> narrows(one) + " ").collect(Collectors.joining());
+        String ruledOut = culprit.limit() instanceof ClaimLimit.Place
+                ? ", which rules out " + Phrases.suitable(culprit.nodes()) + " (" + Phrases.some(culprit.nodes()) + ")"
+                : "";
+        return new Sentences(
+                earlier + "Claim " + culprit.claim() + " " + reason.reason + ruledOut + ".", reason.remedy);
+    }
+
+    static String narrows(Remark.ClaimNarrows remark) {
+        return "Claim " + remark.claim() + " narrows the choice: it " + reason(remark.limit()).reason + ".";
+    }
+
+    static String unseen(Remark.ClaimsUnseen remark) {
+        return "The volume check was skipped for claim " + Phrases.some(remark.claims())
+                + ": claims, volumes or storage classes are not in the dump or cannot be read.";
+    }
+
+    private static Reason reason(ClaimLimit limit) {
+        if (limit instanceof ClaimLimit.Place place) {
+            return place(place);
+        }
+        if (limit instanceof ClaimLimit.Missing missing) {
+            return new Reason(
+                    "does not exist in namespace " + missing.namespace(),
+                    "Create the claim, or correct its name in the pod.");
+        }
+        if (limit instanceof ClaimLimit.InUse inUse) {
+            return new Reason(
+                    "is ReadWriteOncePod, and pod " + inUse.pod() + " has it",
+                    "Remove that pod, or give this one a claim of its own.");
+        }
+        if (limit instanceof ClaimLimit.Lost lost) {
+            return new Reason("has lost its volume " + lost.volume(), RESTORE);
+        }
+        if (limit instanceof ClaimLimit.Deleting) {
+            return new Reason("is being deleted", "Let the deletion finish, then create the claim again.");
+        }
+        if (limit instanceof ClaimLimit.VolumeMissing missing) {
+            return new Reason("is bound to volume " + missing.volume() + ", which does not exist", RESTORE);
+        }
+        return unbound(limit);
+    }
+
+    private static Reason unbound(ClaimLimit limit) {
+        if (limit instanceof ClaimLimit.AwaitsVolume awaits) {
+            return new Reason(
+                    "asks for volume " + awaits.volume() + " and is not bound to it",
+                    "Read the claim's events, and check that the volume exists and is free.");
+        }
+        if (limit instanceof ClaimLimit.NoClass) {
+            return new Reason(
+                    "is not bound and has no storage class",
+                    "Create a volume that matches the claim, or give it a storage class.");
+        }
+        if (limit instanceof ClaimLimit.ClassMissing missing) {
+            return new Reason(
+                    "is not bound, and its storage class " + missing.className() + " does not exist",
+                    "Create the storage class, or make the claim again with one that exists.");
+        }
+        if (limit instanceof ClaimLimit.NotBound notBound) {
+            return new Reason(
+                    "is not bound, and with storage class " + notBound.className()
+                            + " it must be before the pod is placed",
+                    "Read the claim's events, and check the class's provisioner"
+                            + (notBound.provisioner().isEmpty() ? "." : " " + notBound.provisioner() + "."));
+        }
+        ClaimLimit.NoFreeVolume none = (ClaimLimit.NoFreeVolume) limit;
+        return new Reason(
+                "needs " + Quantity.format("storage", none.bytes()) + " of class " + none.className()
+                        + ", which provisions nothing and has no free volume that suits it",
+                "Create a volume of that class, size and access mode on a suitable node.");
+    }
+
+    private static Reason place(ClaimLimit.Place limit) {
+        if (limit instanceof ClaimLimit.BoundAt bound) {
+            List<String> places = new ArrayList<>();
+            if (!bound.volume().nodeAffinity().equals(NodeAffinity.ANY)) {
+                places.add(bound.volume().nodeAffinity().toString());
+            }
+            bound.zones().forEach((label, zone) -> places.add(label + "=" + zone));
+            return new Reason(
+                    "is bound to volume " + bound.volume().name() + " at " + String.join(" and ", places),
+                    "Bring back or add a suitable node where the volume is, or move the data to a new claim.");
+        }
+        if (limit instanceof ClaimLimit.ProvisioningFor provisioning) {
+            return new Reason(
+                    "is being provisioned for node " + provisioning.node(),
+                    "Read the claim's events. If that node is gone or unsuitable, make the claim again.");
+        }
+        if (limit instanceof ClaimLimit.ProvisionsOnlyAt only) {
+            return new Reason(
+                    "has class " + only.storageClass().name() + ", which provisions only at "
+                            + only.storageClass().allowedTopologies(),
+                    PROVIDE);
+        }
+        ClaimLimit.NeedsFreeVolume needs = (ClaimLimit.NeedsFreeVolume) limit;
+        return new Reason(
+                "needs a free volume of class " + needs.className() + " ("
+                        + Phrases.some(needs.free(), volume -> volume.name() + " at " + volume.nodeAffinity()) + ")",
+                PROVIDE);
+    }
+}

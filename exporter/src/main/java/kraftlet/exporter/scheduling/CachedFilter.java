@@ -1,0 +1,45 @@
+package kraftlet.exporter.scheduling;
+
+import java.util.BitSet;
+import java.util.List;
+import kraftlet.exporter.scheduling.index.Placed;
+import kraftlet.exporter.scheduling.steps.Filter;
+
+/** A filter with its verdicts so far, so that each node is judged once for all the pods that share the filter. */
+final class CachedFilter {
+    private final Filter filter;
+    private final ClusterIndex index;
+    private final BitSet judged = new BitSet();
+    private final BitSet allowed = new BitSet();
+    private int assumed;
+
+    CachedFilter(Filter filter, ClusterIndex index) {
+        this.filter = filter;
+        this.index = index;
+        this.assumed = index.assumptions().pods().size();
+    }
+
+    /** The filter, told of the pods that were assumed since its last use. */
+    Filter current() {
+        List<Placed> pods = index.assumptions().pods();
+        while (assumed < pods.size()) {
+            filter.assumed(pods.get(assumed++));
+            judged.clear();
+            allowed.clear();
+        }
+        return filter;
+    }
+
+    NodeSet keep(NodeSet nodes) {
+        Filter current = current();
+        BitSet fresh = nodes.bits();
+        fresh.andNot(judged);
+        for (int i = fresh.nextSetBit(0); i >= 0; i = fresh.nextSetBit(i + 1)) {
+            if (current.allows(index.node(i))) {
+                allowed.set(i);
+            }
+        }
+        judged.or(fresh);
+        return nodes.within(allowed);
+    }
+}

@@ -1,0 +1,138 @@
+package kraftlet.exporter.scheduling;
+
+import java.util.ArrayList;
+import java.util.List;
+import kraftlet.exporter.model.Claim;
+import kraftlet.exporter.model.Inventory;
+import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.Namespace;
+import kraftlet.exporter.model.NodeAffinity;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Selector;
+import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.scheduling.index.Assumptions;
+import kraftlet.exporter.scheduling.index.Lazy;
+import kraftlet.exporter.scheduling.index.NearMiss;
+import kraftlet.exporter.scheduling.index.NodeIndex;
+import kraftlet.exporter.scheduling.index.PlacedPods;
+import kraftlet.exporter.scheduling.index.PodIndex;
+import kraftlet.exporter.scheduling.index.Topology;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A snapshot, indexed for scheduling. It never changes and any thread may read it; {@link #fork} gives a copy to change.
+ * Nodes are in the order of their names, so that replicas of the exporter name the same culprit.
+ */
+public sealed class ClusterIndex permits Fork {
+    final NodeInfo[] infos;
+    NodeSet nodes;
+
+    private final Snapshot snapshot;
+    private final NodeIndex nodeIndex;
+    private final PodIndex podIndex;
+    private final Lazy<StorageIndex> storage;
+    private final Assumptions assumptions;
+    private final PlacedPods placed;
+
+    public ClusterIndex(Snapshot snapshot) {
+        Inventory inventory = snapshot.inventory();
+        NodeIndex byName = new NodeIndex(inventory.nodes());
+        List<List<Pod>> bound = new ArrayList<>();
+        infos = new NodeInfo[byName.size()];
+        for (int i = 0; i < infos.length; i++) {
+            bound.add(new ArrayList<>());
+            infos[i] = new NodeInfo(byName.get(i), i, bound.get(i));
+        }
+        for (Pod pod : inventory.pods()) {
+            int node = byName.indexOf(pod.nodeName());
+            if (node >= 0 && !pod.isFinished()) {
+                bound.get(node).add(pod);
+            }
+        }
+        this.snapshot = snapshot;
+        nodeIndex = byName;
+        nodes = new NodeSet(infos, byName.matching(Selector.EVERYTHING));
+        podIndex = new PodIndex(bound, inventory.namespaces(), byName);
+        storage = new Lazy<>(() -> new StorageIndex(snapshot, byName));
+        assumptions = new Assumptions();
+        placed = new PlacedPods(podIndex, assumptions);
+    }
+
+    /** Shares all that is derived from the snapshot, and copies only what a fork can change. */
+    ClusterIndex(ClusterIndex parent) {
+        snapshot = parent.snapshot;
+        nodeIndex = parent.nodeIndex;
+        podIndex = parent.podIndex;
+        storage = parent.storage;
+        infos = parent.infos.clone();
+        nodes = new NodeSet(infos, parent.nodes.bits());
+        assumptions = parent.assumptions.copy();
+        placed = new PlacedPods(podIndex, assumptions);
+    }
+
+    public Fork fork() {
+        return new Fork(this);
+    }
+
+    /** Whether pods may yet be assumed on it. */
+    public boolean isFork() {
+        return this instanceof Fork;
+    }
+
+    public Snapshot snapshot() {
+        return snapshot;
+    }
+
+    public NodeSet nodes() {
+        return nodes;
+    }
+
+    public @Nullable NodeInfo node(String name) {
+        int index = nodeIndex.indexOf(name);
+        return index >= 0 && nodes.has(infos[index]) ? infos[index] : null;
+    }
+
+    /** The node with that {@link NodeInfo#index}, with its present load. */
+    public NodeInfo node(int index) {
+        return infos[index];
+    }
+
+    public NodeSet matching(Selector selector) {
+        return nodes.within(nodeIndex.matching(selector));
+    }
+
+    public NodeSet matching(NodeAffinity affinity) {
+        return affinity.equals(NodeAffinity.ANY) ? nodes : nodes.within(nodeIndex.matching(affinity));
+    }
+
+    public Topology topology(String key) {
+        return nodeIndex.topology(key);
+    }
+
+    public NearMiss nearMiss() {
+        return nodeIndex.nearMiss();
+    }
+
+    public Namespace namespace(String name) {
+        return podIndex.namespace(name);
+    }
+
+    public PlacedPods placed() {
+        return placed;
+    }
+
+    public StorageIndex storage() {
+        return storage.get();
+    }
+
+    /** How it differs from the snapshot: not at all, unless it is a fork. */
+    public Assumptions assumptions() {
+        return assumptions;
+    }
+
+    /** A claim of the cluster, or one that a fork supposes. */
+    public @Nullable Claim claim(Key key) {
+        Claim template = assumptions.template(key);
+        return template != null ? template : storage().claim(key);
+    }
+}

@@ -1,0 +1,91 @@
+package kraftlet.exporter.scheduling;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import kraftlet.exporter.model.Claim;
+import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.model.SourceHealth;
+import kraftlet.exporter.model.StorageClass;
+import kraftlet.exporter.model.Volume;
+import kraftlet.exporter.scheduling.index.NodeIndex;
+import kraftlet.exporter.scheduling.index.VolumePool;
+import org.jspecify.annotations.Nullable;
+
+/** The snapshot's claims, volumes and storage classes by name, and whether the lack of one means anything. */
+public final class StorageIndex {
+    private final Snapshot snapshot;
+    private final NodeIndex nodes;
+    private final Map<Key, Claim> claims = new HashMap<>();
+    private final Map<String, Volume> volumes = new HashMap<>();
+    private final Map<String, StorageClass> classes = new HashMap<>();
+    private final Map<Key, List<Volume>> reserved = new HashMap<>();
+    private final Map<String, List<Volume>> unclaimed = new HashMap<>();
+    private final Map<String, VolumePool> pools = new ConcurrentHashMap<>();
+
+    StorageIndex(Snapshot snapshot, NodeIndex nodes) {
+        this.snapshot = snapshot;
+        this.nodes = nodes;
+        snapshot.inventory().claims().forEach(claim -> claims.put(claim.key(), claim));
+        snapshot.inventory().storageClasses().forEach(storageClass -> classes.put(storageClass.name(), storageClass));
+        for (Volume volume : snapshot.inventory().volumes()) {
+            volumes.put(volume.name(), volume);
+            if (volume.claim() == null) {
+                unclaimed
+                        .computeIfAbsent(volume.offered().className(), unused -> new ArrayList<>())
+                        .add(volume);
+            } else {
+                reserved.computeIfAbsent(volume.claim(), unused -> new ArrayList<>())
+                        .add(volume);
+            }
+        }
+    }
+
+    public @Nullable Claim claim(Key key) {
+        return claims.get(key);
+    }
+
+    public @Nullable Volume volume(String name) {
+        return volumes.get(name);
+    }
+
+    public @Nullable StorageClass classOf(Claim claim) {
+        return classes.get(claim.wanted().className());
+    }
+
+    /** The volumes that a claim of a known class could bind to. One that is reserved for it is the only choice. */
+    public VolumePool.Offer offerFor(Claim claim) {
+        List<Volume> own = reserved.getOrDefault(claim.key(), List.of()).stream()
+                .filter(volume -> volume.suits(claim))
+                .toList();
+        if (!own.isEmpty()) {
+            return new VolumePool(own, nodes).all();
+        }
+        return pools.computeIfAbsent(
+                        claim.wanted().className(),
+                        name -> new VolumePool(unclaimed.getOrDefault(name, List.of()), nodes))
+                .suiting(claim);
+    }
+
+    /** Whether the view of that resource was in step with the cluster when the pod began to wait. */
+    public boolean knows(Resource resource, Pod pod) {
+        SourceHealth health = snapshot.health(resource);
+        Instant waiting = pod.schedulingChanged();
+        return health.listed() && (health.lost() == null || (waiting != null && waiting.isBefore(health.lost())));
+    }
+
+    /** Whether an object that is not in the view can be said not to exist. */
+    public boolean isMissing(Resource resource, Key key, Pod pod) {
+        return knows(resource, pod) && !snapshot.inventory().isUnreadable(resource, key);
+    }
+
+    public boolean knowsAny(Pod pod) {
+        return knows(Resource.CLAIMS, pod) || knows(Resource.VOLUMES, pod) || knows(Resource.STORAGE_CLASSES, pod);
+    }
+}

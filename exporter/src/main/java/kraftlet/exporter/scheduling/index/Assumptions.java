@@ -1,0 +1,123 @@
+package kraftlet.exporter.scheduling.index;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import kraftlet.exporter.model.Claim;
+import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Volume;
+import kraftlet.exporter.scheduling.StorageIndex;
+import org.jspecify.annotations.Nullable;
+
+/** How a fork differs from its snapshot. Only the fork changes it. */
+public final class Assumptions {
+    /** Where an assumed pod's claim went: to a free volume, or to be provisioned for the node. */
+    public record Binding(String node, @Nullable Volume volume) {}
+
+    private final List<Placed> pods = new ArrayList<>();
+    private final Set<Key> removedPods = new HashSet<>();
+    private final BitSet nodesWithRemovals = new BitSet();
+    private final BitSet removedNodes = new BitSet();
+    private final Map<Key, Claim> templates = new HashMap<>();
+    private final Map<Key, Binding> bindings = new HashMap<>();
+    private final Set<Key> takenVolumes = new HashSet<>();
+    private final IdentityHashMap<Claim, VolumePool.Offer> offers = new IdentityHashMap<>();
+    private int generation;
+
+    public Assumptions copy() {
+        Assumptions copy = new Assumptions();
+        copy.pods.addAll(pods);
+        copy.removedPods.addAll(removedPods);
+        copy.nodesWithRemovals.or(nodesWithRemovals);
+        copy.removedNodes.or(removedNodes);
+        copy.templates.putAll(templates);
+        copy.bindings.putAll(bindings);
+        copy.takenVolumes.addAll(takenVolumes);
+        return copy;
+    }
+
+    /** Changes whenever anything but the list of assumed pods does. Within a generation that list only grows. */
+    public int generation() {
+        return generation;
+    }
+
+    public void invalidate() {
+        generation++;
+    }
+
+    /** The assumed pods, oldest first. */
+    public List<Placed> pods() {
+        return pods;
+    }
+
+    public void add(Placed pod) {
+        pods.add(pod);
+    }
+
+    /** Where copies of the pod were assumed. */
+    public BitSet nodesOf(Key pod) {
+        BitSet nodes = new BitSet();
+        pods.stream().filter(one -> one.pod().key().equals(pod)).forEach(one -> nodes.set(one.node()));
+        return nodes;
+    }
+
+    public void remove(Key pod, BitSet nodes) {
+        pods.removeIf(one -> one.pod().key().equals(pod));
+        removedPods.add(pod);
+        nodesWithRemovals.or(nodes);
+        invalidate();
+    }
+
+    public void removeNode(int node) {
+        pods.removeIf(one -> one.node() == node);
+        removedNodes.set(node);
+        nodesWithRemovals.set(node);
+        invalidate();
+    }
+
+    boolean hasRemovals() {
+        return !nodesWithRemovals.isEmpty();
+    }
+
+    /** Whether a pod that the snapshot has on that node is gone. */
+    boolean isRemoved(Pod pod, int node) {
+        return nodesWithRemovals.get(node) && (removedNodes.get(node) || removedPods.contains(pod.key()));
+    }
+
+    public void suppose(Claim template) {
+        templates.put(template.key(), template);
+        invalidate();
+    }
+
+    public @Nullable Claim template(Key claim) {
+        return templates.get(claim);
+    }
+
+    public @Nullable Binding binding(Key claim) {
+        return bindings.get(claim);
+    }
+
+    public void bind(Key claim, Binding binding) {
+        bindings.put(claim, binding);
+        invalidate();
+    }
+
+    /** Kept, so that each copy of a pod resumes the search for a free volume where the last one ended. */
+    public VolumePool.Offer offer(Claim claim, StorageIndex storage) {
+        return offers.computeIfAbsent(claim, storage::offerFor);
+    }
+
+    public void take(Volume volume) {
+        takenVolumes.add(volume.key());
+    }
+
+    public boolean isTaken(Volume volume) {
+        return !takenVolumes.isEmpty() && takenVolumes.contains(volume.key());
+    }
+}

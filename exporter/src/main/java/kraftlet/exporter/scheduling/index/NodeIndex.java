@@ -1,0 +1,90 @@
+package kraftlet.exporter.scheduling.index;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import kraftlet.exporter.model.Node;
+import kraftlet.exporter.model.NodeAffinity;
+import kraftlet.exporter.model.Requirement;
+import kraftlet.exporter.model.Selector;
+
+/** The snapshot's nodes, numbered in the order of their names, and found by name, label or topology. */
+public final class NodeIndex {
+    private final List<Node> nodes;
+    private final Map<String, Integer> byName = new HashMap<>();
+    private final LabelIndex labels;
+    private final Map<String, Topology> topologies = new ConcurrentHashMap<>();
+    private final Lazy<Topology> unlabelled;
+    private final NearMiss nearMiss;
+
+    public NodeIndex(List<Node> unordered) {
+        List<Node> sorted = new ArrayList<>(unordered);
+        sorted.sort(Comparator.comparing(Node::name));
+        nodes = sorted;
+        sorted.forEach(node -> byName.put(node.name(), byName.size()));
+        labels = new LabelIndex(sorted.size(), i -> sorted.get(i).labels());
+        unlabelled = new Lazy<>(() -> new Topology("", sorted));
+        nearMiss = new NearMiss(sorted);
+    }
+
+    public int size() {
+        return nodes.size();
+    }
+
+    public Node get(int index) {
+        return nodes.get(index);
+    }
+
+    /** Negative if there is no such node. */
+    public int indexOf(String name) {
+        return byName.getOrDefault(name, -1);
+    }
+
+    public BitSet matching(Selector selector) {
+        return labels.matching(selector);
+    }
+
+    public BitSet matching(NodeAffinity affinity) {
+        BitSet found = new BitSet();
+        for (NodeAffinity.Term term : affinity.alternatives()) {
+            BitSet matches = labels.matching(term.labels());
+            term.fields().requirements().forEach(field -> keepNamed(field, matches));
+            found.or(matches);
+        }
+        found.and(labels.matching(affinity.common()));
+        return found;
+    }
+
+    // Each pod of a DaemonSet names its own node; comparing every node's name for each would be quadratic.
+    private void keepNamed(Requirement field, BitSet matches) {
+        boolean in = field.operator() == Requirement.Operator.IN;
+        BitSet named = new BitSet();
+        if (field.key().equals(NodeAffinity.NAME_FIELD) && (in || field.operator() == Requirement.Operator.NOT_IN)) {
+            field.values().stream().mapToInt(this::indexOf).filter(i -> i >= 0).forEach(named::set);
+            if (!in) {
+                named.flip(0, size());
+            }
+        } else {
+            Selector selector = new Selector(List.of(field));
+            matches.stream()
+                    .filter(i -> selector.matches(Map.of(NodeAffinity.NAME_FIELD, get(i).name())))
+                    .forEach(named::set);
+        }
+        matches.and(named);
+    }
+
+    /** Keys that no node carries share one topology, since a pod may name thousands of them. */
+    public Topology topology(String key) {
+        return labels.hasKey(key)
+                ? topologies.computeIfAbsent(key, unused -> new Topology(key, nodes))
+                : unlabelled.get();
+    }
+
+    public NearMiss nearMiss() {
+        return nearMiss;
+    }
+}

@@ -1,0 +1,8 @@
+/**
+ * The kube-scheduler's filters, as data in and data out: a pod fits on these nodes, or is blocked by this culprit.
+ * Internal: not offered to other programs.
+ */
+@NullMarked
+package kraftlet.exporter.scheduling;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,60 @@
+package kraftlet.exporter.scheduling.steps;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import kraftlet.exporter.model.Resources;
+import kraftlet.exporter.scheduling.NodeInfo;
+import kraftlet.exporter.scheduling.NodeSet;
+import kraftlet.exporter.scheduling.Sample;
+import kraftlet.exporter.scheduling.Shortage;
+
+/** Compares a pod's requests with the room that nodes have. A resource that it does not ask for is never short. */
+record Demand(Resources asked, Function<NodeInfo, Resources> room) {
+    boolean fits(NodeInfo node) {
+        return asked.fitsIn(room.apply(node));
+    }
+
+    private boolean isShort(String resource, NodeInfo node) {
+        return asked.get(resource) > room.apply(node).get(resource);
+    }
+
+    /** For nodes of which none fits. */
+    Shortage shortage(NodeSet nodes) {
+        List<String> resources = asked.names();
+        List<Shortage.Lack> lacks = new ArrayList<>();
+        NodeSet left = nodes;
+        int named = 0;
+        while (!left.isEmpty() && lacks.size() < Sample.SIZE) {
+            Map.Entry<String, NodeSet> worst = left.commonest(resources, this::isShort);
+            NodeSet lacking = worst.getValue();
+            List<Shortage.Room> roomiest =
+                    roomiest(worst.getKey(), lacking, lacking.size() == left.size() ? Sample.SIZE - named : 1);
+            named += roomiest.size();
+            lacks.add(new Shortage.Lack(worst.getKey(), lacking.size(), roomiest));
+            left = left.without(lacking);
+        }
+        List<String> alsoShort = resources.stream()
+                .filter(resource -> !resource.equals(lacks.get(0).resource())
+                        && nodes.stream().allMatch(node -> isShort(resource, node)))
+                .toList();
+        return new Shortage(asked, nodes, List.copyOf(lacks), Sample.of(alsoShort));
+    }
+
+    private List<Shortage.Room> roomiest(String resource, NodeSet nodes, int most) {
+        List<Shortage.Room> best = new ArrayList<>();
+        for (NodeInfo node : nodes) {
+            long amount = room.apply(node).get(resource);
+            int rank = best.size();
+            while (rank > 0 && best.get(rank - 1).amount() < amount) {
+                rank--;
+            }
+            if (rank < most) {
+                best.add(rank, new Shortage.Room(node.name(), amount));
+                best.subList(Math.min(most, best.size()), best.size()).clear();
+            }
+        }
+        return List.copyOf(best);
+    }
+}

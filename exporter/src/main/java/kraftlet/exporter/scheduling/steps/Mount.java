@@ -1,0 +1,25 @@
+package kraftlet.exporter.scheduling.steps;
+
+import java.util.Map;
+import kraftlet.exporter.model.Claim;
+import kraftlet.exporter.model.StorageClass;
+import kraftlet.exporter.model.Volume;
+import kraftlet.exporter.scheduling.ClaimLimit;
+
+/** What one of a pod's claims needs of a node, as far as the claim's own state settles it. */
+public sealed interface Mount {
+    String name();
+
+    /** What is needed to tell cannot be seen. */
+    record Unseen(String name) implements Mount {}
+
+    /** No node will do. */
+    record Refused(String name, ClaimLimit limit) implements Mount {}
+
+    record Bound(String name, Volume volume, Map<String, String> zones) implements Mount {}
+
+    record Provisioning(String name, StorageClass storageClass, String node) implements Mount {}
+
+    /** It will be bound or provisioned wherever the pod goes. */
+    record OnFirstUse(String name, Claim claim, StorageClass storageClass) implements Mount {}
+}

@@ -1,0 +1,133 @@
+package kraftlet.exporter.scheduling.steps;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import kraftlet.exporter.model.Claim;
+import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.NodeAffinity;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.StorageClass;
+import kraftlet.exporter.model.Volume;
+import kraftlet.exporter.scheduling.ClaimLimit;
+import kraftlet.exporter.scheduling.ClusterIndex;
+import kraftlet.exporter.scheduling.StorageIndex;
+import kraftlet.exporter.scheduling.index.Assumptions;
+import org.jspecify.annotations.Nullable;
+
+/** Resolves one pod's claims, as the PreFilter of the scheduler's volume plugins does. */
+record Mounts(Pod pod, ClusterIndex index) {
+    static final String ONE_POD = "ReadWriteOncePod";
+
+    /** Smallest first, as the scheduler matches them to free volumes. */
+    List<Mount> inBindingOrder() {
+        return pod.claims().stream()
+                .sorted(Comparator.comparingLong(name -> {
+                    Claim claim = index.claim(new Key(pod.namespace(), name));
+                    return claim == null ? -1 : claim.wanted().bytes();
+                }))
+                .map(this::of)
+                .toList();
+    }
+
+    private Mount of(String name) {
+        StorageIndex storage = index.storage();
+        Key key = new Key(pod.namespace(), name);
+        Claim template = index.assumptions().template(key);
+        if (template != null) {
+            return unbound(template);
+        }
+        Claim claim = storage.claim(key);
+        if (claim == null) {
+            boolean missing = storage.isMissing(Resource.CLAIMS, key, pod)
+                    || (storage.knowsAny(pod) && schedulerSaid("persistentvolumeclaim \"" + name + "\" not found"));
+            return missing ? new Mount.Refused(name, new ClaimLimit.Missing(pod.namespace())) : new Mount.Unseen(name);
+        }
+        if (!storage.knows(Resource.CLAIMS, pod)) {
+            return new Mount.Unseen(name);
+        }
+        Key user = claim.wanted().accessModes().contains(ONE_POD) && !isEphemeral(name)
+                ? index.placed().userOf(key)
+                : null;
+        if (user != null) {
+            return new Mount.Refused(name, new ClaimLimit.InUse(user));
+        }
+        return switch (claim.state()) {
+            case LOST -> new Mount.Refused(name, new ClaimLimit.Lost(claim.volumeName()));
+            case DELETING -> new Mount.Refused(name, new ClaimLimit.Deleting());
+            case BOUND -> bound(claim);
+            case UNBOUND -> unbound(claim);
+        };
+    }
+
+    private boolean isEphemeral(String name) {
+        return pod.ephemeralClaims().contains(name);
+    }
+
+    private Mount bound(Claim claim) {
+        Volume volume = index.storage().volume(claim.volumeName());
+        if (volume != null) {
+            return boundTo(claim, volume);
+        }
+        return index.storage().isMissing(Resource.VOLUMES, Key.of(claim.volumeName()), pod)
+                ? new Mount.Refused(claim.name(), new ClaimLimit.VolumeMissing(claim.volumeName()))
+                : new Mount.Unseen(claim.name());
+    }
+
+    /** The scheduler reads no zone label on an ephemeral claim's volume. */
+    private Mount boundTo(Claim claim, Volume volume) {
+        return new Mount.Bound(claim.name(), volume, isEphemeral(claim.name()) ? Map.of() : VolumeZones.of(volume));
+    }
+
+    private Mount unbound(Claim claim) {
+        StorageClass storageClass = index.storage().classOf(claim);
+        ClaimLimit refusal = refusal(claim, storageClass);
+        if (refusal != null) {
+            return new Mount.Refused(claim.name(), refusal);
+        }
+        if (storageClass == null) {
+            return new Mount.Unseen(claim.name());
+        }
+        Assumptions.Binding assumed = index.assumptions().binding(claim.key());
+        if (assumed != null && assumed.volume() != null) {
+            return boundTo(claim, assumed.volume());
+        }
+        String selected = assumed == null ? claim.selectedNode() : assumed.node();
+        if (!selected.isEmpty()) {
+            return new Mount.Provisioning(claim.name(), storageClass, selected);
+        }
+        boolean anywhere =
+                storageClass.provisions() && storageClass.allowedTopologies().equals(NodeAffinity.ANY);
+        return anywhere || index.storage().knows(Resource.VOLUMES, pod)
+                ? new Mount.OnFirstUse(claim.name(), claim, storageClass)
+                : new Mount.Unseen(claim.name());
+    }
+
+    /** Why an unbound claim cannot wait for the pod to be placed, if it cannot. */
+    private @Nullable ClaimLimit refusal(Claim claim, @Nullable StorageClass storageClass) {
+        String className = claim.wanted().className();
+        if (!claim.volumeName().isEmpty()) {
+            return new ClaimLimit.AwaitsVolume(claim.volumeName());
+        }
+        if (className.isEmpty()) {
+            return new ClaimLimit.NoClass();
+        }
+        if (storageClass != null) {
+            return storageClass.waitsForConsumer()
+                    ? null
+                    : new ClaimLimit.NotBound(className, storageClass.provisioner());
+        }
+        if (index.storage().isMissing(Resource.STORAGE_CLASSES, Key.of(className), pod)) {
+            return new ClaimLimit.ClassMissing(className);
+        }
+        return schedulerSaid("unbound immediate PersistentVolumeClaims")
+                ? new ClaimLimit.NotBound(className, "")
+                : null;
+    }
+
+    /** A dump cannot show whether a kind was left out or has no objects. The scheduler's own words can settle that. */
+    private boolean schedulerSaid(String words) {
+        return pod.scheduled() != null && pod.scheduled().message().contains(words);
+    }
+}

@@ -1,0 +1,78 @@
+package kraftlet.exporter.scheduling.steps;
+
+import java.util.BitSet;
+import java.util.List;
+import kraftlet.exporter.model.NodeAffinity;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Requirement;
+import kraftlet.exporter.model.Selector;
+import kraftlet.exporter.model.Taint;
+import kraftlet.exporter.model.Toleration;
+import kraftlet.exporter.scheduling.Check;
+import kraftlet.exporter.scheduling.ClusterIndex;
+import kraftlet.exporter.scheduling.Culprit;
+import kraftlet.exporter.scheduling.NodeInfo;
+import kraftlet.exporter.scheduling.NodeSet;
+import kraftlet.exporter.scheduling.Sample;
+
+/** Keeps the nodes that match the nodeSelector and the required node affinity. Mirrors NodeAffinity. */
+public final class NodeSelectorStep implements Step<NodeSelectorStep.Input> {
+    public record Input(NodeAffinity affinity, List<Toleration> tolerations) {}
+
+    @Override
+    public Check check() {
+        return Check.NODE_SELECTOR;
+    }
+
+    @Override
+    public Input read(Pod pod, ClusterIndex index) {
+        return new Input(pod.constraints().nodeAffinity(), pod.constraints().tolerations());
+    }
+
+    @Override
+    public Filter prepare(Input input, ClusterIndex index) {
+        NodeSet matching = index.matching(input.affinity);
+        // Nearly every pod fails on the control plane's taint, and that is hardly ever the reason.
+        BitSet workers = matching.where(new Repellents(input.tolerations, Taint::marksControlPlane)::noneOn)
+                .bits();
+        return new Filter() {
+            @Override
+            public boolean allows(NodeInfo node) {
+                return matching.has(node);
+            }
+
+            @Override
+            public NodeSet suitable(NodeSet allowed) {
+                NodeSet kept = allowed.within(workers);
+                return kept.isEmpty() ? allowed : kept;
+            }
+
+            @Override
+            public Culprit blame(NodeSet nodes) {
+                if (nodes.isEmpty()) {
+                    return new Culprit.NoNodes();
+                }
+                return matching.isEmpty()
+                        ? new Culprit.NoMatchingNode(
+                                Sample.of(input.affinity.terms(), Sample.SIZE, term -> miss(term, index)),
+                                index.nearMiss())
+                        : new Culprit.NotSelected(nodes, input.affinity);
+            }
+        };
+    }
+
+    private static Culprit.TermMiss miss(NodeAffinity.Term term, ClusterIndex index) {
+        List<Requirement> unmet = term.labels().requirements().stream()
+                .filter(requirement ->
+                        index.matching(new Selector(List.of(requirement))).isEmpty())
+                .limit(Sample.SIZE)
+                .toList();
+        if (!unmet.isEmpty()) {
+            return new Culprit.TermMiss.Labels(unmet);
+        }
+        NodeAffinity byName = new NodeAffinity(List.of(new NodeAffinity.Term(Selector.EVERYTHING, term.fields())));
+        return index.matching(byName).isEmpty()
+                ? new Culprit.TermMiss.Fields(term.fields())
+                : new Culprit.TermMiss.Combination(term);
+    }
+}

@@ -1,0 +1,154 @@
+package kraftlet.exporter.scheduling.steps;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.List;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.StorageClass;
+import kraftlet.exporter.model.Volume;
+import kraftlet.exporter.scheduling.Check;
+import kraftlet.exporter.scheduling.ClaimLimit;
+import kraftlet.exporter.scheduling.ClusterIndex;
+import kraftlet.exporter.scheduling.Culprit;
+import kraftlet.exporter.scheduling.NodeInfo;
+import kraftlet.exporter.scheduling.NodeSet;
+import kraftlet.exporter.scheduling.Remark;
+import kraftlet.exporter.scheduling.Sample;
+import kraftlet.exporter.scheduling.index.Assumptions;
+import kraftlet.exporter.scheduling.index.VolumePool;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the nodes that all the pod's claims allow. Mirrors VolumeBinding, VolumeRestrictions and VolumeZone. */
+public final class VolumeStep implements Step<List<Mount>> {
+    @Override
+    public Check check() {
+        return Check.VOLUMES;
+    }
+
+    @Override
+    public @Nullable List<Mount> read(Pod pod, ClusterIndex index) {
+        return pod.claims().isEmpty() ? null : new Mounts(pod, index).inBindingOrder();
+    }
+
+    @Override
+    public Filter prepare(List<Mount> mounts, ClusterIndex index) {
+        List<Rule> rules = new ArrayList<>();
+        List<String> unseen = new ArrayList<>();
+        for (Mount mount : mounts) {
+            if (mount instanceof Mount.Refused refused) {
+                rules.add(new Rule(mount.name(), refused.limit(), new BitSet(), null));
+            } else if (mount instanceof Mount.Bound bound) {
+                BitSet nodes = index.matching(bound.volume().nodeAffinity()).bits();
+                nodes.and(VolumeZones.nodesIn(bound.zones(), index));
+                rules.add(new Rule(mount.name(), new ClaimLimit.BoundAt(bound.volume(), bound.zones()), nodes, null));
+            } else if (mount instanceof Mount.Provisioning provisioning) {
+                rules.add(provisioning(provisioning, index));
+            } else if (mount instanceof Mount.OnFirstUse unbound) {
+                rules.add(onFirstUse(unbound, index));
+            } else {
+                unseen.add(mount.name());
+            }
+        }
+        return new Rules(rules, unseen, index.assumptions());
+    }
+
+    /** One claim allows these nodes, and those on which the offer has a free volume. */
+    private record Rule(String claim, ClaimLimit limit, BitSet nodes, VolumePool.@Nullable Offer offer) {}
+
+    private static BitSet provisionable(StorageClass storageClass, ClusterIndex index) {
+        return storageClass.provisions()
+                ? index.matching(storageClass.allowedTopologies()).bits()
+                : new BitSet();
+    }
+
+    private static Rule provisioning(Mount.Provisioning mount, ClusterIndex index) {
+        NodeInfo selected = index.node(mount.node());
+        BitSet nodes = new BitSet();
+        if (selected != null && provisionable(mount.storageClass(), index).get(selected.index())) {
+            nodes.set(selected.index());
+        }
+        return new Rule(mount.name(), new ClaimLimit.ProvisioningFor(mount.node()), nodes, null);
+    }
+
+    private static Rule onFirstUse(Mount.OnFirstUse mount, ClusterIndex index) {
+        StorageClass storageClass = mount.storageClass();
+        VolumePool.Offer offer = index.storage().offerFor(mount.claim());
+        ClaimLimit limit;
+        if (storageClass.provisions()) {
+            limit = new ClaimLimit.ProvisionsOnlyAt(storageClass);
+        } else if (offer.isEmpty()) {
+            limit = new ClaimLimit.NoFreeVolume(
+                    storageClass.name(), mount.claim().wanted().bytes());
+        } else {
+            limit = new ClaimLimit.NeedsFreeVolume(storageClass.name(), offer.sample());
+        }
+        return new Rule(mount.name(), limit, provisionable(storageClass, index), offer.isEmpty() ? null : offer);
+    }
+
+    private record Rules(List<Rule> rules, List<String> unseen, Assumptions assumptions) implements Filter {
+        /** The position of the first claim that rules the node out, or the number of claims if none does. */
+        private int firstRefusal(NodeInfo node) {
+            Collection<Volume> chosen = rules.size() == 1 ? List.of() : new ArrayList<>();
+            for (int i = 0; i < rules.size(); i++) {
+                Rule rule = rules.get(i);
+                Volume free = rule.offer == null ? null : rule.offer.smallestOn(node.index(), assumptions, chosen);
+                if (free == null && !rule.nodes.get(node.index())) {
+                    return i;
+                }
+                if (free != null && i + 1 < rules.size()) {
+                    chosen.add(free);
+                }
+            }
+            return rules.size();
+        }
+
+        @Override
+        public boolean allows(NodeInfo node) {
+            return firstRefusal(node) == rules.size();
+        }
+
+        @Override
+        public boolean orderMatters() {
+            return rules.stream().anyMatch(rule -> rule.offer != null && !rule.offer.isLocal());
+        }
+
+        /** The claims that are the first to rule out one of the nodes. */
+        private BitSet refusing(NodeSet nodes) {
+            BitSet claims = new BitSet();
+            for (NodeInfo node : nodes) {
+                claims.set(rules.size() == 1 ? 0 : firstRefusal(node));
+            }
+            return claims;
+        }
+
+        private List<Remark.ClaimNarrows> narrowing(BitSet claims) {
+            return claims.stream()
+                    .mapToObj(rules::get)
+                    .map(rule -> new Remark.ClaimNarrows(rule.claim, rule.limit))
+                    .toList();
+        }
+
+        @Override
+        public List<Remark> remarks(NodeSet before, NodeSet after) {
+            List<Remark> remarks = new ArrayList<>();
+            if (!unseen.isEmpty()) {
+                remarks.add(new Remark.ClaimsUnseen(Sample.of(unseen)));
+            }
+            remarks.addAll(narrowing(refusing(before.without(after))));
+            return remarks;
+        }
+
+        @Override
+        public Culprit blame(NodeSet nodes) {
+            BitSet claims = refusing(nodes);
+            int last = claims.length() - 1;
+            claims.clear(last);
+            return new Culprit.ClaimUnusable(
+                    rules.get(last).claim,
+                    rules.get(last).limit,
+                    claims.isEmpty() ? nodes : nodes.where(node -> firstRefusal(node) == last),
+                    narrowing(claims));
+        }
+    }
+}
