@@ -76,7 +76,17 @@ final class FindingMetrics {
                             "location",
                             "workload",
                             "upstream_namespace"),
-                    FindingMetrics::ownerNames));
+                    FindingMetrics::ownerNames),
+            gauge(
+                    "kraftlet_stuck_instances_autoscaler",
+                    "Instances stuck through the platform's fault, by what a node autoscaler has said of them.",
+                    List.of("runtime", "cause", "autoscaler"),
+                    Culprits::autoscaler),
+            gauge(
+                    "kraftlet_stuck_instances_caused_by",
+                    "The same, by the object at fault one level down; the three largest per runtime and cause.",
+                    List.of("runtime", "cause", "culprit_namespace", "culprit_kind", "culprit_name", "culprit_cause"),
+                    Culprits::causedBy));
 
     private FindingMetrics() {}
 

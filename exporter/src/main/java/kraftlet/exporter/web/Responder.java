@@ -11,9 +11,11 @@ import io.vertx.ext.web.RoutingContext;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -28,12 +30,21 @@ import org.jspecify.annotations.Nullable;
  * clients there are and however slowly they read. It lives on the server's event loop.
  */
 final class Responder {
+    /** Each lane has a thread and a queue of its own, so that no request waits behind those of another. */
+    enum Lane {
+        SCRAPES,
+        REPORTS,
+        QUESTIONS
+    }
+
     private static final int CHUNK = 32 << 10;
     private static final int MOST_RENDERS = 16;
     private static final long BUDGET = Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 8);
 
-    private final WorkerExecutor renderer;
-    private final Map<String, Future<byte[]>> rendering = new HashMap<>();
+    private record Queue(WorkerExecutor worker, Map<Object, Future<byte[]>> rendering) {}
+
+    private final Vertx vertx;
+    private final Map<Lane, Queue> queues = new EnumMap<>(Lane.class);
 
     /** The transfers under way, the one that has waited longest on its client first. */
     private final Set<Transfer> transfers = new LinkedHashSet<>();
@@ -42,23 +53,31 @@ final class Responder {
     private long held;
 
     Responder(Vertx vertx) {
-        renderer = vertx.createSharedWorkerExecutor("render", 1);
+        this.vertx = vertx;
     }
 
-    /** Whether so many different answers are being made that one which can wait should be refused. */
-    boolean isBusy() {
-        return rendering.size() >= MOST_RENDERS;
+    private Queue queue(Lane lane) {
+        return queues.computeIfAbsent(
+                lane,
+                unused -> new Queue(
+                        vertx.createSharedWorkerExecutor(lane.name().toLowerCase(Locale.ROOT), 1), new HashMap<>()));
     }
 
-    /** Requests for the same {@code what} that overlap share one rendering. */
-    void send(RoutingContext context, String what, String contentType, Supplier<byte[]> content) {
+    /** Whether so many different answers are being made that one more should be refused. */
+    boolean isBusy(Lane lane) {
+        return queue(lane).rendering.size() >= MOST_RENDERS;
+    }
+
+    /** Requests for an equal {@code what} that overlap share one rendering. */
+    void send(RoutingContext context, Lane lane, Object what, String contentType, Supplier<byte[]> content) {
         boolean gzip = acceptsGzip(context.request().getHeader(HttpHeaders.ACCEPT_ENCODING));
-        String key = what + " " + contentType + " " + gzip;
-        Future<byte[]> body = rendering.get(key);
+        Object key = List.of(what, contentType, gzip);
+        Queue queue = queue(lane);
+        Future<byte[]> body = queue.rendering.get(key);
         if (body == null) {
-            body = renderer.executeBlocking(() -> gzip ? gzip(content.get()) : content.get(), false);
-            rendering.put(key, body);
-            body.onComplete(unused -> rendering.remove(key));
+            body = queue.worker.executeBlocking(() -> gzip ? gzip(content.get()) : content.get(), false);
+            queue.rendering.put(key, body);
+            body.onComplete(unused -> queue.rendering.remove(key));
         }
         body.onFailure(context::fail).onSuccess(bytes -> {
             HttpServerResponse response = context.response();
@@ -74,7 +93,7 @@ final class Responder {
             if (context.request().method().equals(HttpMethod.HEAD)) {
                 response.end();
             } else {
-                new Transfer(context, bytes).start();
+                new Transfer(context, lane, bytes).start();
             }
         });
     }
@@ -100,9 +119,11 @@ final class Responder {
 
     private final class Transfer {
         private final RoutingContext context;
+        private final Lane lane;
         private final byte[] body;
 
-        Transfer(RoutingContext context, byte[] body) {
+        Transfer(RoutingContext context, Lane lane, byte[] body) {
+            this.lane = lane;
             this.context = context;
             this.body = body;
         }
@@ -110,9 +131,12 @@ final class Responder {
         void start() {
             held += readers.merge(body, 1, Integer::sum) == 1 ? body.length : 0;
             transfers.add(this);
-            // The clients that have stalled the longest give way, so that they can never shut out a scrape.
+            // The clients that have stalled the longest give way, scrapers last, so that nothing can shut out a scrape.
             while (held > BUDGET && readers.size() > 2) {
-                Transfer stalled = transfers.iterator().next();
+                Transfer stalled = transfers.stream()
+                        .filter(other -> other != this && other.lane != Lane.SCRAPES)
+                        .findFirst()
+                        .orElse(transfers.iterator().next());
                 stalled.release();
                 Connections.drop(stalled.context.request().connection());
             }

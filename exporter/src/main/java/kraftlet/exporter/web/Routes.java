@@ -1,7 +1,6 @@
 package kraftlet.exporter.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -10,18 +9,19 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
-import java.util.Set;
+import java.util.List;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
-import kraftlet.exporter.diagnosis.Finding;
-import kraftlet.exporter.diagnosis.Report;
-import kraftlet.exporter.diagnosis.Scope;
-import kraftlet.exporter.diagnosis.Selection;
+import kraftlet.exporter.metrics.Build;
 import kraftlet.exporter.metrics.Catalogue;
 import kraftlet.exporter.metrics.Exposition;
+import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.model.Text;
+import kraftlet.exporter.render.Filter;
 import kraftlet.exporter.render.Json;
 import kraftlet.exporter.render.Views;
+import kraftlet.exporter.render.page.StatusPage;
+import kraftlet.exporter.web.Responder.Lane;
 import kraftlet.exporter.web.security.WebSecurity;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,14 +32,14 @@ final class Routes {
     private static final String JSON = "application/json";
     private static final String TEXT = "text/plain; charset=utf-8";
 
-    private final Supplier<Report> reports;
+    private final Supplier<Views> views;
     private final int maxSeries;
     private final Exposition exposition;
     private final Responder responder;
     private final Router router;
 
-    Routes(Vertx vertx, WebSecurity security, Catalogue catalogue, Supplier<Report> reports) {
-        this.reports = reports;
+    Routes(Vertx vertx, WebSecurity security, Catalogue catalogue, Supplier<Views> views) {
+        this.views = views;
         this.maxSeries = catalogue.maxSeries();
         this.exposition = new Exposition(catalogue);
         this.responder = new Responder(vertx);
@@ -49,10 +49,14 @@ final class Routes {
         router.route().handler(Routes::defaultHeaders);
         router.route().handler(security.guard(vertx));
         get("/metrics").handler(this::metrics);
-        get("/api/v1/runtimes")
-                .handler(context -> api(context, report -> Json.write(new Views(report, null).runtimes())));
+        get("/api/v1/runtimes").handler(this::runtimes);
         get("/api/v1/report").handler(this::report);
         get("/").handler(this::page);
+        get("/status.js")
+                .handler(context -> context.response()
+                        .putHeader(HttpHeaders.CONTENT_TYPE, "text/javascript; charset=utf-8")
+                        .end(StatusPage.SCRIPT));
+        router.route().failureHandler(Routes::badInput);
         router.errorHandler(400, context -> text(context, 400, "The request's path or query is malformed"));
         router.errorHandler(
                 404, context -> text(context, 404, "Not found. Try /, /metrics, /api/v1/runtimes or /api/v1/report"));
@@ -76,12 +80,12 @@ final class Routes {
                 .putHeader("X-Content-Type-Options", "nosniff")
                 .putHeader(
                         "Content-Security-Policy",
-                        "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'self'");
+                        "default-src 'none'; style-src 'unsafe-inline'; script-src 'self'; connect-src 'self'; img-src data:; form-action 'self'");
         context.next();
     }
 
     private void ready(RoutingContext context) {
-        boolean ready = reports.get().ready();
+        boolean ready = views.get().report().ready();
         text(context, ready ? 200 : 503, ready ? "Ready" : "Not ready");
     }
 
@@ -89,68 +93,62 @@ final class Routes {
         String type = Exposition.contentType(context.request().getHeader(HttpHeaders.ACCEPT));
         responder.send(
                 context,
+                Lane.SCRAPES,
                 "metrics",
                 type,
-                () -> exposition.write(reports.get(), type).getBytes(UTF_8));
+                () -> exposition.write(views.get().report(), type).getBytes(UTF_8));
+    }
+
+    /** It is cheap and the same for everyone, so it goes with the scrapes, and no flood turns a placement service away. */
+    private void runtimes(RoutingContext context) {
+        api(context, Lane.SCRAPES, "runtimes", Views::runtimes);
     }
 
     private void report(RoutingContext context) {
-        // A misspelt filter would otherwise hand one project the findings of all.
-        for (String name : context.queryParams().names()) {
-            if (!Set.of("project", "namespace", "limit").contains(name)
-                    || context.queryParam(name).size() > 1) {
-                error(
-                        context,
-                        400,
-                        "'" + name + "' is unknown or repeated; the parameters are project, namespace and limit");
-                return;
-            }
-        }
-        String limit = parameter(context, "limit");
-        if (!limit.matches("[0-9]{0,9}")) {
-            error(context, 400, "limit must be a whole number from 0 to 999999999");
-            return;
-        }
-        Predicate<Finding> scope = scope(context);
-        api(
-                context,
-                report -> ReportJson.report(
-                        report,
-                        Selection.of(report, scope)
-                                .sharedOut(maxSeries)
-                                .first(limit.isEmpty() ? Integer.MAX_VALUE : Integer.parseInt(limit))));
+        Query query = new Query(context, Query.filtersAnd("limit"));
+        Filter filter = query.filter();
+        int limit = query.number("limit", 0).orElse(Integer.MAX_VALUE);
+        api(context, Lane.REPORTS, List.of(filter, limit), latest -> latest.of(filter, maxSeries, limit));
     }
 
-    private void api(RoutingContext context, Function<Report, byte[]> json) {
-        if (!reports.get().ready()) {
+    private void api(RoutingContext context, Lane lane, Object what, Function<Views, Object> view) {
+        if (!views.get().report().ready()) {
             error(context, 503, "the cluster has not been listed yet");
-        } else if (responder.isBusy()) {
-            error(context, 503, "too many requests at once");
+        } else if (responder.isBusy(lane)) {
+            busy(context);
         } else {
-            responder.send(context, context.request().uri(), JSON, () -> json.apply(reports.get()));
+            responder.send(context, lane, what, JSON, () -> Json.write(view.apply(views.get())));
         }
     }
 
     private void page(RoutingContext context) {
-        if (responder.isBusy()) {
-            text(context, 503, "Too many requests at once");
+        Query query = new Query(context, Query.filtersAnd(StatusPage.PAGE));
+        Filter filter = query.filter();
+        int page = query.number(StatusPage.PAGE, 1).orElse(1);
+        if (responder.isBusy(Lane.REPORTS)) {
+            busy(context);
             return;
         }
-        Predicate<Finding> scope = scope(context);
-        String query = parameter(context, "q");
         responder.send(
                 context,
-                context.request().uri(),
+                Lane.REPORTS,
+                List.of(filter, page),
                 "text/html; charset=utf-8",
-                () -> StatusPage.render(reports.get(), scope, query, maxSeries).getBytes(UTF_8));
+                () -> StatusPage.render(views.get(), filter, page, Build.VERSION)
+                        .getBytes(UTF_8));
     }
 
-    private static Predicate<Finding> scope(RoutingContext context) {
-        return new Scope(parameter(context, "project"), parameter(context, "namespace"), "");
+    private static void busy(RoutingContext context) {
+        context.response().putHeader(HttpHeaders.RETRY_AFTER, "1");
+        error(context, 503, "too many requests at once");
     }
 
-    private static String parameter(RoutingContext context, String name) {
-        return requireNonNullElse(context.queryParams().get(name), "");
+    private static void badInput(RoutingContext context) {
+        if (context.failure() instanceof BadInputException bad) {
+            error(context, 400, Text.printable(String.valueOf(bad.getMessage())));
+        } else {
+            context.next();
+        }
     }
 
     private static void text(RoutingContext context, int status, String line) {
@@ -161,6 +159,10 @@ final class Routes {
     }
 
     private static void error(RoutingContext context, int status, String message) {
+        if (!context.normalizedPath().startsWith("/api/")) {
+            text(context, status, message);
+            return;
+        }
         context.response()
                 .setStatusCode(status)
                 .putHeader(HttpHeaders.CONTENT_TYPE, JSON)

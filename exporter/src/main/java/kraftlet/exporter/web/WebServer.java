@@ -14,6 +14,7 @@ import java.net.InetSocketAddress;
 import java.util.function.Supplier;
 import kraftlet.exporter.diagnosis.Report;
 import kraftlet.exporter.metrics.Catalogue;
+import kraftlet.exporter.render.Views;
 import kraftlet.exporter.web.security.WebSecurity;
 
 /** The HTTP server, with its limits on what a client may send. As a verticle it has an event loop apart from the source's. */
@@ -25,15 +26,19 @@ public final class WebServer extends VerticleBase {
     private final InetSocketAddress address;
     private final WebSecurity security;
     private final Catalogue catalogue;
-    private final Supplier<Report> reports;
+    private final Supplier<Views> views;
     private final Connections connections = new Connections();
     private volatile int port;
 
     public WebServer(InetSocketAddress address, WebSecurity security, Catalogue catalogue, Supplier<Report> reports) {
+        this(() -> new Views(reports.get(), null), address, security, catalogue);
+    }
+
+    public WebServer(Supplier<Views> views, InetSocketAddress address, WebSecurity security, Catalogue catalogue) {
         this.address = address;
         this.security = security;
         this.catalogue = catalogue;
-        this.reports = reports;
+        this.views = views;
     }
 
     @Override
@@ -44,7 +49,7 @@ public final class WebServer extends VerticleBase {
                 .setMaxHeaderSize(LARGEST_HEADERS)
                 .setIdleTimeout(IDLE_SECONDS);
         security.configure(options);
-        Router router = new Routes(vertx, security, catalogue, reports).router();
+        Router router = new Routes(vertx, security, catalogue, views).router();
         HttpServer server = vertx.createHttpServer(options)
                 .connectionHandler(connections::opened)
                 .exceptionHandler(unused -> {})

@@ -1,0 +1,181 @@
+package kraftlet.exporter.render.page;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import kraftlet.exporter.diagnosis.Scope.Field;
+import kraftlet.exporter.model.Text;
+import kraftlet.exporter.render.Filter;
+import kraftlet.exporter.render.FindingView;
+import kraftlet.exporter.render.ProblemView;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One problem, and some of its members. The template calls the methods.
+ *
+ * @param oldest the member whose words stand for the problem
+ * @param pager null unless this is the only problem on the page, and its members fill several pages
+ */
+record ProblemCard(
+        ProblemView view,
+        FindingView oldest,
+        List<FindingView> shown,
+        @Nullable Pager pager,
+        Filter filter) {
+    private static final int SHARES_SHOWN = 10;
+    private static final int SHARES_FOLDED = 200;
+    private static final int NODES_PER_VERDICT = 8;
+
+    record Share(String name, String link, int count) {}
+
+    record Quote(String reason, String message, String source) {}
+
+    record Verdict(String verdict, List<Link> nodes, int more) {}
+
+    record Member(
+            String id,
+            Link name,
+            String aside,
+            @Nullable Link project,
+            String pods,
+            @Nullable Link node,
+            String age,
+            Time since) {}
+
+    String link() {
+        return Link.to(filter.with(Field.PROBLEM, view.id()));
+    }
+
+    String causeLink() {
+        return Link.to(filter.without(Field.PROBLEM).with(Field.CAUSE, view.cause()));
+    }
+
+    String age() {
+        return (view.findings() == 1 ? "for " : "for up to ") + Text.duration(view.durationSeconds());
+    }
+
+    Time since() {
+        return Time.of(view.since());
+    }
+
+    String sample() {
+        return view.findings() == 1 ? "" : oldest.key();
+    }
+
+    String sharesName() {
+        return ofInstances() ? "Projects" : "Namespaces";
+    }
+
+    List<Share> shares() {
+        return allShares().limit(SHARES_SHOWN).toList();
+    }
+
+    List<Share> moreShares() {
+        return allShares().skip(SHARES_SHOWN).limit(SHARES_FOLDED).toList();
+    }
+
+    String moreSharesName() {
+        int more = counts().size() - SHARES_SHOWN;
+        return more <= 0 ? "" : more + " more" + (more > SHARES_FOLDED ? "; the JSON has them all" : "");
+    }
+
+    private Stream<Share> allShares() {
+        Field field = ofInstances() ? Field.PROJECT : Field.NAMESPACE;
+        return counts().entrySet().stream()
+                .map(share -> new Share(share.getKey(), Link.to(filter.with(field, share.getKey())), share.getValue()));
+    }
+
+    private Map<String, Integer> counts() {
+        return ofInstances() ? view.projects() : view.namespaces();
+    }
+
+    @Nullable
+    Link causedBy() {
+        FindingView.Reference culprit = oldest.causedBy();
+        if (culprit == null) {
+            return null;
+        }
+        Link link = culprit.namespace().isEmpty()
+                ? Link.node(culprit.name())
+                : Link.object(culprit.namespace(), culprit.name());
+        return new Link(culprit.kind() + " " + link.name(), link.link());
+    }
+
+    List<Quote> evidence() {
+        return view.evidence().stream()
+                .map(event -> new Quote(
+                        event.reason(),
+                        event.message(),
+                        (event.from() == null ? "" : event.from() + ", ")
+                                + Text.count(event.count(), "time")
+                                + (event.lastSeen() == null
+                                        ? ""
+                                        : ", last at "
+                                                + Time.of(event.lastSeen()).text())))
+                .toList();
+    }
+
+    boolean narrowed() {
+        return !view.steps().isEmpty();
+    }
+
+    List<Verdict> verdicts() {
+        Map<String, List<Link>> nodes = new LinkedHashMap<>();
+        for (FindingView.NodeVerdict node : oldest.nodes()) {
+            String verdict = requireNonNullElse(node.cause(), "would take it")
+                    + (node.detail() == null ? "" : " (" + node.detail() + ")");
+            nodes.computeIfAbsent(verdict, unused -> new ArrayList<>()).add(Link.node(node.name()));
+        }
+        return nodes.entrySet().stream()
+                .map(verdict -> new Verdict(
+                        verdict.getKey(),
+                        verdict.getValue().stream().limit(NODES_PER_VERDICT).toList(),
+                        Math.max(0, verdict.getValue().size() - NODES_PER_VERDICT)))
+                .toList();
+    }
+
+    String aboutName() {
+        return ofInstances() ? "Project" : "Pods";
+    }
+
+    boolean placed() {
+        return shown.stream().anyMatch(member -> member.node() != null);
+    }
+
+    List<Member> members() {
+        return shown.stream().map(this::member).toList();
+    }
+
+    private Member member(FindingView finding) {
+        String project = finding.project();
+        return new Member(
+                view.id() + "/" + finding.kind() + "/" + finding.key(),
+                Link.object(finding.namespace(), finding.name()),
+                Stream.of(
+                                ofInstances() ? null : finding.kind(),
+                                finding.workload(),
+                                finding.location(),
+                                finding.diagnosed() == null ? null : "not yet diagnosed")
+                        .filter(Objects::nonNull)
+                        .collect(joining(", ")),
+                project == null ? null : new Link(project, Link.to(filter.with(Field.PROJECT, project))),
+                project == null ? finding.about() : "",
+                finding.node() == null ? null : Link.node(finding.node()),
+                Text.duration(finding.durationSeconds()),
+                Time.of(finding.since()));
+    }
+
+    String more() {
+        return pager != null || shown.size() == view.findings() ? "" : "Show all " + view.findings();
+    }
+
+    private boolean ofInstances() {
+        return view.runtime() != null;
+    }
+}

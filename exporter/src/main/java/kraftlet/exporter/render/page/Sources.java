@@ -1,0 +1,67 @@
+package kraftlet.exporter.render.page;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import kraftlet.exporter.model.Text;
+import kraftlet.exporter.render.ReportView.SourceView;
+
+/**
+ * How far each resource can be trusted.
+ *
+ * @param failures one line per distinct failure, since an outage fails every resource in the same way
+ */
+record Sources(String summary, List<String> failures, List<Row> rows) {
+    record Row(String resource, String state, String age, boolean stale) {}
+
+    private record Failure(boolean listed, String state, String problem) {}
+
+    static Sources of(List<SourceView> sources) {
+        List<Row> rows = sources.stream()
+                .map(source -> new Row(
+                        source.resource(),
+                        state(source),
+                        source.listed() ? Text.duration(source.ageSeconds()) : "",
+                        source.stale()))
+                .toList();
+        String summary =
+                rows.stream().collect(groupingBy(Row::state, LinkedHashMap::new, counting())).entrySet().stream()
+                        .map(state -> state.getValue() + " " + state.getKey())
+                        .collect(joining(", "));
+        List<String> failures = sources.stream()
+                .filter(SourceView::stale)
+                .collect(groupingBy(
+                        source -> new Failure(source.listed(), state(source), problem(source)),
+                        LinkedHashMap::new,
+                        toList()))
+                .values()
+                .stream()
+                .map(Sources::describe)
+                .toList();
+        return new Sources(summary, failures, rows);
+    }
+
+    /** What has never been listed has no data that could be stale. */
+    private static String state(SourceView source) {
+        return !source.listed() && source.state().equals("stale") ? "not listed" : source.state();
+    }
+
+    /** Without the resource's own name and address, which the same failure has in each. */
+    private static String problem(SourceView source) {
+        return requireNonNullElse(source.problem(), "").replaceAll("\\S*" + source.resource() + "\\S*", "");
+    }
+
+    private static String describe(List<SourceView> alike) {
+        SourceView oldest = Collections.max(alike, Comparator.comparingLong(SourceView::ageSeconds));
+        return alike.stream().map(SourceView::resource).collect(joining(", ")) + ": "
+                + (oldest.listed() ? "last confirmed " + Text.duration(oldest.ageSeconds()) + " ago" : state(oldest))
+                + (oldest.problem() == null ? "" : "; " + oldest.problem());
+    }
+}

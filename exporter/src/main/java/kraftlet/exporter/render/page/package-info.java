@@ -1,0 +1,5 @@
+/** Internal: the status page. Each record is what one part of its template shows. */
+@NullMarked
+package kraftlet.exporter.render.page;
+
+import org.jspecify.annotations.NullMarked;
