@@ -82,6 +82,11 @@ public final class YamlDocument<T> {
         return line(lines, path);
     }
 
+    /** Whether the path is in the file, even with no value. */
+    public boolean has(String path) {
+        return lines.containsKey(path);
+    }
+
     /** Whether the mapping at this path has a key, even one with no value. */
     public boolean hasKeys(String path) {
         return lines.keySet().stream().anyMatch(other -> other.startsWith(path + "."));
