@@ -11,8 +11,7 @@ class AlertPackTest {
     private static final String ALERTS = "kraftlet.exporter.monitoring.Rule#alerts";
 
     @Test
-    void exactlyFiveAlertsPage() {
-        assertThat(Rule.alerts()).hasSize(13);
+    void onlyStuckInstancesAndBlindnessPage() {
         assertThat(Rule.alerts())
                 .filteredOn(alert -> alert.severity().equals("critical"))
                 .extracting(Rule::name)

@@ -23,7 +23,7 @@ final class Expected {
             Scratch.write(file, actual.get());
         }
         Wait.atMost(Duration.ofMinutes(1))
-                .pollInterval(Duration.ofSeconds(2))
+                .pollInterval(Duration.ofSeconds(1))
                 .untilAsserted(() -> assertThat(actual.get()).as(name).isEqualTo(Scratch.read(file)));
     }
 }

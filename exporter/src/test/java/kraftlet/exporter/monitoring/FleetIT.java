@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.time.Duration;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,9 +28,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 
 /**
- * The incident in a fleet of 17 real exporters, seen through Prometheus and through VictoriaMetrics with the shipped
- * rules unchanged. The fleet is costly, so the tests share it, in order: the incident, then a wider fleet that holds
- * each kind of finding, then an outage.
+ * The incident in a fleet of 17 clusters, seen through Prometheus and through VictoriaMetrics with the shipped rules.
+ * The tests share the fleet, in order: the incident, then a wider fleet that holds each kind of finding, then an outage.
  */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class FleetIT {
@@ -50,21 +49,20 @@ class FleetIT {
     @BeforeAll
     static void start() throws IOException {
         fleet = new Fleet();
-        monitors = List.of(
-                Monitor.prometheus(fleet.targetsFile()), Monitor.victoriaMetrics(fleet.targetsFile(), Rule.FILE));
-        // The pages' two minutes of `for` run while the other exporters start.
-        for (String part : List.of("incident", "others")) {
-            fleet.start(part);
-            fleet.publish(part);
-        }
+        fleet.publish("incident");
+        fleet.publish("others");
         fleet.addStaleReplica(Fleet.LAB, Fleet.EAST);
-        fleet.start("findings");
+        // promtool's tests check how long a page waits. Here that would only be two idle minutes.
+        Path rules = Scratch.file("rules.yaml", Scratch.read(Rule.FILE).replace(" for: 2m\n", " for: 4s\n"));
+        monitors = List.of(
+                Monitor.prometheus(fleet.targetsFile(), rules), Monitor.victoriaMetrics(fleet.targetsFile(), rules));
         unlabelled = Prometheus.start("""
-                global: {scrape_interval: 5s}
+                global: {scrape_interval: 2s}
                 scrape_configs:
                   - job_name: another-name
+                    metrics_path: %2$s
                     static_configs: [{targets: ["%1$s"], labels: {instance: a}}, {targets: ["%1$s"], labels: {instance: b}}]
-                """.formatted(fleet.exporter(DEAD_NODE).address()));
+                """.formatted(fleet.address(), fleet.serveUnlisted(fleet.scrape(DEAD_NODE))));
     }
 
     @AfterAll
@@ -83,8 +81,7 @@ class FleetIT {
     @MethodSource("monitors")
     void theIncidentIsExactlyTwoPages(Monitor monitor) {
         awaitCount(monitor, "cluster:kraftlet_exporter:fresh == 1", 17);
-        Wait.atMost(Duration.ofMinutes(7))
-                .until(() -> monitor.notifications("pager").size() >= 2);
+        Wait.patiently().until(() -> monitor.notifications("pager").size() >= 2);
 
         assertThat(monitor.notifications("pager"))
                 .extracting(
@@ -178,7 +175,7 @@ class FleetIT {
     @ParameterizedTest(autoCloseArguments = false)
     @MethodSource("monitors")
     void aPageHoldsWhenItsExporterDies(Monitor monitor) {
-        fleet.exporter(Fleet.WEST).close();
+        fleet.withdraw(Fleet.WEST);
 
         awaitCount(monitor, "cluster:kraftlet_exporter:fresh{cluster='%s'}".formatted(Fleet.WEST), 0);
         // Alertmanager's copy is renewed at each evaluation, so three renewals show that the latch has taken over.
@@ -199,18 +196,14 @@ class FleetIT {
             return;
         }
         isWide = true;
-        fleet.serve(Fleet.SILENT, "a", fleet.exporter(Fleet.LAB).scrape().text());
         fleet.serve(Fleet.WEST, "ksm", Scratch.read(Fleet.RESOURCES.resolve("kube-state-metrics.prom")));
         fleet.publish("findings");
         fleet.addBlindCluster();
-        monitors.forEach(monitor -> awaitCount(monitor, "cluster:kraftlet_exporter:fresh", 28));
-        // The dashboards look for a silent cluster's last sample on each whole minute, so it must live to see one.
-        String onTheMinute =
-                "max_over_time(timestamp(kraftlet_exporter_build_info{cluster='%s'})[1d:1m])".formatted(Fleet.SILENT);
-        monitors.forEach(monitor -> Wait.atMost(Duration.ofMinutes(3))
-                .until(() -> !monitor.query(onTheMinute).isEmpty()));
-        fleet.withdraw(Fleet.SILENT, "a");
-        monitors.forEach(monitor -> awaitCount(monitor, "cluster:kraftlet_exporter:fresh", 27));
+        fleet.addSilentCluster();
+        for (Monitor monitor : monitors) {
+            awaitCount(monitor, "cluster:kraftlet_exporter:expected", 28);
+            awaitCount(monitor, "cluster:kraftlet_exporter:fresh", 27);
+        }
     }
 
     private static JsonNode westPage(Monitor monitor) {

@@ -27,13 +27,13 @@ final class Monitor implements AutoCloseable {
         this.name = name;
     }
 
-    static Monitor prometheus(Path targets) {
+    static Monitor prometheus(Path targets, Path rules) {
         Monitor monitor = new Monitor("Prometheus");
         Prometheus prometheus = Prometheus.start(
                 scraping(targets) + """
                 rule_files: ["%s"]
                 alerting: {alertmanagers: [{static_configs: [{targets: ["%s"]}]}]}
-                """.formatted(Rule.FILE, monitor.alertmanager.address()),
+                """.formatted(rules, monitor.alertmanager.address()),
                 "--rules.alert.resend-delay=1s");
         monitor.url = prometheus.url();
         monitor.stops = List.of(prometheus::close);
@@ -49,13 +49,13 @@ final class Monitor implements AutoCloseable {
         Program database = Command.of("victoria-metrics", "-httpListenAddr=" + address, "-storageDataPath=" + data)
                 .args("-promscrape.config=" + Scratch.file("scrape.yml", scraping(targets)))
                 .args("-promscrape.config.strictParse=false", "-promscrape.fileSDCheckInterval=1s")
-                .args("-search.latencyOffset=3s", "-memory.allowedBytes=256MB")
+                .args("-search.latencyOffset=2s", "-search.disableCache", "-memory.allowedBytes=256MB")
                 .start()
                 .awaitOk(monitor.url + "/health");
 
         String rulesAddress = Loopback.freeAddress();
         Program vmalert = Command.of("vmalert", "-httpListenAddr=" + rulesAddress, "-rule=" + rules)
-                .args("-datasource.url=" + monitor.url, "-datasource.queryStep=5m", "-evaluationInterval=3s")
+                .args("-datasource.url=" + monitor.url, "-datasource.queryStep=5m", "-evaluationInterval=2s")
                 .args("-remoteWrite.url=" + monitor.url, "-remoteWrite.flushInterval=500ms")
                 .args("-notifier.url=" + monitor.alertmanager.url())
                 .start()
@@ -66,7 +66,7 @@ final class Monitor implements AutoCloseable {
 
     private static String scraping(Path targets) {
         return """
-                global: {scrape_interval: 5s, evaluation_interval: 3s}
+                global: {scrape_interval: 2s, evaluation_interval: 2s}
                 scrape_configs: [{job_name: any-name, file_sd_configs: [{files: ["%s"]}]}]
                 """.formatted(targets);
     }

@@ -38,11 +38,13 @@ class NamesTest {
                 .isEmpty();
         for (String field : List.of("legendFormat", "description", "query")) {
             assertThat(dashboard.json().findValuesAsString(field))
+                    .isNotEmpty()
                     .flatMap(VOCABULARY::unknownInTemplate)
                     .isEmpty();
         }
         assertThat(dashboard.json().findValues("renameByName"))
                 .flatMap(columns -> List.copyOf(columns.propertyNames()))
+                .isNotEmpty()
                 .allMatch(column -> column.startsWith("Value") || VOCABULARY.isLabelOrValue(column));
     }
 
@@ -83,17 +85,25 @@ class NamesTest {
         Rule.all().forEach(rule -> queries.add(rule.expr()));
         Dashboard.all().forEach(dashboard -> queries.addAll(dashboard.queries()));
 
+        List<String> checked = new ArrayList<>();
         for (Metric metric : Catalogue.metrics()) {
             Pattern filtered = Pattern.compile(
                     "(?<![\\w:])" + metric.name() + "(?:\\{[^}]*})?[\\s)]*unless (ignoring \\([^)]*\\))");
-            queries.stream()
-                    .flatMap(query -> filtered.matcher(query).results())
-                    .forEach(filter -> assertThat(
-                                    Vocabulary.groupings(filter.group(1)).get(0))
-                            .as(filter.group())
-                            .contains("resource")
-                            .containsAll(metric.labels()));
+            queries.stream().flatMap(query -> filtered.matcher(query).results()).forEach(filter -> {
+                assertThat(Vocabulary.groupings(filter.group(1)).get(0))
+                        .as(filter.group())
+                        .contains("resource")
+                        .containsAll(metric.labels());
+                checked.add(metric.name());
+            });
         }
+
+        assertThat(checked)
+                .contains(
+                        "kraftlet_runtime_available",
+                        "kraftlet_stuck_instances_max_duration_seconds",
+                        "kraftlet_instance_stranded_duration_seconds",
+                        "kraftlet_workload_stuck_duration_seconds");
     }
 
     @ParameterizedTest

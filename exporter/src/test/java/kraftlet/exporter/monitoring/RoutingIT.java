@@ -15,11 +15,14 @@ import kraftlet.exporter.testkit.Repository;
 import kraftlet.exporter.testkit.Scratch;
 import kraftlet.exporter.testkit.Wait;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The example Alertmanager configuration. */
+@Execution(ExecutionMode.CONCURRENT)
 class RoutingIT {
     static final Path CONFIG = Repository.path("alerts/alertmanager.example.yaml");
 

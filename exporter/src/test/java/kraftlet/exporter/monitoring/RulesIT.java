@@ -15,9 +15,12 @@ import kraftlet.exporter.testkit.Json;
 import kraftlet.exporter.testkit.Repository;
 import kraftlet.exporter.testkit.Scratch;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@Execution(ExecutionMode.CONCURRENT)
 class RulesIT {
     static List<Path> testFiles() throws IOException {
         try (Stream<Path> files = Files.list(Repository.path("alerts/tests"))) {

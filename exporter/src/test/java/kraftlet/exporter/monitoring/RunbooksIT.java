@@ -17,11 +17,14 @@ import kraftlet.exporter.testkit.Scratch;
 import kraftlet.exporter.testkit.Tools;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Pastes the runbooks' commands into a shell, as a user who may only read a real API server. */
+@Execution(ExecutionMode.CONCURRENT)
 class RunbooksIT {
     private static final String TOKEN = "reader-token";
 

@@ -10,8 +10,11 @@ import kraftlet.exporter.testkit.Http;
 import kraftlet.exporter.testkit.Scratch;
 import kraftlet.exporter.testkit.Wait;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** vmalert has templates of its own, and drops an alert whose template fails, which promtool cannot show. */
+@Execution(ExecutionMode.CONCURRENT)
 class VmalertIT {
     private final Set<String> seen = new HashSet<>();
 
@@ -59,7 +62,7 @@ class VmalertIT {
             await(monitor, "KraftletRuntimeLost", "This cluster has lost its last usable kraftlet node (1 not_ready).");
         }
 
-        assertThat(seen).hasSameSizeAs(Rule.alerts());
+        assertThat(Rule.alerts()).extracting(Rule::name).isSubsetOf(seen);
     }
 
     private static void push(Monitor monitor, String samples) {

@@ -26,7 +26,7 @@ others:
 
 # Scraped once the incident has paged, so that the dashboards and the cookbook meet each kind of finding.
 findings:
-  eu-west-2-capped: {dump: scenarios/instance-clocks.yaml, flags: [--max-series, "1"]}
+  eu-west-2-capped: {dump: scenarios/instance-clocks.yaml, maxSeries: 1}
   eu-west-2-cordoned: {dump: scenarios/kraftlets-out-of-service.yaml}
   eu-west-2-dead: {dump: scenarios/kubelet-gone.yaml}
   eu-west-2-full: {dump: scenarios/kraftlets-full.yaml}
