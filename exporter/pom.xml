@@ -164,6 +164,18 @@
       <version>1.81</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <version>4.31.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.kubernetes</groupId>
+      <artifactId>client-java-proto</artifactId>
+      <version>24.0.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

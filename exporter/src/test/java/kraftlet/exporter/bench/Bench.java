@@ -24,7 +24,12 @@ final class Bench implements Runnable {
     @Option(names = "--peer", paramLabel = "PATH", description = "Measure this kube-state-metrics in the same run.")
     private Optional<Path> peer = Optional.empty();
 
-    @Option(names = "--scale", description = "Instead, use a generated stream of 150,000 pods, and a tenth of it.")
+    @Option(names = "--runs", paramLabel = "N", description = "Give the median of N runs on the real API server.")
+    private int runs = 1;
+
+    @Option(
+            names = "--scale",
+            description = "Instead, use generated streams of 20,000 and 150,000 pods, with 100,000 Events.")
     private boolean scale;
 
     @Option(
@@ -53,6 +58,9 @@ final class Bench implements Runnable {
     @Override
     public void run() {
         peer = peer.map(Path.of(System.getProperty("caller.dir"))::resolve);
+        if (runs < 1) {
+            throw new ParameterException(spec.commandLine(), "--runs must be at least 1");
+        }
         if (scale && (keep || peer.isPresent())) {
             throw new ParameterException(spec.commandLine(), "--scale takes neither --peer nor --keep");
         }
@@ -82,7 +90,7 @@ final class Bench implements Runnable {
                         .lines()
                         .forEach(line -> runKept(cluster, line));
             } else {
-                PeerBenchmark.run(cluster, launchers, peer);
+                PeerBenchmark.run(cluster, launchers, peer, runs);
             }
         }
     }
@@ -90,7 +98,7 @@ final class Bench implements Runnable {
     /** A mistyped flag must not cost the cluster. */
     private void runKept(Cluster cluster, String line) {
         try {
-            PeerBenchmark.run(cluster, line.isBlank() ? launchers : List.of(line.split("\\s*;\\s*")), peer);
+            PeerBenchmark.run(cluster, line.isBlank() ? launchers : List.of(line.split("\\s*;\\s*")), peer, runs);
         } catch (RuntimeException | AssertionError e) {
             System.err.println("The run failed: " + e.getMessage());
         }

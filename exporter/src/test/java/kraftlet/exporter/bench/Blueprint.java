@@ -29,12 +29,12 @@ final class Blueprint {
     static final List<String> WORKLOAD_CAUSES = List.of(
             "pod_anti_affinity", "topology_spread", "insufficient_capacity", "no_matching_node", "untolerated_taint");
 
-    private static final int REPLICAS = 50;
     private static final Instant BUILT = Instant.parse("2025-01-01T00:00:00Z");
     private static final JsonMapper JSON = new JsonMapper();
     private static final Template POD = template("pod");
     private static final Template STATUS = template("status");
     private static final Template NODE = template("node");
+    private static final Template CONTROLLER = template("controller");
 
     private final Shape shape;
     private final String managedFields;
@@ -69,6 +69,17 @@ final class Blueprint {
         return NODE.execute(values);
     }
 
+    /** The Deployment of that index, or its ReplicaSet. */
+    String controller(String kind, int app) {
+        Map<String, Object> values = values(Pod.initial(shape, app * Shape.REPLICAS));
+        values.put("kind", kind);
+        values.put("replicaSet", kind.equals("ReplicaSet"));
+        values.put("deploymentUid", uid(Long.MIN_VALUE + app));
+        // A tenth of the pods with its number are instances.
+        values.put("replicas", Shape.REPLICAS * 9 / 10);
+        return CONTROLLER.execute(values);
+    }
+
     /** As a client sends it. */
     String pod(Pod pod) {
         return render(values(pod));
@@ -96,6 +107,10 @@ final class Blueprint {
         return (String) values(pod).get("namespace");
     }
 
+    String uidOf(Pod pod) {
+        return (String) values(pod).get("uid");
+    }
+
     String nodeOf(Pod pod) {
         return nodeName(pod.index() % shape.nodes());
     }
@@ -112,7 +127,7 @@ final class Blueprint {
         int app;
         boolean instance;
         if (stuck < 0) {
-            app = index / REPLICAS;
+            app = index / Shape.REPLICAS;
             instance = isKraftlet(index % shape.nodes());
             values.put("millicores", instance ? 1000 : 200 + app % 10 * 10);
             if (!instance && app % 10 == 9) {

@@ -17,4 +17,6 @@ interface Cluster {
     void annotate(Pod pod);
 
     void delete(Pod pod);
+
+    void record(Event event);
 }

@@ -11,6 +11,10 @@ enum Figure {
     SCRAPE_SIZE("scrape size, KB"),
     SLOWEST_SCRAPE("slowest scrape under updates, ms"),
     CHANGE_TIME("slowest change to show, s"),
+    EVENT_CPU("CPU for 10,000 more Events, s"),
+    FIT_TIME("fit, first after a change, median, ms"),
+    DRAIN_TIME("drain-check, median, ms"),
+    RECOVERY_TIME("a change shows after a 2 s outage, s"),
     RELIST_TIME("listing the pods again, s");
 
     private final String title;

@@ -2,9 +2,11 @@ package kraftlet.exporter.bench;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The exporter on a real API server, beside kube-state-metrics if there is one. */
 final class PeerBenchmark {
@@ -12,24 +14,27 @@ final class PeerBenchmark {
     private static final int UPDATES_PER_SECOND = 200;
 
     private static final Map<Figure, Double> RATIO_TARGETS = Map.of(
-            Figure.PEAK_RSS, 0.35,
-            Figure.STEADY_RSS, 2.7,
-            Figure.UPDATE_CPU, 1.3,
-            Figure.START_TIME, 2.5,
-            Figure.SCRAPE_TIME, 0.3,
-            Figure.SCRAPE_SIZE, 0.07);
-
-    private static final Map<Figure, Double> TARGETS_WITHOUT_PEER = Map.of(
-            Figure.PEAK_RSS, 170.0,
-            Figure.STEADY_RSS, 165.0,
-            Figure.UPDATE_CPU, 4.0,
-            Figure.START_CPU, 7.0,
-            Figure.SCRAPE_TIME, 8.0,
-            Figure.SCRAPE_SIZE, 200.0);
+            Figure.PEAK_RSS, 0.22,
+            Figure.STEADY_RSS, 1.4,
+            Figure.UPDATE_CPU, 0.6,
+            Figure.START_TIME, 1.5,
+            Figure.SCRAPE_TIME, 0.2,
+            Figure.SCRAPE_SIZE, 0.08);
 
     private PeerBenchmark() {}
 
-    static void run(Cluster cluster, List<String> launchers, Optional<Path> peer) {
+    /** Prints the median of each figure over that many runs. */
+    static void run(Cluster cluster, List<String> launchers, Optional<Path> peer, int times) {
+        List<List<Run>> rounds = Stream.generate(() -> measure(cluster, launchers, peer))
+                .limit(times)
+                .toList();
+        Optional<Map<Figure, Double>> peers = peer.map(unused -> medians(rounds, launchers.size()));
+        for (int i = 0; i < launchers.size(); i++) {
+            System.out.printf("%n%s%n%n%s", launchers.get(i), table(medians(rounds, i), peers));
+        }
+    }
+
+    private static List<Run> measure(Cluster cluster, List<String> launchers, Optional<Path> peer) {
         List<Subject> subjects = new ArrayList<>();
         launchers.forEach(launcher -> subjects.add(Subject.exporter(launcher, cluster)));
         peer.ifPresent(binary -> subjects.add(Subject.peer(binary, cluster)));
@@ -45,28 +50,33 @@ final class PeerBenchmark {
             for (Run run : runs) {
                 run.measureScrapes();
                 run.figures().put(Figure.PEAK_RSS, run.peakMegabytes());
+                System.err.println(run.name() + ": " + run.figures());
             }
+            return runs;
         } finally {
             runs.forEach(Run::close);
         }
-        Optional<Run> peerRun = peer.map(unused -> runs.get(launchers.size()));
-        for (Run run : runs.subList(0, launchers.size())) {
-            System.out.printf("%n%s%n%n%s", run.name(), table(run, peerRun));
-        }
     }
 
-    private static Table table(Run exporter, Optional<Run> peer) {
-        Table table = new Table("Figure", "Exporter", "Peer", "Ratio", "Target ratio", "Target with no peer");
-        exporter.figures().forEach((figure, value) -> {
-            Optional<Double> other = peer.map(run -> run.figures().get(figure));
+    private static Map<Figure, Double> medians(List<List<Run>> rounds, int subject) {
+        Map<Figure, Double> medians = new EnumMap<>(rounds.get(0).get(subject).figures());
+        medians.replaceAll((figure, first) -> Run.median(rounds.stream()
+                .map(runs -> runs.get(subject).figures().get(figure))
+                .toList()));
+        return medians;
+    }
+
+    private static Table table(Map<Figure, Double> exporter, Optional<Map<Figure, Double>> peer) {
+        Table table = new Table("Figure", "Exporter", "Peer", "Ratio", "Target ratio");
+        exporter.forEach((figure, value) -> {
+            Optional<Double> other = peer.map(figures -> figures.get(figure));
             Optional<Double> ratio = other.map(theirs -> value / theirs);
             table.row(
                     figure.title(),
                     Table.number(value),
                     other.map(Table::number).orElse(""),
                     ratio.map(Table::number).orElse(""),
-                    ratio.map(r -> Table.verdict(r, RATIO_TARGETS.get(figure))).orElse(""),
-                    Table.verdict(value, TARGETS_WITHOUT_PEER.get(figure)));
+                    ratio.map(r -> Table.verdict(r, RATIO_TARGETS.get(figure))).orElse(""));
         });
         return table;
     }

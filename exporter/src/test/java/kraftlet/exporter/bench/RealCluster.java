@@ -1,14 +1,20 @@
 package kraftlet.exporter.bench;
 
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import kraftlet.exporter.testkit.ControlPlane;
 import kraftlet.exporter.testkit.Http;
+import kraftlet.exporter.testkit.Json;
+import tools.jackson.databind.JsonNode;
 
 /** A real etcd and API server, filled through the API. */
 final class RealCluster implements Cluster, AutoCloseable {
     private final Shape shape;
     private final Blueprint blueprint;
+    private final Map<Integer, String> podUids = new ConcurrentHashMap<>();
     private final ControlPlane plane = ControlPlane.builder()
             // With nothing to compact its history in time, etcd would reach its default quota in a few kept runs.
             .etcdFlags("--quota-backend-bytes=" + (8L << 30))
@@ -26,6 +32,14 @@ final class RealCluster implements Cluster, AutoCloseable {
             create(Pod.initial(shape, i));
             writeStatus(Pod.initial(shape, i));
         });
+        IntStream.range(0, shape.deployments()).parallel().forEach(i -> {
+            for (String kind : List.of("Deployment", "ReplicaSet")) {
+                JsonNode controller = Json.parse(blueprint.controller(kind, i));
+                plane.api().create(controller);
+                plane.api().patchStatus(controller, controller.get("status").toString());
+            }
+        });
+        IntStream.range(0, shape.events()).parallel().forEach(i -> record(Event.stored(shape, i)));
     }
 
     String version() {
@@ -49,7 +63,14 @@ final class RealCluster implements Cluster, AutoCloseable {
 
     @Override
     public void create(Pod pod) {
-        send("POST", collection(pod), blueprint.pod(pod));
+        String stored = send("POST", collection(pod), blueprint.pod(pod));
+        podUids.put(pod.index(), Json.parse(stored).at("/metadata/uid").asString());
+    }
+
+    @Override
+    public void record(Event event) {
+        String json = event.json(blueprint, podUids.get(event.pod().index()), "");
+        send("POST", "/namespaces/" + blueprint.namespaceOf(event.pod()) + "/events", json);
     }
 
     @Override

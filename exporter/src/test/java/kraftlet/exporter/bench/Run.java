@@ -9,9 +9,10 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import kraftlet.exporter.testkit.Http;
 import kraftlet.exporter.testkit.Program;
 import kraftlet.exporter.testkit.Scratch;
@@ -20,6 +21,7 @@ import kraftlet.exporter.testkit.Wait;
 /** A running subject, and the figures taken of it so far. */
 final class Run implements AutoCloseable {
     private static final int TIMED_SCRAPES = 51;
+    private static final String METRICS = "/metrics";
 
     private final Subject subject;
     private final long started = System.nanoTime();
@@ -46,12 +48,10 @@ final class Run implements AutoCloseable {
     }
 
     void measureScrapes() {
-        double[] seconds = IntStream.range(0, TIMED_SCRAPES)
-                .mapToDouble(unused -> timeScrape())
-                .sorted()
-                .toArray();
-        figures.put(Figure.SCRAPE_TIME, seconds[TIMED_SCRAPES / 2] * 1000);
-        figures.put(Figure.SCRAPE_SIZE, scrape() / 1e3);
+        List<Double> seconds =
+                Stream.generate(this::timeScrape).limit(TIMED_SCRAPES).toList();
+        figures.put(Figure.SCRAPE_TIME, median(seconds) * 1000);
+        figures.put(Figure.SCRAPE_SIZE, fetch(METRICS) / 1e3);
     }
 
     void awaitComplete() {
@@ -65,14 +65,27 @@ final class Run implements AutoCloseable {
                 .ignoreExceptionsInstanceOf(UncheckedIOException.class)
                 .until(() -> {
                     requireAlive();
-                    return condition.test(Http.get(subject.metricsUrl()).body());
+                    return condition.test(Http.get(subject.url() + METRICS).body());
                 });
     }
 
     double timeScrape() {
+        return timeRequest(METRICS);
+    }
+
+    double timeRequest(String path) {
         long start = System.nanoTime();
-        scrape();
+        fetch(path);
         return secondsSince(start);
+    }
+
+    /** An older build, measured for comparison, may lack a route. */
+    boolean serves(String path) {
+        return Http.get(subject.url() + path).statusCode() != 404;
+    }
+
+    static double median(List<Double> values) {
+        return values.stream().sorted().toList().get(values.size() / 2);
     }
 
     double cpuSeconds() {
@@ -100,8 +113,8 @@ final class Run implements AutoCloseable {
     }
 
     /** Uncompressed, and read into nothing, so that the time is the subject's and not this client's. */
-    private long scrape() {
-        try (InputStream body = URI.create(subject.metricsUrl())
+    private long fetch(String path) {
+        try (InputStream body = URI.create(subject.url() + path)
                 .toURL()
                 .openConnection(Proxy.NO_PROXY)
                 .getInputStream()) {

@@ -1,14 +1,20 @@
 package kraftlet.exporter.bench;
 
 /** The size of a benchmark's cluster. The stuck pods are part of {@code pods}, and come last. */
-record Shape(int nodes, int pods, int stuckInstances, int stuckWorkloads, int stuckPerWorkload) {
-    static final Shape STANDARD = new Shape(500, 20_000, 300, 20, 5);
+record Shape(int nodes, int pods, int stuckInstances, int stuckWorkloads, int stuckPerWorkload, int events) {
+    static final Shape STANDARD = new Shape(500, 20_000, 300, 20, 5, 10_000);
+
+    /** The size that the chart's default resources are for, in a storm of Events. */
+    static final Shape NOISY = new Shape(500, 20_000, 300, 20, 5, 100_000);
 
     /** Kubernetes' published limit, with as many stuck instances as --max-series shows. */
-    static final Shape LARGEST = new Shape(5_000, 150_000, 5_000, 500, 20);
+    static final Shape LARGEST = new Shape(5_000, 150_000, 5_000, 500, 20, 100_000);
 
-    Shape tenth() {
-        return new Shape(nodes / 10, pods / 10, stuckInstances / 10, stuckWorkloads / 10, stuckPerWorkload);
+    static final int REPLICAS = 50;
+
+    /** Each has one ReplicaSet. */
+    int deployments() {
+        return running() / REPLICAS;
     }
 
     int stuck() {
@@ -25,7 +31,14 @@ record Shape(int nodes, int pods, int stuckInstances, int stuckWorkloads, int st
 
     @Override
     public String toString() {
-        return "%,d nodes, %,d pods; stuck: %,d instances, and %,d pods in %d workloads"
-                .formatted(nodes, pods, stuckInstances, stuckWorkloads * stuckPerWorkload, stuckWorkloads);
+        return "%,d nodes, %,d pods, %,d Deployments, %,d Events; stuck: %,d instances, and %,d pods in %d workloads"
+                .formatted(
+                        nodes,
+                        pods,
+                        deployments(),
+                        events,
+                        stuckInstances,
+                        stuckWorkloads * stuckPerWorkload,
+                        stuckWorkloads);
     }
 }

@@ -14,7 +14,7 @@ import kraftlet.exporter.testkit.Scrape;
  *
  * @param isComplete whether a scrape shows the whole of the cluster
  */
-record Subject(String name, Command command, String metricsUrl, Predicate<String> isComplete) {
+record Subject(String name, Command command, String url, Predicate<String> isComplete) {
     /** The least from which PromQL can tell kraftlet nodes, instances, their projects and how long they have waited. */
     private static final List<String> PEER_METRICS = List.of(
             "kube_namespace_labels",
@@ -32,7 +32,7 @@ record Subject(String name, Command command, String metricsUrl, Predicate<String
         return new Subject(
                 launcher,
                 command,
-                "http://" + address + "/metrics",
+                "http://" + address,
                 scrape -> stuckPods(scrape).equals(expected));
     }
 
@@ -53,7 +53,7 @@ record Subject(String name, Command command, String metricsUrl, Predicate<String
         return new Subject(
                 "peer",
                 command,
-                "http://" + Loopback.HOST + ":" + port + "/metrics",
+                "http://" + Loopback.HOST + ":" + port,
                 scrape -> series(scrape, "kube_pod_labels").size() == shape.pods()
                         && series(scrape, "kube_node_labels").size() == shape.nodes()
                         && series(scrape, "kube_namespace_labels").size() >= shape.namespaces());

@@ -4,12 +4,13 @@ import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import kraftlet.exporter.bench.Pod.Stage;
 
 /**
  * A busy cluster's writes. Of every ten, four report a container's restart, two change an annotation, and four replace
- * a pod: deleted, created, bound, running. They leave the cluster with the same findings.
+ * a pod: deleted, created, bound, running. Two Events come with them. They leave the cluster with the same findings.
  */
 final class Updates {
     static final int ROUND = 10_000;
@@ -30,11 +31,22 @@ final class Updates {
 
     /** Writes one round at the set rate, or as near to it as the cluster allows. */
     void round() {
+        paced(this::write);
+    }
+
+    /** As many writes at the same rate, all of them new Events. */
+    void roundOfEvents() {
+        paced(batch -> IntStream.range(batch * BATCH, (batch + 1) * BATCH)
+                .forEach(i -> cluster.record(
+                        Event.stored(cluster.shape(), cluster.shape().events() + i))));
+    }
+
+    private void paced(IntConsumer batch) {
         long start = System.nanoTime();
         AtomicInteger begun = new AtomicInteger();
         IntStream.range(0, ROUND / BATCH).parallel().forEach(unused -> {
             LockSupport.parkNanos(start + begun.getAndIncrement() * batchInterval.toNanos() - System.nanoTime());
-            write(batches.getAndIncrement());
+            batch.accept(batches.getAndIncrement());
         });
     }
 
@@ -54,5 +66,7 @@ final class Updates {
         cluster.create(successor);
         cluster.bind(successor.at(Stage.BOUND));
         cluster.writeStatus(successor.at(Stage.RUNNING));
+        cluster.record(new Event(successor, Event.Reason.STARTED, revision));
+        cluster.record(new Event(new Pod(pods[0], Stage.RUNNING, 0, revision), Event.Reason.BACK_OFF, revision));
     }
 }

@@ -1,13 +1,19 @@
 package kraftlet.exporter.bench;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import kraftlet.exporter.bench.Pod.Stage;
 
 /** Takes running subjects through two rounds of updates together, so that all see the same events. */
 final class Workout {
+    private static final int WARM_UP_QUESTIONS = 20;
+    private static final int TIMED_QUESTIONS = 7;
+
     private final Cluster cluster;
     private final Blueprint blueprint;
     private final Updates updates;
@@ -23,9 +29,9 @@ final class Workout {
     /** The first round warms up; the second is counted. Both are scraped as Prometheus would. */
     void measureUpdates() {
         Runnable scrapeAll = () -> runs.forEach(Run::timeScrape);
-        round(Duration.ofSeconds(15), scrapeAll);
+        round(updates::round, Duration.ofSeconds(15), scrapeAll);
         runs.forEach(run -> run.figures().put(Figure.UPDATE_CPU, -run.cpuSeconds()));
-        round(Duration.ofSeconds(15), scrapeAll);
+        round(updates::round, Duration.ofSeconds(15), scrapeAll);
         for (Run run : runs) {
             run.figures().merge(Figure.UPDATE_CPU, run.cpuSeconds(), Double::sum);
             run.figures().put(Figure.STEADY_RSS, run.residentMegabytes());
@@ -34,7 +40,7 @@ final class Workout {
 
     /** A third round, in which one more instance is rejected every second or so. */
     void measureChanges() {
-        round(Duration.ofSeconds(1), () -> {
+        round(updates::round, Duration.ofSeconds(1), () -> {
             long start = System.nanoTime();
             Pod marker = showMarker();
             for (Run run : runs) {
@@ -45,10 +51,46 @@ final class Workout {
         });
     }
 
-    private void round(Duration interval, Runnable meanwhile) {
+    void measureEvents() {
+        runs.forEach(run -> run.figures().put(Figure.EVENT_CPU, -run.cpuSeconds()));
+        round(updates::roundOfEvents, Duration.ofSeconds(15), () -> runs.forEach(Run::timeScrape));
+        runs.forEach(run -> run.figures().merge(Figure.EVENT_CPU, run.cpuSeconds(), Double::sum));
+    }
+
+    /** Each fit is the first question about a new view of the cluster, as nearly all are in a busy one. */
+    void measureQuestions(Run run) {
+        String fit = "/api/v1/fit?size=d1-standard-2";
+        // A worker and a kraftlet.
+        String drain = "/api/v1/drain-check?node=worker-1&node=kraftlet-9";
+        if (!run.serves(fit)) {
+            return;
+        }
+        IntStream.range(0, WARM_UP_QUESTIONS)
+                .forEach(unused -> Stream.of(fit, drain).forEach(run::timeRequest));
+        List<Double> fits = new ArrayList<>();
+        List<Double> drains = new ArrayList<>();
+        for (int i = 0; i < TIMED_QUESTIONS; i++) {
+            Pod marker = showMarker();
+            fits.add(run.timeRequest(fit) * 1000);
+            drains.add(run.timeRequest(drain) * 1000);
+            removeMarker(marker);
+        }
+        run.figures().put(Figure.FIT_TIME, Run.median(fits));
+        run.figures().put(Figure.DRAIN_TIME, Run.median(drains));
+    }
+
+    /** How long a change takes to show from now. */
+    double timeChange() {
         long start = System.nanoTime();
-        CompletableFuture<Boolean> done =
-                CompletableFuture.runAsync(updates::round).thenApply(unused -> true);
+        Pod marker = showMarker();
+        double seconds = Run.secondsSince(start);
+        removeMarker(marker);
+        return seconds;
+    }
+
+    private void round(Runnable writes, Duration interval, Runnable meanwhile) {
+        long start = System.nanoTime();
+        CompletableFuture<Boolean> done = CompletableFuture.runAsync(writes).thenApply(unused -> true);
         while (!done.copy()
                 .completeOnTimeout(false, interval.toMillis(), TimeUnit.MILLISECONDS)
                 .join()) {
@@ -56,7 +98,7 @@ final class Workout {
         }
         // A watch is in order: whoever shows the marker has read the whole round.
         removeMarker(showMarker());
-        System.err.printf("%,d updates took %.0f s%n", Updates.ROUND, Run.secondsSince(start));
+        System.err.printf("%,d writes took %.0f s%n", Updates.ROUND, Run.secondsSince(start));
     }
 
     private Pod showMarker() {
