@@ -66,6 +66,12 @@ spec:
             {{- with .Values.exporter.logFormat }}
             - --log.format={{ . }}
             {{- end }}
+            {{- with .Values.clusterName | default .Values.cluster }}
+            - {{ printf "--cluster.name=%v" . | replace "$" "$$" | quote }}
+            {{- end }}
+            {{- if .Values.publishEvents }}
+            - --publish-events
+            {{- end }}
             {{- if .Values.config }}
             - --config.file=/etc/kraftlet-exporter/config/config.yaml
             {{- end }}

@@ -13,6 +13,27 @@ rules:
   - apiGroups: [compute.datumapis.com]
     resources: [instances]
     verbs: [get, list, watch]
+  # The rest sharpen findings. Without them the exporter runs, and says what it cannot see.
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [get, list, watch]
+  - apiGroups: [apps]
+    resources: [deployments, replicasets, statefulsets, daemonsets]
+    verbs: [get, list, watch]
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [get, list, watch]
+  - apiGroups: [storage.k8s.io]
+    resources: [csinodes, csidrivers, csistoragecapacities]
+    verbs: [get, list, watch]
+  - apiGroups: [resource.k8s.io]
+    resources: [resourceclaims, deviceclasses, resourceslices]
+    verbs: [get, list, watch]
+  {{- if .Values.publishEvents }}
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create, patch]
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
