@@ -1,0 +1,119 @@
+package kraftlet.exporter.diagnosis.rules;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import kraftlet.exporter.diagnosis.Diagnosis;
+import kraftlet.exporter.model.Event;
+import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.RuntimeSpec;
+import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.model.Times;
+import kraftlet.exporter.scheduling.ClusterIndex;
+
+/** What the rules of one diagnosis may read. One thread uses it. */
+public final class Context {
+    private static final Comparator<Event> NEWEST_FIRST = Comparator.comparing(
+                    (Event event) -> requireNonNullElse(event.lastSeen(), Instant.MIN))
+            .reversed()
+            .thenComparing(Event::key);
+
+    private final Diagnosis settings;
+    private final ClusterIndex index;
+    private final Instant now;
+    private final Set<String> sizedByLimits;
+    private final Map<String, List<Event>> events = new HashMap<>();
+    private Instant validUntil = Instant.MAX;
+
+    /** Takes the names of the runtimes that are sized by limits. */
+    public Context(Diagnosis settings, ClusterIndex index, Instant now, Set<String> sizedByLimits) {
+        this.settings = settings;
+        this.index = index;
+        this.now = now;
+        this.sizedByLimits = sizedByLimits;
+        snapshot().inventory().events().forEach(event -> eventsOfTarget(event).add(event));
+    }
+
+    public ClusterIndex index() {
+        return index;
+    }
+
+    public Snapshot snapshot() {
+        return index.snapshot();
+    }
+
+    public Instant now() {
+        return now;
+    }
+
+    public Duration grace() {
+        return settings.grace();
+    }
+
+    public List<RuntimeSpec> runtimes() {
+        return settings.runtimes();
+    }
+
+    public boolean isPlatform(String namespace) {
+        return settings.platformNamespaces().contains(namespace);
+    }
+
+    public boolean sizedByLimits(RuntimeSpec runtime) {
+        return sizedByLimits.contains(runtime.name());
+    }
+
+    /** The Events about the object with this uid, newest first, those that were {@link #recall}ed included. */
+    public List<Event> events(String uid) {
+        List<Event> found = uid.isEmpty() ? null : events.get(uid);
+        return found == null ? List.of() : found.stream().sorted(NEWEST_FIRST).toList();
+    }
+
+    /** Brings back those of these Events that have expired. */
+    public void recall(List<Event> cited) {
+        for (Event event : cited) {
+            List<Event> present = eventsOfTarget(event);
+            if (present.stream().noneMatch(other -> other.key().equals(event.key()))) {
+                present.add(event);
+            }
+        }
+    }
+
+    private List<Event> eventsOfTarget(Event event) {
+        return events.computeIfAbsent(event.target().uid(), unused -> new ArrayList<>(2));
+    }
+
+    /** Whether a lack of nodes can be concluded: a view that went stale before the wait began cannot show one. */
+    public boolean knowsNodes(Instant waitingSince) {
+        Instant lost = snapshot().health(Resource.NODES).lost();
+        return lost == null || waitingSince.isBefore(lost);
+    }
+
+    /** Whether the grace has run out. Time during which one of these views was stale does not count. */
+    public boolean isPastGrace(Instant since, List<Resource> views) {
+        return hasSeen(since.plus(grace()), views);
+    }
+
+    /** Whether these views were still following the cluster at that time. If it is to come, the report expires then. */
+    public boolean hasSeen(Instant time, List<Resource> views) {
+        expiresAt(time);
+        return !time.isAfter(snapshot().seenUntil(now, views));
+    }
+
+    /** Says that the same objects will give another answer from this time on. A past time is ignored. */
+    public void expiresAt(Instant time) {
+        if (time.isAfter(now)) {
+            validUntil = Times.earlier(validUntil, time);
+        }
+    }
+
+    public Instant validUntil() {
+        return validUntil;
+    }
+}
