@@ -1,0 +1,185 @@
+package kraftlet.exporter.diagnosis.rules;
+
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import kraftlet.exporter.diagnosis.Finding;
+import kraftlet.exporter.diagnosis.Words;
+import kraftlet.exporter.model.Condition;
+import kraftlet.exporter.model.ContainerStatus;
+import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.PodController;
+import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.RuntimeSpec;
+import kraftlet.exporter.model.Text;
+import kraftlet.exporter.scheduling.NodeInfo;
+
+/** Looks one level below a runtime's virtual nodes: at the agent that serves them, and the hosts that it runs on. */
+public final class AgentCheck {
+    private static final Duration STEADY_RUN = Duration.ofMinutes(10);
+
+    /** What is wrong one level down. */
+    public record Below(String sentence, String remedy, Finding.Reference causedBy) {
+        /** Adds the sentence, and puts this remedy in the place of the verdict's own. */
+        public Verdict explain(Verdict verdict) {
+            return verdict.causedBy(causedBy)
+                    .reworded(words -> new Words(words.detail(), words.explanation() + " " + sentence, remedy));
+        }
+    }
+
+    private final Context context;
+    private final Map<Key, Map<String, List<Pod>>> podsByAgentAndHost = new HashMap<>();
+
+    public AgentCheck(Context context) {
+        this.context = context;
+    }
+
+    /** Why one of the runtime's nodes may be down or gone. */
+    public Optional<Below> ofNode(RuntimeSpec runtime, String nodeName) {
+        if (runtime.nodePrefix().isEmpty() || !nodeName.startsWith(runtime.nodePrefix())) {
+            return Optional.empty();
+        }
+        String host = nodeName.substring(runtime.nodePrefix().length());
+        return hostDown(host).or(() -> agentOn(runtime, host));
+    }
+
+    /** Why the runtime may have no node at all. */
+    public Optional<Below> ofRuntime(RuntimeSpec runtime) {
+        Key agent = runtime.agent();
+        if (agent == null) {
+            return Optional.empty();
+        }
+        List<Below> found = pods(agent).keySet().stream()
+                .flatMap(host -> hostDown(host)
+                        .map(down -> new Below(
+                                "The runtime's agent " + agent + " cannot run. " + down.sentence,
+                                down.remedy,
+                                down.causedBy))
+                        .or(() -> agentOn(runtime, host))
+                        .stream())
+                .toList();
+        if (found.isEmpty()) {
+            return pods(agent).isEmpty() ? withoutPods(agent) : Optional.empty();
+        }
+        Below first = found.get(0);
+        return Optional.of(
+                found.size() == 1
+                        ? first
+                        : new Below(
+                                first.sentence + " It is not running on " + Text.count(found.size() - 1, "more host")
+                                        + " either.",
+                                first.remedy,
+                                first.causedBy));
+    }
+
+    private Optional<Below> hostDown(String name) {
+        NodeInfo host = context.index().node(name);
+        if (host == null || host.node().ready()) {
+            return Optional.empty();
+        }
+        return Optional.of(new Below(
+                "Its host " + name + " is not Ready.",
+                "Bring host " + name
+                        + " back; its virtual node follows. If the machine is gone for good, place the instances elsewhere.",
+                new Finding.Reference(Resource.NODES.kind(), Key.of(name))));
+    }
+
+    private Optional<Below> agentOn(RuntimeSpec runtime, String host) {
+        Key agent = runtime.agent();
+        List<Pod> pods = agent == null ? List.of() : pods(agent).getOrDefault(host, List.of());
+        List<String> failures =
+                pods.stream().flatMap(pod -> failure(pod).stream()).toList();
+        if (agent == null || pods.isEmpty() || failures.size() < pods.size()) {
+            return Optional.empty();
+        }
+        return Optional.of(failing(
+                agent,
+                (host.isEmpty() ? "" : "on host " + host + " ") + failures.get(0),
+                "read the events and the log of pod " + pods.get(0).key()));
+    }
+
+    private Optional<Below> withoutPods(Key agent) {
+        return context.snapshot().inventory().all(Resource.DAEMON_SETS, PodController.class).stream()
+                .filter(daemonSet -> daemonSet.key().equals(agent))
+                .findFirst()
+                .map(daemonSet -> daemonSet.desired() == 0
+                        ? failing(
+                                agent,
+                                "has no pod, because no host suits its node selector and tolerations",
+                                "add or label a host for it")
+                        : failing(agent, "has none of the pods that it should have", "read the DaemonSet's events"));
+    }
+
+    private static Below failing(Key agent, String predicate, String action) {
+        return new Below(
+                "The runtime's agent " + agent + " " + predicate + ".",
+                "Fix the agent " + agent + ": " + action + ". Deleting the instance's pod will not help.",
+                new Finding.Reference(Resource.DAEMON_SETS.kind(), agent));
+    }
+
+    /** Completes "The agent ...". */
+    private Optional<String> failure(Pod pod) {
+        if (!pod.isBound()) {
+            return Optional.of("has not been scheduled");
+        }
+        for (ContainerStatus container : pod.status().containers()) {
+            ContainerStatus.Terminated exit = container.latestExit();
+            ContainerStatus.Waiting waiting = container.waiting();
+            if (exit != null && keepsExiting(container, exit)) {
+                return Optional.of("keeps exiting (" + (exit.reason().isEmpty() ? "" : exit.reason() + ", ")
+                        + "exit code " + exit.exitCode() + ")");
+            }
+            if (waiting != null && !waiting.reason().equals("PodInitializing")) {
+                return Optional.of("is not running (" + waiting.reason() + ")");
+            }
+        }
+        if (pod.phase() != Pod.Phase.RUNNING) {
+            return Optional.of("is not running"
+                    + (pod.status().reason().isEmpty()
+                            ? ""
+                            : " (" + pod.status().reason() + ")"));
+        }
+        Condition ready = pod.status().condition("Ready");
+        return ready == null || ready.isTrue() ? Optional.empty() : Optional.of("is running but not ready");
+    }
+
+    private boolean keepsExiting(ContainerStatus container, ContainerStatus.Terminated exit) {
+        ContainerStatus.Running running = container.running();
+        if (running == null) {
+            return container.restarts() > 0 && (container.role() != ContainerStatus.Role.INIT || exit.exitCode() != 0);
+        }
+        return container.restarts() > 1
+                && running.since() != null
+                && running.since().plus(STEADY_RUN).isAfter(context.now())
+                && exit.started() != null
+                && exit.started().plus(STEADY_RUN).isAfter(running.since());
+    }
+
+    /** By host name, in order. A DaemonSet's pod that has no node yet names its host in its affinity. */
+    private Map<String, List<Pod>> pods(Key agent) {
+        return podsByAgentAndHost.computeIfAbsent(
+                agent,
+                unused -> context.snapshot().inventory().pods().stream()
+                        .filter(pod -> pod.isDaemon()
+                                && pod.namespace().equals(agent.namespace())
+                                && pod.workload().name().equals(agent.name()))
+                        .sorted(Comparator.comparing(Pod::key))
+                        .collect(Collectors.groupingBy(AgentCheck::host, TreeMap::new, Collectors.toList())));
+    }
+
+    private static String host(Pod pod) {
+        return pod.isBound()
+                ? pod.nodeName()
+                : pod.constraints().nodeAffinity().alternatives().stream()
+                        .flatMap(term -> term.fields().requirements().stream())
+                        .flatMap(field -> field.values().stream())
+                        .findFirst()
+                        .orElse("");
+    }
+}

@@ -1,0 +1,137 @@
+package kraftlet.exporter.diagnosis.rules.rejected;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import kraftlet.exporter.diagnosis.Autoscaler;
+import kraftlet.exporter.diagnosis.Cause;
+import kraftlet.exporter.diagnosis.Fault;
+import kraftlet.exporter.diagnosis.Words;
+import kraftlet.exporter.diagnosis.rules.Candidate;
+import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.model.Event;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Times;
+import kraftlet.exporter.scheduling.Fit;
+
+/** Adds what a node autoscaler has said. It changes the words and never the cause, since Events come and go. */
+public final class AutoscalerVerdict implements Refinement {
+    /** cluster-autoscaler and Karpenter both give a new node this long to register. */
+    private static final Duration PROVISION_TIME = Duration.ofMinutes(15);
+
+    /** Where an autoscaler has a node group for the pod, these no longer say that the pod asks for the wrong thing. */
+    private static final Set<Cause> NO_SUCH_NODE = EnumSet.of(Cause.NO_MATCHING_NODE, Cause.EXCEEDS_NODE_SIZE);
+
+    private record Word(Event event, Autoscaler says, Instant first, Instant last) {}
+
+    private final Context context;
+
+    public AutoscalerVerdict(Context context) {
+        this.context = context;
+    }
+
+    @Override
+    public Verdict refine(Verdict verdict, Candidate.OfPod candidate, Fit fit) {
+        return explain(verdict, candidate.pod());
+    }
+
+    public Verdict explain(Verdict verdict, Pod pod) {
+        List<Word> words = newestFirst(pod);
+        if (words.isEmpty()) {
+            return verdict;
+        }
+        Word newest = words.get(0);
+        if (newest.says == Autoscaler.REFUSED) {
+            return refused(verdict, newest.event);
+        }
+        // Back-off is the newest word after a failure, and only the failure's own Event gives the error.
+        Word failure = words.stream()
+                .filter(word -> word.says == Autoscaler.FAILED)
+                .min(Comparator.comparing(word -> !word.event.warning()))
+                .orElse(null);
+        if (failure != null && (newest.says == Autoscaler.FAILED || repeatsAFailedTry(newest, failure))) {
+            return failed(
+                    verdict, Stream.of(failure.event, newest.event).distinct().toList());
+        }
+        Instant promised = words.stream()
+                .takeWhile(word -> word.says == Autoscaler.SCALING)
+                .map(Word::first)
+                .reduce(newest.first, Times::earlier);
+        return scaling(verdict, newest.event, promised.plus(PROVISION_TIME));
+    }
+
+    /** The very scale-up that has failed more than once is being tried again. */
+    private static boolean repeatsAFailedTry(Word trigger, Word failure) {
+        return failure.event.count() > 1 && trigger.first.isBefore(failure.first.plusSeconds(1));
+    }
+
+    private List<Word> newestFirst(Pod pod) {
+        List<Word> words = new ArrayList<>();
+        for (Event event : context.events(pod.uid())) {
+            Autoscaler says = ScaleUp.of(event, pod);
+            if (says != null) {
+                Instant last = Objects.requireNonNullElse(event.lastSeen(), context.now());
+                words.add(new Word(event, says, Objects.requireNonNullElse(event.firstSeen(), last), last));
+            }
+        }
+        // Within one second, a failure or a refusal comes after the try.
+        words.sort(Comparator.comparing(Word::last).reversed().thenComparing(word -> word.says == Autoscaler.SCALING));
+        return words;
+    }
+
+    private static Verdict refused(Verdict verdict, Event event) {
+        return verdict.withAutoscaler(Autoscaler.REFUSED)
+                .citing(List.of(event))
+                .reworded(words -> new Words(
+                        words.detail(),
+                        words.explanation() + " The autoscaler will add no node for it. " + Quotes.of(event),
+                        "Waiting will not help: lift the limit or provide the node group that the autoscaler lacks. Otherwise: "
+                                + words.remedy()));
+    }
+
+    private static Verdict failed(Verdict verdict, List<Event> events) {
+        return withNodeGroup(
+                verdict.withAutoscaler(Autoscaler.FAILED).citing(events),
+                "The autoscaler tried to add a node for it, and failed. " + Quotes.of(events.get(0)),
+                words ->
+                        "Fix what the scale-up failed on, or let the pod use another zone, machine type or node group.");
+    }
+
+    private Verdict scaling(Verdict verdict, Event event, Instant due) {
+        Verdict scaling = verdict.withAutoscaler(Autoscaler.SCALING).citing(List.of(event));
+        if (due.isAfter(context.now())) {
+            context.expiresAt(due);
+            return withNodeGroup(
+                    scaling,
+                    "A node is on its way. " + Quotes.of(event),
+                    words ->
+                            "Wait for the new node. If it has not joined within 15 minutes, read the autoscaler's log.");
+        }
+        return withNodeGroup(
+                scaling,
+                "The autoscaler asked for a node over 15 minutes ago, and none has taken the pod. " + Quotes.of(event),
+                words -> "Read the autoscaler's log, and check whether the new machine started and joined the cluster."
+                        + (NO_SUCH_NODE.contains(verdict.cause()) ? "" : " Otherwise: " + words.remedy()));
+    }
+
+    /** The autoscaler knows a kind of node that suits the pod, so the pod's spec is not at fault, nor a near miss of interest. */
+    private static Verdict withNodeGroup(Verdict verdict, String sentence, Function<Words, String> remedy) {
+        return verdict.withFault(Fault.PLATFORM)
+                .reworded(words -> new Words(
+                        words.detail(),
+                        (verdict.cause() == Cause.NO_MATCHING_NODE
+                                        ? "No node that is there now satisfies the pod's node selection ("
+                                                + words.detail() + ")."
+                                        : words.explanation())
+                                + " " + sentence,
+                        remedy.apply(words)));
+    }
+}

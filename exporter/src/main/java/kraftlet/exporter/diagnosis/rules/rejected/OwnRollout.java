@@ -1,0 +1,134 @@
+package kraftlet.exporter.diagnosis.rules.rejected;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import kraftlet.exporter.diagnosis.Cause;
+import kraftlet.exporter.diagnosis.Words;
+import kraftlet.exporter.diagnosis.rules.Candidate;
+import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.diagnosis.wording.Phrases;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.scheduling.Fit;
+import kraftlet.exporter.scheduling.Fork;
+import kraftlet.exporter.scheduling.Narrowing;
+import kraftlet.exporter.scheduling.NodeInfo;
+import org.jspecify.annotations.Nullable;
+
+/** A rollout's new pod that would fit but for the old pods, which its controller keeps until the new one runs. */
+final class OwnRollout implements Refinement {
+    private static final Set<Cause> BY_OTHER_PODS = EnumSet.of(
+            Cause.INSUFFICIENT_CAPACITY,
+            Cause.HOST_PORT_CONFLICT,
+            Cause.TOPOLOGY_SPREAD,
+            Cause.POD_ANTI_AFFINITY,
+            Cause.VOLUME,
+            Cause.DEVICE_CLAIM);
+
+    /** A StatefulSet is absent: it removes each old pod before it makes the new one. */
+    private static final Map<String, String> REVISION_LABELS =
+            Map.of("Deployment", "pod-template-hash", "DaemonSet", "controller-revision-hash");
+
+    private record Workload(String namespace, Pod.Controller controller) {
+        static Workload of(Pod pod) {
+            return new Workload(pod.namespace(), pod.workload());
+        }
+    }
+
+    private record Revision(Workload workload, String hash) {}
+
+    private final Context context;
+    private final Map<Revision, List<Pod>> blockers = new HashMap<>();
+    private @Nullable Map<Workload, List<Pod>> placed;
+
+    OwnRollout(Context context) {
+        this.context = context;
+    }
+
+    @Override
+    public Verdict refine(Verdict verdict, Candidate.OfPod candidate, Fit fit) {
+        Pod pod = candidate.pod();
+        if (!BY_OTHER_PODS.contains(verdict.cause()) || revision(pod).isEmpty()) {
+            return verdict;
+        }
+        // One trial per revision: a workload's finding has the words of one pod.
+        List<Pod> old =
+                blockers.computeIfAbsent(new Revision(Workload.of(pod), revision(pod)), unused -> blocking(pod));
+        if (old.isEmpty()) {
+            return verdict;
+        }
+        boolean leaving = old.stream().allMatch(one -> one.deletion() != null);
+        return verdict.reworded(words -> new Words(
+                words.detail(),
+                words.explanation() + " The rollout is blocked by its own old pods: it would fit without "
+                        + Phrases.some(old, Pod::name) + ".",
+                leaving
+                        ? "The old pods are being deleted. If they stay, check their finalizers and their kubelet."
+                        : "Let the rollout remove an old pod first: set maxUnavailable to 1 or more"
+                                + (pod.isDaemon() ? " and maxSurge to 0" : ", or use the Recreate strategy")
+                                + ", or delete an old pod. Room for one more pod also does it."));
+    }
+
+    private List<Pod> blocking(Pod pod) {
+        List<Pod> old = placed().getOrDefault(Workload.of(pod), List.of()).stream()
+                .filter(other -> !revision(other).equals(revision(pod)) && !isNewer(other, pod))
+                .sorted(Comparator.comparing(Pod::key))
+                .toList();
+        if (old.isEmpty()) {
+            return old;
+        }
+        Fork without = context.index().fork();
+        old.forEach(without::remove);
+        if (!(new Narrowing(without).of(pod) instanceof Fit.Fits fits)) {
+            return List.of();
+        }
+        Set<String> freed = fits.nodes().stream().map(NodeInfo::name).collect(Collectors.toSet());
+        List<Pod> inTheWay =
+                old.stream().filter(other -> freed.contains(other.nodeName())).toList();
+        return inTheWay.isEmpty() ? old : inTheWay;
+    }
+
+    private static boolean isNewer(Pod one, Pod other) {
+        return one.created() != null && other.created() != null && one.created().isAfter(other.created());
+    }
+
+    private static String revision(Pod pod) {
+        String label = REVISION_LABELS.get(pod.workload().kind());
+        return label == null ? "" : pod.labels().getOrDefault(label, "");
+    }
+
+    /** The placed pods of only those workloads that have a pod waiting. */
+    private Map<Workload, List<Pod>> placed() {
+        if (placed == null) {
+            List<Pod> pods = context.snapshot().inventory().pods();
+            Map<Workload, List<Pod>> byWorkload = new HashMap<>();
+            Set<String> names = new HashSet<>();
+            for (Pod pod : pods) {
+                if (!pod.isBound() && pod.controller() != null) {
+                    byWorkload.computeIfAbsent(Workload.of(pod), unused -> new ArrayList<>());
+                    names.add(pod.controller().name());
+                }
+            }
+            for (Pod pod : pods) {
+                if (pod.controller() != null
+                        && names.contains(pod.controller().name())
+                        && pod.isBound()
+                        && !pod.isFinished()) {
+                    List<Pod> siblings = byWorkload.get(Workload.of(pod));
+                    if (siblings != null) {
+                        siblings.add(pod);
+                    }
+                }
+            }
+            placed = byWorkload;
+        }
+        return placed;
+    }
+}

@@ -1,0 +1,68 @@
+package kraftlet.exporter.diagnosis.rules.rejected;
+
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.function.Supplier;
+import kraftlet.exporter.diagnosis.Cause;
+import kraftlet.exporter.diagnosis.Words;
+import kraftlet.exporter.diagnosis.rules.AgentCheck;
+import kraftlet.exporter.diagnosis.rules.Candidate;
+import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.diagnosis.wording.FitWording;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.scheduling.Fit;
+import kraftlet.exporter.scheduling.Narrowing;
+
+/** Why the scheduler has turned a pod down: the narrowing's verdict, then each refinement in order. */
+public final class RejectedPods {
+    private final Context context;
+    private final Narrowing narrowing;
+    private final SchedulerEvents scheduler;
+    private final List<Refinement> refinements;
+    private final IdentityHashMap<Fit, Verdict> shared = new IdentityHashMap<>();
+
+    public RejectedPods(Context context, AgentCheck agents) {
+        this.context = context;
+        this.narrowing = new Narrowing(context.index());
+        this.scheduler = new SchedulerEvents(context);
+        // Where two apply, the later one's remedy stands.
+        this.refinements = List.of(
+                new UndecodableNodes(context),
+                new NodeSizeFault(),
+                scheduler,
+                new ProvisionerEvents(context),
+                new RuntimeNodesDown(context, agents),
+                new AutoscalerVerdict(context),
+                new OwnRollout(context),
+                new Preemption(context));
+    }
+
+    public Verdict of(Candidate.OfPod candidate) {
+        Pod pod = candidate.pod();
+        if (!context.knowsNodes(candidate.since())) {
+            return scheduler.quote(Verdict.of(Cause.UNKNOWN, RejectedPods::nodesUnseen), pod);
+        }
+        Fit fit = narrowing.of(pod);
+        Verdict verdict = narrowed(fit, pod);
+        for (Refinement refinement : refinements) {
+            verdict = refinement.refine(verdict, candidate, fit);
+        }
+        return verdict;
+    }
+
+    private Verdict narrowed(Fit fit, Pod pod) {
+        Supplier<Verdict> fresh = () -> Verdict.of(FitWording.cause(fit), () -> FitWording.words(fit, pod))
+                .withSteps(FitWording.steps(fit));
+        // The words for a pod that fits name its scheduler, which is no part of the fit.
+        return fit instanceof Fit.Blocked ? shared.computeIfAbsent(fit, unused -> fresh.get()) : fresh.get();
+    }
+
+    private static Words nodesUnseen() {
+        return new Words(
+                Resource.NODES.plural(),
+                "No cause can be named, because nodes could not be read since the wait began.",
+                "Read the pod's events, and the exporter's log for why it cannot read nodes.");
+    }
+}

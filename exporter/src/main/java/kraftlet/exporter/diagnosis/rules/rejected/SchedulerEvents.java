@@ -1,0 +1,53 @@
+package kraftlet.exporter.diagnosis.rules.rejected;
+
+import java.util.List;
+import java.util.Locale;
+import kraftlet.exporter.diagnosis.Cause;
+import kraftlet.exporter.diagnosis.rules.Candidate;
+import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.diagnosis.wording.Phrases;
+import kraftlet.exporter.model.Event;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.scheduling.Fit;
+
+/** Where the narrowing finds no cause, quotes the scheduler and whoever else has warned about the pod. */
+public final class SchedulerEvents implements Refinement {
+    private final Context context;
+
+    SchedulerEvents(Context context) {
+        this.context = context;
+    }
+
+    /** Autoscalers use the scheduler's reason too, so the reporter decides. */
+    public static boolean isFromScheduler(Event event, Pod pod) {
+        String from = event.from().toLowerCase(Locale.ROOT);
+        String scheduler = pod.constraints().schedulerName().toLowerCase(Locale.ROOT);
+        if (from.isEmpty()) {
+            return event.reason().equals("FailedScheduling");
+        }
+        return from.contains(scheduler)
+                || scheduler.contains(from)
+                || (from.contains("scheduler") && !from.contains("descheduler"));
+    }
+
+    @Override
+    public Verdict refine(Verdict verdict, Candidate.OfPod candidate, Fit fit) {
+        return verdict.cause() == Cause.UNKNOWN ? quote(verdict, candidate.pod()) : verdict;
+    }
+
+    Verdict quote(Verdict verdict, Pod pod) {
+        String said = pod.scheduled() == null ? "" : pod.scheduled().message();
+        // The condition has the scheduler's latest word. Its Events repeat that, or tell of what is over.
+        List<Event> warnings = context.events(pod.uid()).stream()
+                .filter(event -> event.warning() && ScaleUp.of(event, pod) == null)
+                .filter(event -> said.isEmpty() || !event.reason().equals("FailedScheduling"))
+                .toList();
+        Verdict quoted = said.isEmpty()
+                ? verdict
+                : verdict.reworded(words -> Phrases.plus(words, "The scheduler says: " + said));
+        return warnings.isEmpty()
+                ? quoted
+                : quoted.citing(warnings).reworded(words -> Phrases.plus(words, Quotes.of(warnings.get(0))));
+    }
+}

@@ -1,0 +1,8 @@
+/**
+ * Why the scheduler has turned a pod down: the narrowing, and what autoscalers, provisioners and other pods add to it.
+ * This package is internal, and may change in any release.
+ */
+@NullMarked
+package kraftlet.exporter.diagnosis.rules.rejected;
+
+import org.jspecify.annotations.NullMarked;

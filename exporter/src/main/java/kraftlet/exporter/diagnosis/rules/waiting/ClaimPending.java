@@ -1,0 +1,76 @@
+package kraftlet.exporter.diagnosis.rules.waiting;
+
+import java.util.Optional;
+import kraftlet.exporter.diagnosis.Cause;
+import kraftlet.exporter.diagnosis.Words;
+import kraftlet.exporter.diagnosis.rules.Candidate;
+import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Rule;
+import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.diagnosis.rules.rejected.ProvisionerEvents;
+import kraftlet.exporter.model.Claim;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.StorageClass;
+
+/**
+ * A pod that waits for a volume to be provisioned. The scheduler writes no condition while it waits at binding, and
+ * when that times out it writes SchedulerError and tries again.
+ */
+final class ClaimPending implements Rule<Candidate.OfPod> {
+    private final Context context;
+    private final ProvisionerEvents provisioners;
+
+    ClaimPending(Context context) {
+        this.context = context;
+        this.provisioners = new ProvisionerEvents(context);
+    }
+
+    @Override
+    public Optional<Verdict> apply(Candidate.OfPod candidate) {
+        Pod pod = candidate.pod();
+        Pod.Scheduled condition = pod.scheduled();
+        if (pod.claims().isEmpty() || (condition != null && !condition.reason().equals("SchedulerError"))) {
+            return Optional.empty();
+        }
+        return provisioners.unbound(pod).stream()
+                .filter(claim -> condition == null ? !waitsForScheduler(claim, pod) : wasRequested(claim))
+                .findFirst()
+                .map(claim -> {
+                    Verdict verdict = provisioners.explain(Verdict.of(Cause.VOLUME, () -> words(claim)), claim);
+                    // The timeout is the condition's first transition, ten minutes into the wait.
+                    return condition == null || pod.created() == null ? verdict : verdict.since(pod.created());
+                });
+    }
+
+    /** A provisioner that wants another node removes the selected one, but the claim stays handed to it. */
+    private static boolean wasRequested(Claim claim) {
+        return !claim.selectedNode().isEmpty() || !claim.provisioner().isEmpty();
+    }
+
+    /** A claim that binds on first use waits for the pod's scheduler, not the other way round, until a node is chosen. */
+    private boolean waitsForScheduler(Claim claim, Pod pod) {
+        if (!claim.selectedNode().isEmpty() || !claim.volumeName().isEmpty()) {
+            return false;
+        }
+        StorageClass storageClass = context.index().storage().classOf(claim);
+        if (storageClass != null) {
+            return storageClass.waitsForConsumer();
+        }
+        return !claim.wanted().className().isEmpty()
+                && !wasRequested(claim)
+                && !context.index().storage().knows(Resource.STORAGE_CLASSES, pod);
+    }
+
+    private static Words words(Claim claim) {
+        String className = claim.wanted().className();
+        return new Words(
+                claim.name(),
+                "The pod waits for claim " + claim.name() + ", which is not bound"
+                        + (className.isEmpty() ? "" : " (storage class " + className + ")")
+                        + (claim.selectedNode().isEmpty()
+                                ? "."
+                                : "; a volume was requested for node " + claim.selectedNode() + "."),
+                "Read the claim's events, and check its storage class's provisioner.");
+    }
+}

@@ -1,0 +1,62 @@
+package kraftlet.exporter.diagnosis.rules.waiting;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import kraftlet.exporter.diagnosis.Cause;
+import kraftlet.exporter.diagnosis.Words;
+import kraftlet.exporter.diagnosis.rules.Candidate;
+import kraftlet.exporter.diagnosis.rules.Rule;
+import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.diagnosis.wording.Phrases;
+import kraftlet.exporter.model.Condition;
+import kraftlet.exporter.model.Instance;
+
+/** An Instance or a pod with a scheduling gate that nobody lifts. */
+final class Gated implements Rule<Candidate> {
+    @Override
+    public Optional<Verdict> apply(Candidate candidate) {
+        Instance instance = candidate.instance();
+        if (instance != null && !instance.gates().isEmpty()) {
+            return Optional.of(Verdict.of(Cause.SCHEDULING_GATED, () -> ofInstance(instance)));
+        }
+        if (candidate instanceof Candidate.OfPod ofPod
+                && !ofPod.pod().constraints().gates().isEmpty()) {
+            List<String> gates = ofPod.pod().constraints().gates();
+            return Optional.of(Verdict.of(Cause.SCHEDULING_GATED, () -> words(gates.get(0), held("pod", gates))));
+        }
+        return Optional.empty();
+    }
+
+    private static Words ofInstance(Instance instance) {
+        String explanation = held("Instance", instance.gates());
+        if (!instance.refusals().isEmpty()) {
+            explanation += " False conditions: "
+                    + Phrases.some(
+                            new TreeMap<>(instance.refusals()).entrySet(),
+                            refusal -> refusal.getKey() + " (" + refusal.getValue() + ")")
+                    + ".";
+        }
+        for (String gate : instance.gates()) {
+            Condition failing = GateConditions.failing(instance, gate).orElse(null);
+            if (failing != null) {
+                boolean told = failing.message().isEmpty() && explanation.contains(failing.type() + " (");
+                return words(gate, told ? explanation : explanation + " " + GateConditions.describe(failing));
+            }
+        }
+        return words(instance.gates().get(0), explanation);
+    }
+
+    private static String held(String kind, List<String> gates) {
+        return "The " + kind + " is held by the scheduling " + (gates.size() == 1 ? "gate " : "gates ")
+                + Phrases.some(gates) + ".";
+    }
+
+    private static Words words(String gate, String explanation) {
+        return new Words(
+                gate,
+                explanation,
+                "Check the controller that should lift the gate " + gate
+                        + ". The scheduler will not look until it is gone.");
+    }
+}

@@ -1,0 +1,70 @@
+package kraftlet.exporter.diagnosis.rules.waiting;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import kraftlet.exporter.diagnosis.Cause;
+import kraftlet.exporter.diagnosis.StepResult;
+import kraftlet.exporter.diagnosis.Words;
+import kraftlet.exporter.diagnosis.rules.AgentCheck;
+import kraftlet.exporter.diagnosis.rules.Candidate;
+import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Rule;
+import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.diagnosis.rules.rejected.UndecodableNodes;
+import kraftlet.exporter.diagnosis.wording.FitWording;
+import kraftlet.exporter.model.RuntimeSpec;
+import kraftlet.exporter.model.Selector;
+import kraftlet.exporter.model.Text;
+import kraftlet.exporter.scheduling.Check;
+
+/** An instance in a cluster that has no node of its runtime. */
+final class RuntimeMissing implements Rule<Candidate> {
+    private final Context context;
+    private final AgentCheck agents;
+    private final Map<String, Optional<Verdict>> byRuntime = new HashMap<>();
+
+    RuntimeMissing(Context context, AgentCheck agents) {
+        this.context = context;
+        this.agents = agents;
+    }
+
+    @Override
+    public Optional<Verdict> apply(Candidate candidate) {
+        RuntimeSpec runtime = candidate.runtime();
+        return runtime == null || !context.knowsNodes(candidate.since())
+                ? Optional.empty()
+                : byRuntime.computeIfAbsent(runtime.name(), unused -> judge(runtime));
+    }
+
+    private Optional<Verdict> judge(RuntimeSpec runtime) {
+        if (!context.index().matching(runtime.nodeSelector()).isEmpty()) {
+            return Optional.empty();
+        }
+        return UndecodableNodes.verdict(context.snapshot()).or(() -> {
+            Verdict verdict = Verdict.of(Cause.RUNTIME_MISSING, () -> words(runtime))
+                    .withSteps(List.of(new StepResult(FitWording.stepName(Check.NODE_SELECTOR), 0, "")));
+            return Optional.of(agents.ofRuntime(runtime)
+                    .map(below -> below.explain(verdict))
+                    .orElse(verdict));
+        });
+    }
+
+    private Words words(RuntimeSpec runtime) {
+        Selector selector = runtime.nodeSelector();
+        int nodes = context.index().nodes().size();
+        return new Words(
+                selector.toString(),
+                "The cluster has no node of runtime " + runtime.name() + ": "
+                        + (nodes == 0
+                                ? "it has no node at all to match "
+                                : "none of its " + Text.count(nodes, "node") + " matches ")
+                        + selector + "."
+                        + (selector.requirements().size() == 1
+                                ? FitWording.nearMiss(
+                                        context.index(), selector.requirements().get(0))
+                                : ""),
+                "Add a node of this runtime to the cluster, or place the instance in a cluster that has one. Deleting the pod will not help.");
+    }
+}

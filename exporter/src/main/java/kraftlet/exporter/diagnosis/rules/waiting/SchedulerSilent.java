@@ -1,0 +1,88 @@
+package kraftlet.exporter.diagnosis.rules.waiting;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import kraftlet.exporter.diagnosis.Cause;
+import kraftlet.exporter.diagnosis.Words;
+import kraftlet.exporter.diagnosis.rules.Candidate;
+import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Rule;
+import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.diagnosis.rules.rejected.Quotes;
+import kraftlet.exporter.diagnosis.rules.rejected.SchedulerEvents;
+import kraftlet.exporter.diagnosis.wording.Phrases;
+import kraftlet.exporter.model.Constraints;
+import kraftlet.exporter.model.Event;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.PodSpec;
+import kraftlet.exporter.model.Resource;
+
+/** A pod with no PodScheduled condition. Some schedulers give their answer in Events alone. */
+final class SchedulerSilent implements Rule<Candidate.OfPod> {
+    private final Context context;
+
+    SchedulerSilent(Context context) {
+        this.context = context;
+    }
+
+    @Override
+    public Optional<Verdict> apply(Candidate.OfPod candidate) {
+        Pod pod = candidate.pod();
+        if (pod.scheduled() != null) {
+            return Optional.empty();
+        }
+        List<Event> events = context.events(pod.uid());
+        List<Event> answers = events.stream()
+                .filter(event -> SchedulerEvents.isFromScheduler(event, pod))
+                .sorted(Comparator.comparing(event -> !event.warning()))
+                .toList();
+        List<Event> warnings = events.stream().filter(Event::warning).toList();
+        Verdict verdict = answers.isEmpty()
+                ? Verdict.of(Cause.SCHEDULER_SILENT, () -> silent(pod, warnings))
+                        .citing(warnings)
+                : Verdict.of(Cause.SCHEDULER_SILENT, () -> answered(pod, answers.get(0)))
+                        .citing(answers);
+        return Optional.of(
+                pod.spec().deviceClaims().isEmpty()
+                        ? verdict.sharpenedBy(Resource.EVENTS)
+                        : verdict.sharpenedBy(Resource.EVENTS, Resource.RESOURCE_CLAIMS));
+    }
+
+    private static Words answered(Pod pod, Event answer) {
+        String scheduler = pod.constraints().schedulerName();
+        return new Words(
+                scheduler,
+                "Scheduler " + scheduler
+                        + " has seen the pod and has not placed it. It writes no PodScheduled condition, only Events. "
+                        + Quotes.of(answer),
+                "Change what the scheduler objects to or waits for, or give the pod to another scheduler.");
+    }
+
+    private Words silent(Pod pod, List<Event> warnings) {
+        String scheduler = pod.constraints().schedulerName();
+        boolean volumesUnchecked =
+                !pod.claims().isEmpty() && !context.index().storage().knows(Resource.CLAIMS, pod);
+        List<String> unseenClaims =
+                context.snapshot().health(Resource.RESOURCE_CLAIMS).listed()
+                        ? List.of()
+                        : pod.spec().deviceClaims().stream()
+                                .map(PodSpec.DeviceClaim::claimName)
+                                .toList();
+        return new Words(
+                scheduler,
+                "The pod has no PodScheduled condition: scheduler " + scheduler + " has given no answer."
+                        + (volumesUnchecked
+                                ? " The volume check was skipped: claims are not in the dump or cannot be read."
+                                : "")
+                        + (warnings.isEmpty() ? "" : " " + Quotes.of(warnings.get(0))),
+                "Check that a scheduler named " + scheduler + " is running"
+                        + (scheduler.equals(Constraints.DEFAULT_SCHEDULER)
+                                ? "."
+                                : ", or correct the pod's schedulerName.")
+                        + (unseenClaims.isEmpty()
+                                ? ""
+                                : " A missing ResourceClaim also keeps it silent: check that "
+                                        + Phrases.some(unseenClaims) + " exists."));
+    }
+}
