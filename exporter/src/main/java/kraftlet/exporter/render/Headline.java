@@ -87,8 +87,8 @@ public record Headline(Level level, String sentence, Instant asOf) {
         }
         ProblemView worst = view.problems().get(0);
         int others = view.problems().size() - 1 + requireNonNullElse(view.omittedProblems(), 0);
-        return worst.summary().replaceFirst("\\.$", "") + (worst.findings() == 1 ? ", for " : ", for up to ")
+        return worst.summary().replaceFirst("\\.$", "") + (worst.findings() == 1 ? ", for " : "; the oldest for ")
                 + Text.duration(worst.durationSeconds())
-                + (others == 0 ? "" : "; " + Text.count(others, "more problem")) + ".";
+                + (others == 0 ? "" : ", with " + Text.count(others, "more problem")) + ".";
     }
 }

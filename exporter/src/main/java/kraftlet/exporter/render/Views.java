@@ -7,11 +7,13 @@ import kraftlet.exporter.diagnosis.Finding;
 import kraftlet.exporter.diagnosis.Problem;
 import kraftlet.exporter.diagnosis.ProblemCap;
 import kraftlet.exporter.diagnosis.Report;
+import kraftlet.exporter.diagnosis.Scope;
 import kraftlet.exporter.diagnosis.Selection;
 import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
 import kraftlet.exporter.render.ReportView.SourceView;
+import kraftlet.exporter.scheduling.ClusterIndex;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +25,9 @@ public record Views(
         Provenance provenance, Report report, @Nullable Snapshot snapshot) {
     /** A small cap on findings leaves the problems whole, since they stand for what was left out. */
     private static final int LEAST_PROBLEM_CAP = 1000;
+
+    /** A name can be in many namespaces, and each verdict is as long as the list of nodes. */
+    private static final int MOST_WITH_VERDICTS = 5;
 
     public Views(Report report, @Nullable Snapshot snapshot) {
         this(Provenance.UNNAMED, report, snapshot);
@@ -93,10 +98,24 @@ public record Views(
         return ProblemView.of(problem, report.time());
     }
 
-    /** Findings that this filter selected. */
+    /** Findings that this filter selected. If it asks for one name, they have a verdict per node. */
     public List<FindingView> findings(List<Finding> findings, Filter filter) {
+        String name = filter.scope()
+                .filters()
+                .getOrDefault(Scope.Field.POD, filter.scope().name());
+        ClusterIndex index = snapshot != null
+                        && !name.isEmpty()
+                        && findings.size() <= MOST_WITH_VERDICTS
+                        && findings.stream().anyMatch(NodeVerdicts::applyTo)
+                ? new ClusterIndex(snapshot)
+                : null;
         return findings.stream()
-                .map(finding -> FindingView.of(finding, report.time(), List.of()))
+                .map(finding -> FindingView.of(
+                        finding,
+                        report.time(),
+                        index != null && NodeVerdicts.applyTo(finding)
+                                ? NodeVerdicts.of(finding, name, index)
+                                : List.of()))
                 .toList();
     }
 
@@ -114,7 +133,7 @@ public record Views(
                 source.state().label(),
                 report.ageSeconds(source),
                 source.listed(),
-                report.isStale(source) || (resource.isRequired() && !source.listed()),
+                !resource.isSupplementary() && (report.isStale(source) || (resource.isRequired() && !source.listed())),
                 source.isCurrent() ? null : ifAny(source.problem()));
     }
 

@@ -53,11 +53,18 @@ public final class WebServer extends VerticleBase {
         HttpServer server = vertx.createHttpServer(options)
                 .connectionHandler(connections::opened)
                 .exceptionHandler(unused -> {})
+                .invalidRequestHandler(WebServer::refuseInvalid)
                 .requestHandler(request -> admit(request, router));
         return server.listen(SocketAddress.inetSocketAddress(address)).onSuccess(listening -> {
             port = listening.actualPort();
             security.reloadCertificates(vertx, listening);
         });
+    }
+
+    /** Vert.x closes such a connection, and a client that is not told so would send its next request into it. */
+    private static void refuseInvalid(HttpServerRequest request) {
+        request.response().putHeader(HttpHeaders.CONNECTION, "close");
+        HttpServerRequest.DEFAULT_INVALID_REQUEST_HANDLER.handle(request);
     }
 
     private void admit(HttpServerRequest request, Router router) {

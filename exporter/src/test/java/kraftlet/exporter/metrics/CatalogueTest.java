@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import kraftlet.exporter.diagnosis.Diagnosis;
+import kraftlet.exporter.diagnosis.Fault;
+import kraftlet.exporter.diagnosis.Finding;
 import kraftlet.exporter.diagnosis.Report;
+import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
@@ -133,6 +136,84 @@ class CatalogueTest {
         assertThat(scrape.series("forged")).isEmpty();
         assertThat(scrape.series("kraftlet_workload_stuck_pods"))
                 .extracting(sample -> sample.label("detail"))
-                .containsExactly("x\"} 1\nforged{a=\"\\");
+                .containsExactly("x\"} 1\\nforged{a=\"\\");
+    }
+
+    @Test
+    void noLabelHoldsAControlOrBidirectionalCharacterAndNoSeriesRepeats() {
+        Scrape scrape = scrape(
+                judge(
+                        node("a"),
+                        pod("escape")
+                                .ownedBy("\"K\\e[2J\"", "\"a\\u202eb\\u2066\\x85\"")
+                                .spec("schedulerName: \"s\\t\""),
+                        pod("spelt").spec("schedulerName: 's\\u0009'"),
+                        pod("long").spec("schedulerName: \"" + "\\a".repeat(200) + "\""),
+                        pod("plain").spec("schedulerName: über")),
+                5000);
+
+        assertThat(scrape.samples())
+                .flatExtracting(sample -> sample.labels().values())
+                .contains("über")
+                .allMatch(value -> value.length() <= 253)
+                .noneMatch(value -> value.matches("(?s).*[\\p{Cc}\\p{Cf}].*"));
+        assertThat(scrape.samples())
+                .extracting(sample -> sample.name() + sample.labels())
+                .doesNotHaveDuplicates();
+        assertThat(scrape.value("kraftlet_problem_findings", "detail", "s\\u0009"))
+                .isEqualTo(2);
+    }
+
+    @Test
+    void aFloodOfProblemsOfOneCauseHidesNoOtherCause() {
+        List<Object> items =
+                new ArrayList<>(List.of(node("a"), rejected("young", 70).spec("nodeSelector: {a: b}")));
+        IntStream.range(0, 50).forEach(i -> items.add(pod("p" + i).spec("schedulerName: s" + i / 2)));
+
+        Scrape scrape = scrape(judge(items.toArray()), 3);
+
+        assertThat(scrape.series("kraftlet_problem_findings"))
+                .extracting(sample -> sample.label("cause") + " " + sample.value())
+                .containsExactly("scheduler_silent 2.0", "scheduler_silent 2.0", "no_matching_node 1.0");
+        assertThat(scrape.value("kraftlet_exporter_problems_dropped")).isEqualTo(23);
+    }
+
+    @Test
+    void oneCauseIsCountedApartForEachPartyAtFault() {
+        Finding stuck = only(node("a"), bound("p", "a").labels(MANAGED));
+        List<Finding> findings = List.of(
+                blamed(stuck, "a", Fault.PLATFORM), blamed(stuck, "b", Fault.TENANT), blamed(stuck, "c", Fault.TENANT));
+        Report base = judge(node("a"));
+
+        Scrape scrape = scrape(
+                new Report(NOW, base.sources(), true, base.runtimes(), findings, base.cores(), List.of(), NOW), 5000);
+
+        assertThat(scrape.value("kraftlet_stuck_instances", "fault", "platform"))
+                .isEqualTo(1);
+        assertThat(scrape.value("kraftlet_stuck_instances", "fault", "tenant")).isEqualTo(2);
+        assertThat(scrape.series("kraftlet_instance_stranded_duration_seconds"))
+                .extracting(sample -> sample.label("fault"))
+                .containsExactly("platform", "tenant", "tenant");
+    }
+
+    private static Finding blamed(Finding like, String name, Fault fault) {
+        return new Finding(
+                like.kind(),
+                new Key("apps", name),
+                List.of(name),
+                like.owner(),
+                like.cause(),
+                like.since(),
+                like.words(),
+                "",
+                List.of(),
+                fault,
+                0,
+                List.of(),
+                List.of(),
+                null,
+                null,
+                List.of(),
+                true);
     }
 }

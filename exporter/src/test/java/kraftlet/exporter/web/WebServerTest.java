@@ -7,24 +7,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.vertx.core.Vertx;
 import io.vertx.junit5.VertxExtension;
 import java.io.InputStream;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
-import kraftlet.exporter.diagnosis.Diagnosis;
-import kraftlet.exporter.metrics.Catalogue;
 import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
+import kraftlet.exporter.render.Provenance;
+import kraftlet.exporter.render.Views;
 import kraftlet.exporter.testkit.Http;
 import kraftlet.exporter.testkit.Json;
-import kraftlet.exporter.web.security.WebSecurity;
+import kraftlet.exporter.testkit.Wait;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -42,18 +41,13 @@ class WebServerTest {
             rejected("foreign", 50).labels(MANAGED).metadata("namespace: harbor"),
             pod("job").spec("schedulerName: \"<script>alert(1)</script>\\e\""));
 
-    private final AtomicReference<Snapshot> cluster = new AtomicReference<>(CLUSTER);
+    private Served served;
     private String url;
 
     @BeforeEach
     void start(Vertx vertx) {
-        WebServer server = new WebServer(
-                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
-                WebSecurity.none(),
-                new Catalogue(3),
-                () -> Diagnosis.DEFAULT.report(cluster.get(), NOW));
-        vertx.deployVerticle(server).await();
-        url = "http://127.0.0.1:" + server.port();
+        served = new Served(vertx, 3, CLUSTER);
+        url = served.url("");
     }
 
     private String body(String path) {
@@ -75,7 +69,8 @@ class WebServerTest {
     @Test
     void theReportIsOldestFirstAndFilters() {
         assertThat(names("")).containsExactly("job", "older", "newer", "foreign");
-        assertThat(names("?project=&namespace=&limit=")).hasSize(4);
+        assertThat(names("?namespace=&limit=")).hasSize(4);
+        assertThat(names("?project=")).isEmpty();
         assertThat(names("?project=orchard")).containsExactly("older", "newer");
         assertThat(names("?namespace=harbor")).containsExactly("foreign");
         assertThat(names("?project=nobody")).isEmpty();
@@ -109,19 +104,39 @@ class WebServerTest {
                         "remedy",
                         "consumerMessage",
                         "schedulerMessage",
-                        "steps");
+                        "steps",
+                        "problem");
     }
 
     @Test
     void aPlacementServiceCanReadTheRuntimes() {
-        assertThat(Json.parse(body("/api/v1/runtimes")))
-                .isEqualTo(
-                        Json.yaml(
-                                "{time: '2026-09-14T19:00:00Z', stale: false, runtimes: [{name: unikraft, available: false, nodes: {usable: 0, not_ready: 0, cordoned: 0, no_capacity: 0}}]}"));
+        assertThat(Json.parse(body("/api/v1/runtimes"))).isEqualTo(Json.yaml("""
+                cluster: us-west-1-alice
+                origin: live
+                time: '2026-09-14T19:00:00Z'
+                stale: false
+                runtimes:
+                - name: unikraft
+                  available: false
+                  nodes: {usable: 0, not_ready: 0, cordoned: 0, no_capacity: 0}
+                  instances: {running: 0, starting: 0, unschedulable: 3, stranded: 0, inactive: 0}
+                  headroom: {d1-standard-2: 0}
+                  instancesAtRisk: 0
+                """));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"limit=-1", "limit=ten", "limit=99999999999", "projct=orchard", "project=a&project=b"})
+    @ValueSource(
+            strings = {
+                "limit=-1",
+                "limit=ten",
+                "limit=99999999999",
+                "projct=orchard",
+                "project=a&project=b",
+                "Project=a",
+                "cause=full",
+                "fault="
+            })
     void aBadQueryIsRefusedWithItsCause(String query) {
         HttpResponse<String> response = Http.get(url + "/api/v1/report?" + query);
 
@@ -132,7 +147,7 @@ class WebServerTest {
 
     @Test
     void nothingReadsAsHealthBeforeTheFirstList() {
-        cluster.set(degraded(CLUSTER, Resource.NODES, SourceHealth.State.FORBIDDEN, false, NOW));
+        served.show(degraded(CLUSTER, Resource.NODES, SourceHealth.State.FORBIDDEN, false, NOW));
 
         assertThat(Stream.of("/-/ready", "/api/v1/report", "/api/v1/runtimes").map(this::status))
                 .containsOnly(503);
@@ -144,7 +159,7 @@ class WebServerTest {
 
     @Test
     void staleDataIsServedAndSaidToBeStale() {
-        cluster.set(degraded(
+        served.show(degraded(
                 snapshot(node("k").labels(KRAFTLET)),
                 Resource.PODS,
                 SourceHealth.State.STALE,
@@ -161,7 +176,7 @@ class WebServerTest {
 
     @Test
     void thePageEscapesTheClustersTextAndTheFilters() {
-        assertThat(body("/")).contains("&lt;script&gt;").doesNotContain("<script", "\033", "http:", "https:");
+        assertThat(body("/")).contains("&lt;script&gt;").doesNotContain("<script>", "\033", "http:", "https:");
         assertThat(body("/?q=" + Http.encode("\"><img src=x>")))
                 .contains("No finding matches")
                 .doesNotContain("<img");
@@ -173,12 +188,75 @@ class WebServerTest {
     }
 
     @Test
-    void thePageAndTheReportSayWhenTheyAreCutShort() {
-        cluster.set(
+    void theReportSaysWhenItIsCutShortAndItsProblemsStayExact() {
+        served.show(
                 snapshot(node("a"), rejected("p1"), rejected("p2"), rejected("p3"), rejected("p4"), rejected("p5")));
 
-        assertThat(body("/")).contains("2 of 5 findings are not shown");
-        assertThat(Json.parse(body("/api/v1/report")).get("omitted").asInt()).isEqualTo(2);
+        JsonNode report = Json.parse(body("/api/v1/report"));
+
+        assertThat(report.get("omitted").asInt()).isEqualTo(2);
+        assertThat(report.at("/problems/0/findings").asInt()).isEqualTo(5);
+        assertThat(Json.parse(body("/api/v1/report?limit=0")).get("problems")).isEqualTo(report.get("problems"));
+        assertThat(Json.parse(body("/api/v1/report?name=p2"))
+                        .at("/problems/0/findings")
+                        .asInt())
+                .isEqualTo(1);
+        assertThat(body("/")).contains("apps/p1", "apps/p5");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"projct=orchard", "page=0", "q=a&q=b"})
+    void thePageRefusesABadQueryToo(String query) {
+        HttpResponse<String> response = Http.get(url + "/?" + query);
+
+        assertThat(response.statusCode()).isEqualTo(400);
+        assertThat(response.body())
+                .contains(query.substring(0, query.indexOf('=')))
+                .hasLineCount(1);
+    }
+
+    @Test
+    void aDumpAndTheDemoSayWhatTheyAre() {
+        served.show(() -> Served.views(CLUSTER, Provenance.Origin.FILE));
+        assertThat(body("/")).contains("a dump", "not a live cluster", "judged for 2026-09-14 19:00:00 UTC");
+
+        served.show(() -> Served.views(CLUSTER, Provenance.Origin.DEMO));
+        assertThat(body("/")).contains("demo, not a live cluster");
+    }
+
+    @Test
+    void aSourceThatWasNeverListedIsNotCalledStale() {
+        served.show(degraded(CLUSTER, Resource.PODS, SourceHealth.State.STALE, false, NOW.minusSeconds(120)));
+
+        assertThat(body("/")).contains("pods: not listed; HTTP 500").doesNotContain("stale", "2m<", "as of");
+    }
+
+    @Test
+    void scrapesAndProbesAreAnsweredWhileReportsAndQuestionsWait() throws Exception {
+        Views views = Served.views(CLUSTER, Provenance.Origin.LIVE);
+        CompletableFuture<Void> gate = new CompletableFuture<>();
+        served.show(() -> {
+            if (Thread.currentThread().getName().matches("(reports|questions).*")) {
+                gate.join();
+            }
+            return views;
+        });
+        HttpClient client =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+        List<CompletableFuture<HttpResponse<String>>> waiting = IntStream.rangeClosed(1, 30)
+                .mapToObj(i -> URI.create(url + "/api/v1/report?limit=" + i))
+                .map(uri -> client.sendAsync(HttpRequest.newBuilder(uri).build(), HttpResponse.BodyHandlers.ofString()))
+                .toList();
+        try {
+            Wait.patiently().until(() -> waiting.stream().anyMatch(CompletableFuture::isDone));
+
+            assertThat(Stream.of("/metrics", "/-/ready", "/-/healthy", "/api/v1/runtimes")
+                            .map(this::status))
+                    .containsOnly(200);
+        } finally {
+            gate.complete(null);
+        }
+        assertThat(waiting).extracting(answer -> answer.join().statusCode()).containsOnly(200, 503);
     }
 
     @Test

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * a single one pages its members.
  *
  * @param partial says which words of the search matched only in part
- * @param empty says why no problem is shown
+ * @param noMatch says why no problem is shown
  */
 record ProblemList(
         Filter filter,
@@ -25,7 +25,7 @@ record ProblemList(
         List<ProblemCard> problems,
         @Nullable Pager pager,
         String partial,
-        String empty) {
+        String noMatch) {
     private static final int PROBLEMS_PER_PAGE = 15;
     private static final int MEMBERS_PER_PAGE = 50;
     private static final int MEMBERS_BESIDE_OTHERS = 5;
@@ -40,7 +40,8 @@ record ProblemList(
         Pager pager = null;
         if (problems.size() == 1) {
             Pager members = Pager.of(matching.size(), MEMBERS_PER_PAGE, page, filter);
-            cards = List.of(card(views, filter, problems.get(0), members.of(matching), members.ifNeeded()));
+            cards = List.of(card(
+                    views, filter, problems.get(0), members.of(matching), members.ifNeeded(), /* verdicts= */ true));
         } else {
             pager = Pager.of(problems.size(), PROBLEMS_PER_PAGE, page, filter);
             cards = pager.of(problems).stream()
@@ -51,7 +52,8 @@ record ProblemList(
                             problem.findings().stream()
                                     .limit(MEMBERS_BESIDE_OTHERS)
                                     .toList(),
-                            null))
+                            null,
+                            /* verdicts= */ false))
                     .toList();
         }
         List<String> partial = matching.isEmpty() ? List.of() : filter.partialWords(all);
@@ -69,10 +71,11 @@ record ProblemList(
     }
 
     private static ProblemCard card(
-            Views views, Filter filter, Problem problem, List<Finding> shown, @Nullable Pager pager) {
+            Views views, Filter filter, Problem problem, List<Finding> shown, @Nullable Pager pager, boolean verdicts) {
         return new ProblemCard(
                 views.problem(problem),
-                views.findings(List.of(problem.oldest()), filter).get(0),
+                views.findings(List.of(problem.oldest()), verdicts ? filter : Filter.ALL)
+                        .get(0),
                 views.findings(shown, Filter.ALL),
                 pager,
                 filter);

@@ -23,13 +23,9 @@ record Sources(String summary, List<String> failures, List<Row> rows) {
 
     private record Failure(boolean listed, String state, String problem) {}
 
-    static Sources of(List<SourceView> sources) {
+    static Sources of(List<SourceView> sources, boolean live) {
         List<Row> rows = sources.stream()
-                .map(source -> new Row(
-                        source.resource(),
-                        state(source),
-                        source.listed() ? Text.duration(source.ageSeconds()) : "",
-                        source.stale()))
+                .map(source -> live ? liveRow(source) : dumpRow(source))
                 .toList();
         String summary =
                 rows.stream().collect(groupingBy(Row::state, LinkedHashMap::new, counting())).entrySet().stream()
@@ -46,6 +42,22 @@ record Sources(String summary, List<String> failures, List<Row> rows) {
                 .map(Sources::describe)
                 .toList();
         return new Sources(summary, failures, rows);
+    }
+
+    private static Row liveRow(SourceView source) {
+        return new Row(
+                source.resource(),
+                state(source),
+                source.listed() ? Text.duration(source.ageSeconds()) : "",
+                source.stale());
+    }
+
+    private static Row dumpRow(SourceView source) {
+        return new Row(
+                source.resource(),
+                source.listed() && source.state().equals("live") ? "read" : "not in the dump",
+                "",
+                false);
     }
 
     /** What has never been listed has no data that could be stale. */

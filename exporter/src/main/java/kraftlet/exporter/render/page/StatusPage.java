@@ -60,7 +60,7 @@ public final class StatusPage {
                         .map(runtime -> RuntimeCard.of(runtime, views.report().problems(), whole.stale()))
                         .toList());
         page.put("list", ProblemList.of(views, filter, pageNumber));
-        page.put("sources", Sources.of(whole.sources()));
+        page.put("sources", Sources.of(whole.sources(), views.provenance().origin() == Provenance.Origin.LIVE));
         ReportView.Read read = views.report().ready() ? whole.read() : null;
         page.put("read", read == null ? "" : Text.count(read.nodes(), "node") + ", " + Text.count(read.pods(), "pod"));
         page.put("version", version);

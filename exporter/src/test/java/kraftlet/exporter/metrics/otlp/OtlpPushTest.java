@@ -7,18 +7,24 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.opentelemetry.proto.metrics.v1.NumberDataPoint;
 import java.io.ByteArrayInputStream;
+import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.diagnosis.Report;
+import kraftlet.exporter.diagnosis.RuntimeStatus;
+import kraftlet.exporter.diagnosis.Starts;
 import kraftlet.exporter.metrics.Catalogue;
 import kraftlet.exporter.metrics.Exposition;
 import kraftlet.exporter.metrics.otlp.Receiver.Push;
 import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.source.DumpReader;
+import kraftlet.exporter.testkit.Sample;
 import kraftlet.exporter.testkit.Scrape;
 import kraftlet.exporter.testkit.Wait;
 import org.junit.jupiter.api.AfterEach;
@@ -57,6 +63,52 @@ class OtlpPushTest {
                     scrape(),
                     0);
         }
+    }
+
+    @Test
+    void aHistogramIsPushedWithTheBucketsOfAScrape() {
+        Starts starts = Starts.NONE
+                .plus(Duration.ofSeconds(2))
+                .plus(Duration.ofSeconds(3))
+                .plus(Duration.ofDays(4))
+                .plus(Starts.Result.LATE);
+        RuntimeStatus runtime = new RuntimeStatus(
+                "unikraft",
+                List.of(),
+                Resources.NONE,
+                Resources.NONE,
+                Map.of(),
+                Resources.NONE,
+                false,
+                List.of(),
+                null,
+                starts);
+        report = new Report(
+                SMALL.time(),
+                SMALL.sources(),
+                true,
+                List.of(runtime),
+                List.of(),
+                SMALL.cores(),
+                List.of(),
+                SMALL.validUntil());
+        String name = "kraftlet_instance_start_duration_seconds";
+
+        Push got = firstPush("OTEL_EXPORTER_OTLP_METRICS_TEMPORALITY_PREFERENCE=delta");
+
+        Scrape scrape = scrape();
+        Flood.assertSameSeries(got, scrape, 0);
+        assertThat(List.of("1.0", "2.0", "5.0", "86400.0", "+Inf"))
+                .extracting(bound -> scrape.value(name + "_bucket", "le", bound))
+                .containsExactly(0.0, 1.0, 2.0, 2.0, 3.0);
+        assertThat(scrape.value(name + "_sum")).isEqualTo(345_605);
+        assertThat(scrape.series("kraftlet_instance_starts_total"))
+                .extracting(Sample::value)
+                .containsExactly(0.0, 1.0, 0.0, 0.0);
+        assertThat(got.metrics())
+                .filteredOn(metric -> metric.getName().equals(name))
+                .extracting(metric -> metric.getHistogram().getAggregationTemporality())
+                .containsExactly(AGGREGATION_TEMPORALITY_CUMULATIVE);
     }
 
     @Test
@@ -153,7 +205,7 @@ class OtlpPushTest {
     @ParameterizedTest
     @ValueSource(strings = {"OTEL_EXPORTER_OTLP_ENDPOINT= ", "OTEL_SDK_DISABLED=TRUE", "OTEL_METRICS_EXPORTER=none"})
     void itIsOffWithNoEndpointOrWhenSwitchedOff(String variable) {
-        assertThat(OtlpPush.start(environment(receiver, variable), CATALOGUE, () -> SMALL))
+        assertThat(OtlpPush.start(environment(receiver, variable), CATALOGUE, () -> report))
                 .isEmpty();
     }
 
@@ -190,12 +242,12 @@ class OtlpPushTest {
     }
 
     /** The interval is a day, so this also shows that the first push is made at once. */
-    private static Push firstPush(String... variables) {
+    private Push firstPush(String... variables) {
         try (Receiver own = new Receiver()) {
             Map<String, String> environment = environment(own, variables);
             environment.put("OTEL_METRIC_EXPORT_INTERVAL", "86400000");
             try (OtlpPush push =
-                    OtlpPush.start(environment, CATALOGUE, () -> SMALL).orElseThrow()) {
+                    OtlpPush.start(environment, CATALOGUE, () -> report).orElseThrow()) {
                 return own.awaitPush();
             }
         }

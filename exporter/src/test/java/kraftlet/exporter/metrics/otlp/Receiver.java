@@ -5,6 +5,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.opentelemetry.proto.collector.metrics.v1.ExportMetricsServiceRequest;
 import io.opentelemetry.proto.common.v1.KeyValue;
+import io.opentelemetry.proto.metrics.v1.HistogramDataPoint;
 import io.opentelemetry.proto.metrics.v1.Metric;
 import io.opentelemetry.proto.metrics.v1.NumberDataPoint;
 import io.opentelemetry.proto.metrics.v1.ResourceMetrics;
@@ -13,6 +14,8 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -40,11 +43,32 @@ public final class Receiver implements AutoCloseable {
         }
 
         public List<Sample> samples() {
-            return metrics().stream()
-                    .flatMap(metric -> points(metric).stream()
-                            .map(point -> new Sample(
-                                    metric.getName(), strings(point.getAttributesList()), point.getAsDouble())))
-                    .toList();
+            List<Sample> samples = new ArrayList<>();
+            for (Metric metric : metrics()) {
+                points(metric)
+                        .forEach(point -> samples.add(
+                                new Sample(metric.getName(), strings(point.getAttributesList()), point.getAsDouble())));
+                metric.getHistogram()
+                        .getDataPointsList()
+                        .forEach(point -> addHistogram(metric.getName(), point, samples));
+            }
+            return samples;
+        }
+
+        /** As Prometheus stores one. */
+        private static void addHistogram(String name, HistogramDataPoint point, List<Sample> samples) {
+            Map<String, String> labels = strings(point.getAttributesList());
+            samples.add(new Sample(name + "_count", labels, (double) point.getCount()));
+            samples.add(new Sample(name + "_sum", labels, point.getSum()));
+            double count = 0;
+            for (int i = 0; i < point.getBucketCountsCount(); i++) {
+                count += (double) point.getBucketCounts(i);
+                Map<String, String> bucket = new HashMap<>(labels);
+                bucket.put(
+                        "le",
+                        i < point.getExplicitBoundsCount() ? Double.toString(point.getExplicitBounds(i)) : "+Inf");
+                samples.add(new Sample(name + "_bucket", bucket, count));
+            }
         }
 
         static List<NumberDataPoint> points(Metric metric) {

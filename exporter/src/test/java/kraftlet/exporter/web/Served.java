@@ -1,0 +1,64 @@
+package kraftlet.exporter.web;
+
+import static kraftlet.exporter.fixtures.Dumps.NOW;
+
+import io.vertx.core.Vertx;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.function.Supplier;
+import kraftlet.exporter.diagnosis.Diagnosis;
+import kraftlet.exporter.metrics.Catalogue;
+import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.render.Provenance;
+import kraftlet.exporter.render.Views;
+import kraftlet.exporter.web.security.WebSecurity;
+
+/** A server in this process, whose cluster a test can replace. */
+final class Served {
+    static final String CLUSTER = "us-west-1-alice";
+
+    private final Vertx vertx;
+    private final Catalogue catalogue;
+    private volatile Supplier<Views> views;
+    private String deployment;
+    private int port;
+
+    Served(Vertx vertx, int maxSeries, Snapshot cluster) {
+        this.vertx = vertx;
+        catalogue = new Catalogue(maxSeries);
+        show(cluster);
+        start();
+    }
+
+    static Views views(Snapshot cluster, Provenance.Origin origin) {
+        return new Views(new Provenance(CLUSTER, origin), Diagnosis.DEFAULT.report(cluster, NOW), cluster);
+    }
+
+    void show(Snapshot cluster) {
+        Views fixed = views(cluster, Provenance.Origin.LIVE);
+        show(() -> fixed);
+    }
+
+    void show(Supplier<Views> next) {
+        views = next;
+    }
+
+    /** After a stop, on the same port. */
+    void start() {
+        WebServer server = new WebServer(
+                () -> views.get(),
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), port),
+                WebSecurity.none(),
+                catalogue);
+        deployment = vertx.deployVerticle(server).await();
+        port = server.port();
+    }
+
+    void stop() {
+        vertx.undeploy(deployment).await();
+    }
+
+    String url(String path) {
+        return "http://127.0.0.1:" + port + path;
+    }
+}

@@ -1,0 +1,247 @@
+package kraftlet.exporter.web;
+
+import static kraftlet.exporter.fixtures.Dumps.*;
+import static kraftlet.exporter.web.LargeIncident.instanceOf;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import io.vertx.core.Vertx;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.testkit.ControlPlane;
+import kraftlet.exporter.testkit.Exporter;
+import kraftlet.exporter.testkit.Http;
+import kraftlet.exporter.testkit.Incident;
+import kraftlet.exporter.testkit.Json;
+import kraftlet.exporter.testkit.Repository;
+import kraftlet.exporter.testkit.Scratch;
+import kraftlet.exporter.testkit.Wait;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The page as an on-call engineer uses it, in Chromium. */
+class StatusPageIT {
+    private static final Snapshot INCIDENT = LargeIncident.with();
+    private static final String NAMES = ".members tbody td:first-child a";
+    private static final String COLOUR = "getComputedStyle(document.body).borderTopColor";
+
+    @AutoClose
+    private static Browser browser;
+
+    private static Vertx vertx;
+    private static Served served;
+
+    @BeforeAll
+    static void start() {
+        vertx = Vertx.vertx();
+        served = new Served(vertx, 5000, INCIDENT);
+        browser = new Browser();
+    }
+
+    @AfterAll
+    static void stop() {
+        vertx.close().await();
+    }
+
+    @BeforeEach
+    void open() {
+        served.show(INCIDENT);
+        browser.screen(1200, 800, false);
+        browser.open(served.url("/"));
+    }
+
+    @AfterEach
+    void theScriptThrewNothingAndAskedNobodyElse() {
+        assertThat(browser.events("Runtime.exceptionThrown")).isEmpty();
+        assertThat(browser.events("Network.requestWillBeSent"))
+                .isNotEmpty()
+                .allSatisfy(request ->
+                        assertThat(request.at("/request/url").asString()).matches("(data:|http://127\\.0\\.0\\.1:).*"));
+    }
+
+    @Test
+    void aLargeIncidentIsTwoProblemsWithTheWorstOnTop() {
+        assertThat(browser.title()).startsWith(Served.CLUSTER + ": 300 stuck");
+        assertThat(browser.text("h1")).isEqualTo(Served.CLUSTER);
+        assertThat(browser.text("#verdict")).contains("240 unikraft instances", "full", "1 more problem");
+        assertThat(browser.text(".runtime"))
+                .contains("300 stuck", "2 running", "0 × d1-standard-2", "kraftlet-host-a", "memory 88%")
+                .doesNotContain("available");
+        assertThat(browser.texts(".problem")).hasSize(2);
+        assertThat(browser.texts(".problem").get(0))
+                .contains("orchard 160", "orchard-staging 50", "harbor 30", "since 2026-09-14 18:16:40 UTC")
+                .contains("insufficient_capacity", "Nodes left", "Remedy");
+        assertThat(browser.run("document.documentElement.scrollHeight").asInt()).isLessThan(2000);
+    }
+
+    @Test
+    void theMembersOfAProblemPageWithNoneLostOrRepeated() {
+        browser.click("Show all 240");
+        Set<String> seen = new HashSet<>(browser.texts(NAMES));
+        while (!browser.texts("a[rel=next]").isEmpty()) {
+            browser.click("Next");
+            assertThat(browser.texts(NAMES)).isNotEmpty().allMatch(seen::add);
+        }
+
+        assertThat(seen).hasSize(240);
+    }
+
+    @Test
+    void aSearchIsExactAndAFilterStaysVisibleUntilItIsRemoved() {
+        browser.search("ns-a1/web-1");
+        assertThat(browser.texts(NAMES)).containsExactly("ns-a1/web-1");
+
+        browser.search("orchard");
+        assertThat(browser.text("#list")).contains("180 of 300");
+
+        browser.click("Show all");
+        browser.click("harbor");
+        browser.search("node_lost");
+        assertThat(browser.texts("#filters a")).containsExactly("project: harbor ×", "search: node_lost ×", "Show all");
+        assertThat(browser.text("#list")).contains("40 of 300");
+        assertThat(browser.text("#verdict")).contains("240 unikraft instances");
+        assertThat(Json.parse(Http.body(Http.get(browser.run("json.href").asString())))
+                        .get("findings"))
+                .hasSize(40);
+
+        browser.click("project: harbor");
+        assertThat(browser.text("#list")).contains("60 of 300");
+    }
+
+    @Test
+    void namesAndNodesAreLinksToTheirFindings() {
+        browser.click("kraftlet-host-c");
+        assertThat(browser.text("#list")).contains("1 problem", "60 of 300");
+
+        browser.click("Show all");
+        browser.click("ns-a1/web-1");
+        assertThat(browser.texts(NAMES)).containsExactly("ns-a1/web-1");
+        assertThat(browser.text(".problem")).contains("Per node", "no_matching_node", "worker-1");
+
+        browser.search("");
+        browser.click("Show all");
+        browser.search("kraftlet-host-c");
+        assertThat(browser.text("#list")).contains("60 of 300");
+    }
+
+    @Test
+    void anUpdateKeepsTheReadersPlaceAndWhatTheyAreTyping() {
+        browser.screen(1200, 500, false);
+        browser.run("""
+                var row = document.querySelector('.problem:last-of-type tbody tr');
+                sources.open = true; q.focus(); q.value = 'half typed'; row.scrollIntoView({block: 'center'});""");
+        double top = browser.run("row.getBoundingClientRect().top").asDouble();
+
+        Object[] worse = new Object[100];
+        for (int i = 0; i < worse.length; i++) {
+            worse[i] = instanceOf("ns-a3", pod("job-" + i)).spec("schedulerName: other");
+        }
+        served.show(LargeIncident.with(worse));
+        Wait.patiently().until(() -> browser.title().contains("400 stuck"));
+
+        assertThat(browser.texts(".problem")).hasSize(3);
+        assertThat(browser.run("row.getBoundingClientRect().top").asDouble()).isCloseTo(top, within(2.0));
+        assertThat(browser.run("[sources.open, document.activeElement.id, q.value].join()")
+                        .asString())
+                .isEqualTo("true,q,half typed");
+    }
+
+    /** With -Dscreenshot.update, this draws the manual's picture too. */
+    @Test
+    void itFitsAPhoneWithWholeWordsAndFollowsDarkMode() {
+        Path pictures = Scratch.folder("status-page");
+        browser.screen(1200, 1000, false);
+        browser.screenshot(
+                System.getProperty("screenshot.update") == null
+                        ? pictures.resolve("wide.png")
+                        : Repository.path("docs/status-page.png"));
+        String light =
+                browser.run("getComputedStyle(document.body).backgroundColor").asString();
+
+        browser.screen(340, 1800, true);
+        browser.run("sources.open = true");
+        browser.screenshot(pictures.resolve("narrow-dark.png"));
+
+        assertThat(browser.run("getComputedStyle(document.body).backgroundColor")
+                        .asString())
+                .isNotEqualTo(light);
+        assertThat(browser.run("document.documentElement.scrollWidth").asInt()).isEqualTo(340);
+        assertThat(browser.run("""
+                        const broken = [], walker = document.createTreeWalker(main, NodeFilter.SHOW_TEXT);
+                        while (walker.nextNode()) {
+                          for (const word of walker.currentNode.data.matchAll(/\\w+/g)) {
+                            const range = new Range();
+                            range.setStart(walker.currentNode, word.index);
+                            range.setEnd(walker.currentNode, word.index + word[0].length);
+                            if (range.getClientRects().length > 1) broken.push(word[0]);
+                          }
+                        }
+                        broken.join()""").asString()).isEmpty();
+    }
+
+    @Test
+    void aTabLeftOpenShowsAnIncidentAnOutageAndTheExportersEnd() {
+        try (ControlPlane plane = ControlPlane.start();
+                Exporter exporter = Exporter.start("--kubeconfig", plane.kubeconfig(), "--cluster.name", "lab")
+                        .awaitReady()) {
+            browser.open(exporter.url());
+            String healthy = awaitTitle("lab: healthy");
+            assertThat(browser.texts(".note")).isEmpty();
+
+            Incident.staged(plane.api());
+            String stuck = awaitTitle("lab: 3 stuck");
+
+            plane.apiServer().kill();
+            Instant killed = Instant.now();
+            String stale = awaitTitle("lab: stale");
+            assertThat(List.of(healthy, stuck, stale)).doesNotHaveDuplicates();
+            Wait.patiently()
+                    .until(() -> browser.text("#verdict").contains("storageclasses")
+                            && browser.texts(".failure").size() == 1);
+            assertThat(browser.text("#verdict")).contains("stale", "3 unikraft instances", "last confirmed");
+            assertThat(Instant.parse(browser.run("document.getElementById('as-of').dateTime")
+                            .asString()))
+                    .isBeforeOrEqualTo(killed.plusSeconds(1));
+            assertThat(browser.text("#frozen")).isEmpty();
+            Path pictures = Scratch.folder("status-page");
+            browser.screenshot(pictures.resolve("stale.png"));
+
+            exporter.program().kill();
+            awaitTitle("lab: no answer");
+            assertThat(browser.text("#frozen")).contains("The exporter is not answering");
+            assertThat(browser.texts(NAMES)).hasSize(3);
+            browser.screenshot(pictures.resolve("gone.png"));
+        }
+    }
+
+    @Test
+    void aGreenPageLosesItsColourWhileTheExporterIsGoneAndRecovers() {
+        Served other = new Served(vertx, 5000, snapshot(node("k").labels(KRAFTLET), running("up", "k")));
+        browser.open(other.url("/"));
+        String green = awaitTitle(Served.CLUSTER + ": healthy");
+
+        other.stop();
+        assertThat(awaitTitle(Served.CLUSTER + ": no answer")).isNotEqualTo(green);
+        assertThat(browser.run("getComputedStyle(document.querySelector('.good')).color")
+                        .asString())
+                .isNotEqualTo(green);
+
+        other.start();
+        assertThat(awaitTitle(Served.CLUSTER + ": healthy")).isEqualTo(green);
+        assertThat(browser.text("#frozen")).isEmpty();
+    }
+
+    /** Returns the page's colour then. */
+    private static String awaitTitle(String start) {
+        Wait.patiently().untilAsserted(() -> assertThat(browser.title()).startsWith(start));
+        return browser.run(COLOUR).asString();
+    }
+}
