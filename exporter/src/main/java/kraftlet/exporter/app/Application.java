@@ -14,9 +14,11 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.diagnosis.Report;
+import kraftlet.exporter.metrics.Build;
 import kraftlet.exporter.metrics.Catalogue;
 import kraftlet.exporter.metrics.otlp.OtlpPush;
 import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.render.Provenance;
 import kraftlet.exporter.source.Source;
 import kraftlet.exporter.web.WebServer;
 import kraftlet.exporter.web.security.WebSecurity;
@@ -24,10 +26,12 @@ import kraftlet.exporter.web.security.WebSecurity;
 /** One running exporter, wired by hand. It holds no global state, so several can run in one JVM. */
 public final class Application implements AutoCloseable {
     public static final int DEFAULT_MAX_SERIES = 5000;
+    public static final String USER_AGENT = "kraftlet-exporter/" + Build.VERSION;
 
     /** How to start it. By default it listens on a free loopback port, and pushes nothing. */
     public static final class Builder {
         private final Function<Vertx, ? extends Source> source;
+        private Provenance provenance = Provenance.UNNAMED;
         private Clock clock = Clock.systemUTC();
         private Diagnosis diagnosis = Diagnosis.DEFAULT;
         private InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
@@ -38,6 +42,11 @@ public final class Application implements AutoCloseable {
 
         private Builder(Function<Vertx, ? extends Source> source) {
             this.source = source;
+        }
+
+        public Builder provenance(Provenance value) {
+            provenance = value;
+            return this;
         }
 
         public Builder clock(Clock value) {
@@ -112,10 +121,11 @@ public final class Application implements AutoCloseable {
         closers.push(loops::close);
         source = settings.source.apply(loops.vertx());
         closers.push(source::close);
-        loop = new DiagnosisLoop(source, settings.diagnosis, settings.clock, new Throttle(settings.minPause));
+        loop = new DiagnosisLoop(
+                settings.provenance, source, settings.diagnosis, settings.clock, new Throttle(settings.minPause));
         closers.push(loop::close);
-        Catalogue catalogue = new Catalogue(settings.maxSeries);
-        WebServer server = new WebServer(settings.address, settings.security, catalogue, loop);
+        Catalogue catalogue = new Catalogue(settings.maxSeries, loop::lastDuration);
+        WebServer server = new WebServer(loop::views, settings.address, settings.security, catalogue);
         deploy(loops.vertx(), server, settings.address);
         port = server.port();
         url = url(settings.address, port, settings.security.tls());

@@ -4,15 +4,20 @@ import java.lang.management.ManagementFactory;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.diagnosis.Report;
+import kraftlet.exporter.diagnosis.engine.Memory;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.Text;
+import kraftlet.exporter.render.Provenance;
+import kraftlet.exporter.render.Views;
 import kraftlet.exporter.source.Source;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,18 +37,23 @@ final class DiagnosisLoop implements Supplier<Report>, AutoCloseable {
         return named;
     });
     private final Throttle throttle;
-    private Snapshot diagnosed;
-    private volatile Report report;
+    private final Provenance provenance;
+    private volatile Latest latest;
+    private volatile @Nullable Duration lastDuration;
+    private Memory memory = Memory.EMPTY;
     private boolean failing;
 
-    DiagnosisLoop(Source source, Diagnosis diagnosis, Clock clock, Throttle throttle) {
+    /** A report and the objects that it was made from, which are published together. */
+    private record Latest(Report report, Snapshot snapshot) {}
+
+    DiagnosisLoop(Provenance provenance, Source source, Diagnosis diagnosis, Clock clock, Throttle throttle) {
+        this.provenance = provenance;
         this.source = source;
         this.diagnosis = diagnosis;
         this.clock = clock;
         this.throttle = throttle;
         Instant now = clock.instant();
-        diagnosed = source.snapshot(now);
-        report = diagnosis.report(diagnosed, now);
+        latest = diagnose(source.snapshot(now), now);
     }
 
     void start() {
@@ -52,8 +62,17 @@ final class DiagnosisLoop implements Supplier<Report>, AutoCloseable {
 
     @Override
     public Report get() {
-        Report latest = report;
-        return latest.asOf(clock.instant(), latest.sources());
+        return views().report();
+    }
+
+    Views views() {
+        Latest shown = latest;
+        return new Views(provenance, shown.report.asOf(clock.instant(), shown.report.sources()), shown.snapshot);
+    }
+
+    /** How long the last diagnosis took; empty until the cluster has been listed. */
+    Optional<Duration> lastDuration() {
+        return Optional.ofNullable(lastDuration);
     }
 
     private void tick() {
@@ -84,24 +103,34 @@ final class DiagnosisLoop implements Supplier<Report>, AutoCloseable {
     boolean refresh() {
         Instant now = clock.instant();
         Snapshot snapshot = source.snapshot(now);
-        if (snapshot.isSameAs(diagnosed) && now.isBefore(report.validUntil())) {
-            report = report.asOf(now, snapshot.sources());
+        Latest last = latest;
+        if (snapshot.isSameAs(last.snapshot) && now.isBefore(last.report.validUntil())) {
+            latest = new Latest(last.report.asOf(now, snapshot.sources()), snapshot);
             return false;
         }
-        Report next = diagnosis.report(snapshot, now);
-        if (next.ready() && !report.ready()) {
+        Latest next = diagnose(snapshot, now);
+        if (next.report.ready() && !last.report.ready()) {
             LOG.info(
                     "Ready: {}, {}, {}",
                     Text.count(snapshot.inventory().nodes().size(), "node"),
                     Text.count(snapshot.inventory().pods().size(), "pod"),
-                    Text.count(next.findings().size(), "finding"));
+                    Text.count(next.report.findings().size(), "finding"));
         }
-        LOG.debug(
-                "Diagnosed the cluster in {} ms",
-                Duration.between(now, clock.instant()).toMillis());
-        diagnosed = snapshot;
-        report = next;
+        latest = next;
         return true;
+    }
+
+    private Latest diagnose(Snapshot snapshot, Instant now) {
+        // Not timed by the clock, which stands still for a dump that is judged at a given time.
+        long start = System.nanoTime();
+        Diagnosis.Outcome outcome = diagnosis.next(snapshot, now, memory);
+        memory = outcome.memory();
+        if (outcome.report().ready()) {
+            Duration took = Duration.ofNanos(System.nanoTime() - start);
+            lastDuration = took;
+            LOG.debug("Diagnosed the cluster in {} ms", took.toMillis());
+        }
+        return new Latest(outcome.report(), snapshot);
     }
 
     @Override

@@ -1,21 +1,16 @@
 package kraftlet.exporter.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.time.Clock;
-import java.util.Optional;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
-import kraftlet.exporter.app.EventLoops;
-import kraftlet.exporter.diagnosis.Diagnosis;
-import kraftlet.exporter.diagnosis.Report;
-import kraftlet.exporter.diagnosis.Scope;
-import kraftlet.exporter.diagnosis.Selection;
+import kraftlet.exporter.app.query.Cluster;
+import kraftlet.exporter.diagnosis.Scope.Field;
 import kraftlet.exporter.model.BadInputException;
-import kraftlet.exporter.model.Snapshot;
-import kraftlet.exporter.model.Text;
-import kraftlet.exporter.source.ApiSource;
-import kraftlet.exporter.source.Source;
-import kraftlet.exporter.web.ReportJson;
+import kraftlet.exporter.render.Filter;
+import kraftlet.exporter.render.Headline;
+import kraftlet.exporter.render.ReportView;
+import kraftlet.exporter.render.text.ReportText;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -29,76 +24,88 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         abbreviateSynopsis = true,
         description = "Print what is stuck, why, and what to do.",
-        footer = "%nExits 0 when nothing is stuck, 1 with findings, 2 on an error.")
+        footer = "%nExits 0 when nothing is stuck, 1 with findings, 2 on an error or when it is not known.")
 final class Explain implements Callable<Integer> {
-    enum Output {
-        TEXT,
-        JSON
-    }
-
     private final Console console;
 
     @Parameters(
-            arity = "0..1",
-            paramLabel = "NAMESPACE[/NAME]",
-            description = "Only this namespace, or this instance, workload or pod.")
-    private String target = "";
-
-    @Option(names = "--project", paramLabel = "PROJECT", description = "Only this project's instances.")
-    private String project = "";
+            arity = "0..2",
+            paramLabel = "WHAT",
+            hideParamSyntax = true,
+            description = "Only this: NAME, pod/NAME, deploy/NAME, node/NAME, NAMESPACE or NAMESPACE/NAME.")
+    private List<String> words = new ArrayList<>();
 
     @Option(
-            names = {"-o", "--output"},
-            paramLabel = "FORMAT",
-            description = "text or json (default: text).")
-    private Output output = Output.TEXT;
+            names = {"-n", "--namespace"},
+            paramLabel = "NAMESPACE",
+            description = "Only this namespace.")
+    private @Nullable String namespace;
+
+    @Option(
+            names = {"-A", "--all-namespaces"},
+            description = "Every namespace, which is the default.")
+    private boolean allNamespaces;
+
+    @Option(names = "--project", paramLabel = "PROJECT", description = "Only this project's instances.")
+    private @Nullable String project;
+
+    @Option(names = "--problem", paramLabel = "ID", description = "Only this problem.")
+    private @Nullable String problem;
 
     @Mixin
-    private SourceOptions sourceOptions = new SourceOptions();
+    private OutputOptions output = new OutputOptions();
 
     @Mixin
-    private CommonOptions options = new CommonOptions();
+    private QueryOptions query = new QueryOptions();
 
     Explain(Console console) {
         this.console = console;
     }
 
     @Override
-    public Integer call() throws InterruptedException {
-        options.startLogging(Logging.Threshold.ERROR, console);
-        Scope scope = scope();
-        Diagnosis diagnosis = options.diagnosis();
-        Clock clock = sourceOptions.clock();
-        Optional<Source> offline = sourceOptions.offline(console, clock);
-        Snapshot snapshot = offline.isPresent() ? offline.get().snapshot(clock.instant()) : listOnce(clock);
-        Report report = diagnosis.report(snapshot, clock.instant());
-        Selection selection = Selection.of(report, scope);
-        if (selection.findings().isEmpty() && !(target + project).isEmpty() && !scope.existsIn(snapshot.inventory())) {
-            console.err()
-                    .println(Main.NAME + ": warning: the cluster has nothing that matches '"
-                            + Text.printable((target + " " + project).strip()) + "'");
+    public Integer call() {
+        // An unset variable in a script must not hand one tenant the findings of all.
+        if ("".equals(project) || "".equals(problem)) {
+            throw new BadInputException(("".equals(project) ? "--project" : "--problem") + " is empty");
         }
-        console.out()
-                .print(
-                        output == Output.JSON
-                                ? new String(ReportJson.report(report, selection), UTF_8)
-                                : ReportText.render(report, selection));
-        console.out().flush();
-        return selection.findings().isEmpty() ? 0 : 1;
+        Target.Request request =
+                new Target.Request(words, allNamespaces ? null : namespace, allNamespaces || namespace != null);
+        return query.ask(console, cluster -> explain(cluster, request.resolve(cluster)));
     }
 
-    private Scope scope() {
-        if (!target.matches("([^/]+(/[^/]+)?)?")) {
-            throw new BadInputException("'" + target + "' is not NAMESPACE or NAMESPACE/NAME");
+    private int explain(Cluster cluster, Target target) {
+        Filter ofProject = project == null ? target.filter() : target.filter().with(Field.PROJECT, project);
+        Filter filter = problem == null ? ofProject : ofProject.with(Field.PROBLEM, problem);
+        ReportView view = cluster.report(filter);
+        if (Boolean.FALSE.equals(view.exists())) {
+            String message = (view.stale() ? "the cluster, as last seen, has" : "the cluster has")
+                    + " nothing that matches " + describe(target);
+            if (target.mustExist()) {
+                throw new BadInputException(message);
+            }
+            console.warn(message);
         }
-        String[] parts = target.split("/", -1);
-        return new Scope(project, parts[0], parts.length > 1 ? parts[1] : "");
+        if (problem != null && view.matching() == 0) {
+            throw new BadInputException("there is no problem '" + problem + "' here; it may be over");
+        }
+        output.print(console, view, style -> ReportText.of(view, filter, style));
+        if (view.matching() > 0) {
+            return Status.NO;
+        }
+        Headline headline = Headline.of(view);
+        if (view.stale() || headline.level() == Headline.Level.UNKNOWN) {
+            console.warn(headline.sentence());
+            return Status.ERROR;
+        }
+        return Status.YES;
     }
 
-    private Snapshot listOnce(Clock clock) throws InterruptedException {
-        try (EventLoops loops = new EventLoops();
-                ApiSource source = sourceOptions.live(loops.vertx(), clock)) {
-            return SingleList.await(source, clock, console.err());
+    private String describe(Target target) {
+        if (project == null) {
+            return target.description();
         }
+        return target.description().isEmpty()
+                ? "'" + project + "'"
+                : target.description() + " in project '" + project + "'";
     }
 }

@@ -1,14 +1,18 @@
 package kraftlet.exporter.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import kraftlet.exporter.metrics.Build;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Text;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Help;
 import picocli.CommandLine.Model.OptionSpec;
 
 /** The entry point. Whatever goes wrong with the input ends in one line and exit status 2. */
@@ -18,10 +22,12 @@ import picocli.CommandLine.Model.OptionSpec;
         versionProvider = Main.Version.class,
         description =
                 "Reports a cluster's kraftlet nodes, and every instance or pod that is stuck, with its root cause.",
-        footer = "%nWith no command, serve runs.%n")
+        footer = "%nWith no command, serve runs; under kubectl, explain. COMMAND --help lists a command's options.%n")
 public final class Main {
     static final String NAME = "kraftlet-exporter";
-    static final int ERROR = 2;
+
+    /** Set by the script that kubectl runs as a plugin. */
+    private static final String PLUGIN = "KRAFTLET_EXPORTER_PLUGIN";
 
     static final class Version implements CommandLine.IVersionProvider {
         @Override
@@ -38,16 +44,45 @@ public final class Main {
             try {
                 LoggerFactory.getLogger(Main.class).error("Stopping: thread {} failed", thread.getName(), error);
             } finally {
-                Runtime.getRuntime().halt(ERROR);
+                Runtime.getRuntime().halt(Status.ERROR);
             }
         });
-        System.exit(run(args, new Console(System.in, System.out, System.err)));
+        System.exit(run(args, Console.system()));
     }
 
     static int run(String[] args, Console console) {
-        CommandLine commands = new CommandLine(new Main())
+        boolean plugin = !console.variable(PLUGIN).isEmpty();
+        String defaultCommand = plugin ? "explain" : "serve";
+        CommandLine commands = commands(console).setCommandName(plugin ? "kubectl kraftlet" : NAME);
+        List<String> words = new ArrayList<>(List.of(args));
+        if (!words.isEmpty() && words.get(0).equals(Completion.REQUEST)) {
+            Completion.answer(commands, defaultCommand, words.subList(1, words.size()))
+                    .forEach(console.out()::println);
+            return Status.YES;
+        }
+        if (!words.isEmpty() && words.get(0).equals("help")) {
+            words.set(0, "--help");
+        }
+        if (words.size() == 1 && Set.of("--help", "-h").contains(words.get(0))) {
+            commands.usage(console.out());
+            Stream.of(defaultCommand, "explain")
+                    .distinct()
+                    .forEach(name ->
+                            requireNonNull(commands.getSubcommands().get(name)).usage(console.out()));
+            return Status.YES;
+        }
+        // The command may stand anywhere among the options, or be left out.
+        int index = commandIndex(words, commands);
+        words.add(0, index < 0 ? defaultCommand : words.remove(index));
+        return commands.execute(words.toArray(String[]::new));
+    }
+
+    static CommandLine commands(Console console) {
+        return new CommandLine(new Main())
                 .addSubcommand(new Serve(console))
                 .addSubcommand(new Explain(console))
+                .addSubcommand(new Completion(console))
+                .setColorScheme(Help.defaultColorScheme(console.colour() ? Help.Ansi.ON : Help.Ansi.OFF))
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOverwrittenOptionsAllowed(true)
@@ -61,28 +96,19 @@ public final class Main {
                         return fail(console, String.valueOf(e.getMessage()));
                     }
                     LoggerFactory.getLogger(Main.class).error("Internal error", e);
-                    return ERROR;
+                    return Status.ERROR;
                 });
-        if (args.length == 1 && Set.of("--help", "-h", "help").contains(args[0])) {
-            commands.usage(console.out());
-            commands.getSubcommands().values().forEach(command -> command.usage(console.out()));
-            return 0;
-        }
-        return commands.execute(commandFirst(args, commands));
     }
 
-    /** Lets the command stand anywhere among the options, or be left out. */
-    private static String[] commandFirst(String[] args, CommandLine commands) {
-        List<String> ordered = new ArrayList<>(List.of(args));
-        String command = "serve";
-        for (int i = 0; i < args.length; i++) {
-            if (commands.getSubcommands().containsKey(args[i]) && (i == 0 || !takesValue(args[i - 1], commands))) {
-                command = ordered.remove(i);
-                break;
+    /** Which of the words is a command's name, or -1. */
+    static int commandIndex(List<String> words, CommandLine commands) {
+        for (int i = 0; i < words.size(); i++) {
+            if (commands.getSubcommands().containsKey(words.get(i))
+                    && (i == 0 || !takesValue(words.get(i - 1), commands))) {
+                return i;
             }
         }
-        ordered.add(0, command);
-        return ordered.toArray(String[]::new);
+        return -1;
     }
 
     private static boolean takesValue(String argument, CommandLine commands) {
@@ -94,6 +120,6 @@ public final class Main {
 
     private static int fail(Console console, String message) {
         console.err().println(NAME + ": " + Text.printable(message));
-        return ERROR;
+        return Status.ERROR;
     }
 }

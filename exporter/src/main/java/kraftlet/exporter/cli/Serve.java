@@ -13,6 +13,7 @@ import kraftlet.exporter.app.Application;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.metrics.Build;
 import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.source.ApiSource;
 import kraftlet.exporter.source.Source;
 import kraftlet.exporter.web.security.WebSecurity;
 import org.jspecify.annotations.Nullable;
@@ -75,15 +76,16 @@ final class Serve implements Callable<Integer> {
         Diagnosis diagnosis = options.diagnosis();
         WebSecurity security = webConfig == null ? WebSecurity.none() : WebSecurity.load(webConfig);
         Clock clock = sourceOptions.clock();
-        Optional<Source> offline = sourceOptions.offline(console, clock);
-        Application.Builder settings = Application.reading(
-                        vertx -> offline.orElseGet(() -> sourceOptions.live(vertx, clock)))
+        Optional<Source> offline = sourceOptions.offline(console, clock, LOG::warn);
+        Application.Builder settings = Application.reading(vertx -> offline.orElseGet(
+                        () -> new ApiSource(vertx, sourceOptions.live(), Application.USER_AGENT, clock)))
+                .provenance(sourceOptions.provenance())
                 .clock(clock)
                 .diagnosis(diagnosis)
                 .address(address)
                 .security(security)
                 .maxSeries(maxSeries)
-                .environment(System.getenv());
+                .environment(console.environment());
         try (Shutdown shutdown = new Shutdown();
                 Application application = settings.listen()) {
             shutdown.arm();
@@ -91,7 +93,7 @@ final class Serve implements Callable<Integer> {
             application.follow();
             shutdown.await();
         }
-        return 0;
+        return Status.YES;
     }
 
     private InetSocketAddress address() {

@@ -1,23 +1,23 @@
 package kraftlet.exporter.cli;
 
-import io.vertx.core.Vertx;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import kraftlet.exporter.metrics.Build;
+import kraftlet.exporter.app.query.DemoFleet;
 import kraftlet.exporter.model.BadInputException;
-import kraftlet.exporter.model.Times;
-import kraftlet.exporter.source.ApiSource;
+import kraftlet.exporter.render.Provenance;
+import kraftlet.exporter.render.Provenance.Origin;
 import kraftlet.exporter.source.ClusterConfig;
 import kraftlet.exporter.source.Demo;
-import kraftlet.exporter.source.DumpReader;
 import kraftlet.exporter.source.Source;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that say where the cluster's objects come from. */
+/** The options that say where one cluster's objects come from. */
 final class SourceOptions {
     @Option(
             names = "--kubeconfig",
@@ -34,13 +34,11 @@ final class SourceOptions {
     @Option(
             names = "--from-file",
             paramLabel = "FILE",
-            description = "Read a dump, or - for standard input: kubectl get nodes,namespaces,pods -A -o yaml")
-    private @Nullable String dump;
+            description =
+                    "Read a dump (kubectl get nodes,namespaces,pods -A -o yaml), a directory or an archive of them, or - for standard input. Several make one cluster.")
+    private List<String> dumps = new ArrayList<>();
 
-    @Option(
-            names = "--at",
-            paramLabel = "TIME",
-            description = "The time at which the dump is judged, such as 2026-09-14T19:00:00Z (default: now).")
+    @Option(names = "--at", paramLabel = "TIME", description = DumpFiles.AT)
     private @Nullable String at;
 
     @Option(
@@ -48,40 +46,57 @@ final class SourceOptions {
             description = "Read the built-in incident: three instances that have waited four days for a kraftlet node.")
     private boolean demo;
 
+    @Option(
+            names = "--cluster.name",
+            paramLabel = "NAME",
+            description = "What to call the cluster (default: the context, or the dump's name).")
+    private String name = "";
+
     boolean isDemo() {
         return demo;
     }
 
+    boolean readsStandardInput() {
+        return dumps.contains(DumpFiles.STANDARD_INPUT);
+    }
+
+    /** Whether any of these options is given. */
+    boolean isGiven() {
+        return sources() > 0 || at != null || !name.isEmpty();
+    }
+
+    private long sources() {
+        return Stream.of(demo, !dumps.isEmpty(), kubeconfig != null || context != null)
+                .filter(given -> given)
+                .count();
+    }
+
     Clock clock() {
-        if (at == null) {
-            return Clock.systemUTC();
-        }
-        if (dump == null) {
-            throw new BadInputException("--at goes with --from-file");
-        }
-        try {
-            return Clock.fixed(Times.parse(at), ZoneOffset.UTC);
-        } catch (BadInputException e) {
-            throw new BadInputException("--at: " + e.getMessage(), e);
-        }
+        return DumpFiles.clock(at, !dumps.isEmpty());
     }
 
     /** The dump or the demo, or empty if the source is a live cluster. */
-    Optional<Source> offline(Console console, Clock clock) {
-        if (Stream.of(demo, dump != null, kubeconfig != null || context != null)
-                        .filter(given -> given)
-                        .count()
-                > 1) {
+    Optional<Source> offline(Console console, Clock clock, Consumer<String> warnings) {
+        if (sources() > 1) {
             throw new BadInputException("give only one source: --demo, --from-file, or --kubeconfig and --context");
         }
-        if (dump == null) {
+        if (dumps.isEmpty()) {
             return demo ? Optional.of(Demo.at(clock.instant())) : Optional.empty();
         }
-        return Optional.of(
-                dump.equals("-") ? DumpReader.read(console.in(), "standard input") : DumpReader.read(Path.of(dump)));
+        return Optional.of(DumpFiles.read(dumps, console, warnings));
     }
 
-    ApiSource live(Vertx vertx, Clock clock) {
-        return new ApiSource(vertx, new ClusterConfig(kubeconfig, context), Main.NAME + "/" + Build.VERSION, clock);
+    ClusterConfig live() {
+        return new ClusterConfig(kubeconfig, context);
+    }
+
+    Provenance provenance() {
+        if (demo) {
+            return new Provenance(name.isEmpty() ? DemoFleet.INCIDENT : name, Origin.DEMO);
+        }
+        if (!dumps.isEmpty()) {
+            return new Provenance(name.isEmpty() ? DumpFiles.name(dumps.get(0)) : name, Origin.FILE);
+        }
+        return new Provenance(name.isEmpty() ? Optional.ofNullable(context).orElse("") : name, Origin.LIVE);
     }
 }

@@ -12,6 +12,7 @@ import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
+import kraftlet.exporter.render.Provenance;
 import org.junit.jupiter.api.Test;
 
 class DiagnosisLoopTest {
@@ -19,6 +20,7 @@ class DiagnosisLoopTest {
     private Snapshot cluster =
             snapshot(node("a"), rejected("old"), bound("new", "a").metadata("creationTimestamp: " + ago(0)));
     private final DiagnosisLoop loop = new DiagnosisLoop(
+            Provenance.UNNAMED,
             unused -> cluster,
             Diagnosis.DEFAULT,
             ((InstantSource) () -> now).withZone(ZoneOffset.UTC),

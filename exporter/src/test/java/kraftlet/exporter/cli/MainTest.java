@@ -234,7 +234,8 @@ class MainTest {
         String page = Files.readString(Path.of("../docs/configuration.md"));
         String example = page.split("```(yaml)?\n", -1)[1];
 
-        List<RuntimeSpec> runtimes = ConfigFile.read(Path.of(file("\ufeff" + example.replace("\n", "\r\n"))));
+        List<RuntimeSpec> runtimes = ConfigFile.read(Path.of(file("\ufeff" + example.replace("\n", "\r\n"))))
+                .runtimes();
 
         assertThat(runtimes)
                 .startsWith(RuntimeSpec.UNIKRAFT)

@@ -1,0 +1,107 @@
+package kraftlet.exporter.cli;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.stream.Stream;
+import kraftlet.exporter.app.query.ExporterCredentials;
+import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.source.TextFile;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say how to log in to a running exporter, and how long to wait for any server. */
+final class ClientOptions {
+    @Option(
+            names = "--server.ca-file",
+            paramLabel = "FILE",
+            description = "The authority of the exporter's certificate (default: the system's).")
+    private @Nullable Path ca;
+
+    @Option(
+            names = "--server.tls-name",
+            paramLabel = "NAME",
+            description = "The name in that certificate, if it is not the URL's host.")
+    private String tlsName = "";
+
+    @Option(names = "--server.cert-file", paramLabel = "FILE", description = "A client certificate.")
+    private @Nullable Path certificate;
+
+    @Option(names = "--server.key-file", paramLabel = "FILE", description = "Its key.")
+    private @Nullable Path key;
+
+    @Option(names = "--server.user", paramLabel = "USER", description = "A user for basic auth.")
+    private String user = "";
+
+    @Option(
+            names = "--server.password-file",
+            paramLabel = "FILE",
+            description = "Its password (default: the variable " + ExporterCredentials.PASSWORD_VARIABLE + ").")
+    private @Nullable Path password;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "DURATION",
+            converter = GoDuration.class,
+            description = "How long a cluster or an exporter may take to answer (default: 20s).")
+    private Duration timeout = Duration.ofSeconds(20);
+
+    Duration timeout() {
+        if (timeout.isZero()) {
+            throw new BadInputException("--timeout must be more than 0");
+        }
+        return timeout;
+    }
+
+    boolean hasCredentials() {
+        return !(tlsName + user).isEmpty()
+                || Stream.of(ca, certificate, key, password).anyMatch(Objects::nonNull);
+    }
+
+    ExporterCredentials credentials(Console console) {
+        if ((certificate == null) != (key == null)) {
+            throw new BadInputException("--server.cert-file and --server.key-file go together");
+        }
+        String keyText = read("--server.key-file", key);
+        if (key != null && (!keyText.contains("PRIVATE KEY-----") || keyText.contains("ENCRYPTED"))) {
+            throw new BadInputException("--server.key-file: " + key + " holds no unencrypted PEM key");
+        }
+        return new ExporterCredentials(
+                certificates("--server.ca-file", ca),
+                certificates("--server.cert-file", certificate),
+                keyText,
+                tlsName,
+                user,
+                password == null
+                        ? console.variable(ExporterCredentials.PASSWORD_VARIABLE)
+                        : read("--server.password-file", password)
+                                .lines()
+                                .findFirst()
+                                .orElse(""));
+    }
+
+    private static String certificates(String option, @Nullable Path file) {
+        String text = read(option, file);
+        if (file != null && !text.contains("-----BEGIN CERTIFICATE-----")) {
+            throw new BadInputException(option + ": " + file + " holds no PEM certificate");
+        }
+        return text;
+    }
+
+    private static String read(String option, @Nullable Path file) {
+        if (file == null) {
+            return "";
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            StringWriter text = new StringWriter();
+            new TextFile(in).transferTo(text);
+            return text.toString();
+        } catch (IOException e) {
+            throw new BadInputException(option + ": cannot read " + file + ": " + TextFile.problem(e), e);
+        }
+    }
+}
