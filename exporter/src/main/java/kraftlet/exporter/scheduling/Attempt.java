@@ -114,7 +114,11 @@ public final class Attempt {
             List<Remark> own =
                     stage.filter == null ? List.of() : stage.filter.current().remarks(stage.before, stage.after);
             boolean skipped = !own.isEmpty() && own.stream().anyMatch(Remark.Skipped.class::isInstance);
-            steps.add(new StepCount(stage.check, stage.after.size(), skipped));
+            boolean leftOut =
+                    stage.check == Check.ATTACH_LIMITS && own.stream().anyMatch(Remark.SourceUnseen.class::isInstance);
+            if (!leftOut) {
+                steps.add(new StepCount(stage.check, stage.after.size(), skipped));
+            }
             remarks.addAll(own);
         }
         return new Fit.Fits(stages.get(stages.size() - 1).after, List.copyOf(steps), List.copyOf(remarks));

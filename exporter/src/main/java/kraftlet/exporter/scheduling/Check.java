@@ -5,6 +5,7 @@ public enum Check {
     NODE_SELECTOR("NodeAffinity"),
     NODE_SIZE("NodeResourcesFit"),
     VOLUMES("VolumeBinding", "VolumeRestrictions", "VolumeZone"),
+    DEVICES("DynamicResources"),
     POD_AFFINITY("InterPodAffinity"),
     TAINTS("TaintToleration"),
     READINESS("TaintToleration"),
@@ -12,7 +13,9 @@ public enum Check {
     CAPACITY("NodeResourcesFit"),
     HOST_PORTS("NodePorts"),
     SPREAD("PodTopologySpread"),
-    ANTI_AFFINITY("InterPodAffinity");
+    ANTI_AFFINITY("InterPodAffinity"),
+    FREE_DEVICES("DynamicResources"),
+    ATTACH_LIMITS("NodeVolumeLimits");
 
     private final String plugins;
 

@@ -24,6 +24,9 @@ public sealed interface ClaimLimit {
     /** It names a volume, and is not bound to it. */
     record AwaitsVolume(String volume) implements ClaimLimit {}
 
+    /** Its phase is Bound, but the volume controller has not marked the binding as complete. */
+    record BindingIncomplete(String volume) implements ClaimLimit {}
+
     record NoClass() implements ClaimLimit {}
 
     record ClassMissing(String className) implements ClaimLimit {}
@@ -39,6 +42,14 @@ public sealed interface ClaimLimit {
     record ProvisioningFor(String node) implements Place {}
 
     record ProvisionsOnlyAt(StorageClass storageClass) implements Place {}
+
+    /**
+     * Its CSI driver reports too little room on some nodes.
+     *
+     * @param largest the largest volume that it can make anywhere; negative if it reports none
+     * @param roomy the nodes where it can make this one
+     */
+    record NeedsCapacity(String className, long bytes, long largest, NodeSet roomy) implements Place {}
 
     record NeedsFreeVolume(String className, Sample<Volume> free) implements Place {}
 }

@@ -1,16 +1,21 @@
 package kraftlet.exporter.scheduling;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Namespace;
 import kraftlet.exporter.model.NodeAffinity;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Selector;
 import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.scheduling.devices.DeviceIndex;
 import kraftlet.exporter.scheduling.index.Assumptions;
+import kraftlet.exporter.scheduling.index.Attachments;
 import kraftlet.exporter.scheduling.index.Lazy;
 import kraftlet.exporter.scheduling.index.NearMiss;
 import kraftlet.exporter.scheduling.index.NodeIndex;
@@ -31,6 +36,9 @@ public sealed class ClusterIndex permits Fork {
     private final NodeIndex nodeIndex;
     private final PodIndex podIndex;
     private final Lazy<StorageIndex> storage;
+    private final Lazy<DeviceIndex> devices;
+    private final Lazy<Attachments> attachments;
+    private final Map<String, List<Pod>> nominated;
     private final Assumptions assumptions;
     private final PlacedPods placed;
 
@@ -43,10 +51,18 @@ public sealed class ClusterIndex permits Fork {
             bound.add(new ArrayList<>());
             infos[i] = new NodeInfo(byName.get(i), i, bound.get(i));
         }
+        nominated = new HashMap<>();
         for (Pod pod : inventory.pods()) {
             int node = byName.indexOf(pod.nodeName());
             if (node >= 0 && !pod.isFinished()) {
                 bound.get(node).add(pod);
+            } else if (!pod.isBound()
+                    && !pod.isFinished()
+                    && pod.deletion() == null
+                    && !pod.status().nominatedNode().isEmpty()) {
+                nominated
+                        .computeIfAbsent(pod.status().nominatedNode(), unused -> new ArrayList<>())
+                        .add(pod);
             }
         }
         this.snapshot = snapshot;
@@ -54,6 +70,8 @@ public sealed class ClusterIndex permits Fork {
         nodes = new NodeSet(infos, byName.matching(Selector.EVERYTHING));
         podIndex = new PodIndex(bound, inventory.namespaces(), byName);
         storage = new Lazy<>(() -> new StorageIndex(snapshot, byName));
+        devices = new Lazy<>(() -> new DeviceIndex(inventory, byName));
+        attachments = new Lazy<>(() -> new Attachments(this));
         assumptions = new Assumptions();
         placed = new PlacedPods(podIndex, assumptions);
     }
@@ -64,6 +82,9 @@ public sealed class ClusterIndex permits Fork {
         nodeIndex = parent.nodeIndex;
         podIndex = parent.podIndex;
         storage = parent.storage;
+        devices = parent.devices;
+        attachments = parent.attachments;
+        nominated = parent.nominated;
         infos = parent.infos.clone();
         nodes = new NodeSet(infos, parent.nodes.bits());
         assumptions = parent.assumptions.copy();
@@ -123,6 +144,29 @@ public sealed class ClusterIndex permits Fork {
 
     public StorageIndex storage() {
         return storage.get();
+    }
+
+    public DeviceIndex devices() {
+        return devices.get();
+    }
+
+    public Attachments attachments() {
+        return attachments.get();
+    }
+
+    /** The pods that wait for a preemption, by the name of the node that they are nominated for. */
+    public Map<String, List<Pod>> nominated() {
+        return nominated;
+    }
+
+    /** Whether the view of that resource was in step with the cluster when the pod began to wait. */
+    public boolean knows(Resource resource, Pod pod) {
+        return StorageIndex.knows(snapshot, resource, pod);
+    }
+
+    /** Whether an object that is not in the view can be said not to exist. */
+    public boolean isMissing(Resource resource, Key key, Pod pod) {
+        return knows(resource, pod) && !snapshot.inventory().isUnreadable(resource, key);
     }
 
     /** How it differs from the snapshot: not at all, unless it is a fork. */

@@ -6,6 +6,8 @@ import kraftlet.exporter.model.HostPort;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.NodeAffinity;
 import kraftlet.exporter.model.Requirement;
+import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.ResourceClaim;
 import kraftlet.exporter.model.Selector;
 import kraftlet.exporter.model.Spread;
 import kraftlet.exporter.model.Taint;
@@ -39,15 +41,18 @@ public sealed interface Culprit {
     /** The pod would not fit even on an empty node. */
     record TooLarge(Shortage shortage) implements Culprit {}
 
-    record NoRoom(Shortage shortage) implements Culprit {}
+    /** Without the nominated pods that room is {@code heldFor}, it would fit. */
+    record NoRoom(Shortage shortage, Sample<Key> heldFor) implements Culprit {}
 
     /**
      * A claim rules out the last of the nodes.
      *
+     * @param lastingName the claim's name, less the pod's if it was made for this pod
      * @param nodes those that the pod's earlier claims left
      * @param earlier the claims that ruled the others out
      */
-    record ClaimUnusable(String claim, ClaimLimit limit, NodeSet nodes, List<Remark.ClaimNarrows> earlier)
+    record ClaimUnusable(
+            String claim, String lastingName, ClaimLimit limit, NodeSet nodes, List<Remark.ClaimNarrows> earlier)
             implements Culprit {}
 
     /** A term matches no pod. Those {@code elsewhere} match its selector, outside its namespaces. */
@@ -76,9 +81,58 @@ public sealed interface Culprit {
 
     record NodeTaint(String node, Taint taint) {}
 
-    record NotReady(NodeSet nodes, Sample<NodeTaint> taints) implements Culprit {}
+    /** The node that has been down the {@code longest} stays the same when another fails. */
+    record NotReady(NodeSet nodes, NodeInfo longest, Sample<NodeTaint> taints) implements Culprit {}
 
-    record Cordoned(NodeSet nodes) implements Culprit {}
+    /**
+     * The nodes are closed to new pods.
+     *
+     * @param longest the one that has been cordoned the longest, among those that are not leaving if there are any
+     * @param leaving those that an autoscaler is removing
+     */
+    record Cordoned(NodeSet nodes, NodeInfo longest, Sample<NodeTaint> leaving) implements Culprit {}
+
+    record NodeAtLimit(String node, int attached, int limit) {}
+
+    /** The driver cannot attach the pod's {@code volumes} on the {@code full} nodes. Other drivers rule out the rest. */
+    record AttachLimit(String driver, int volumes, Sample<NodeAtLimit> full, NodeSet nodes) implements Culprit {}
+
+    /**
+     * Only the scheduler says that the nodes are at their attach limit.
+     *
+     * @param limitsSeen whether their limits can be seen, and the pods' volumes are below them
+     */
+    record AttachLimitReported(Sample<String> drivers, NodeSet nodes, boolean limitsSeen) implements Culprit {}
+
+    record DeviceClaimUnmade(String template) implements Culprit {}
+
+    /** The template is empty if the pod names the claim itself. */
+    record DeviceClaimMissing(Key claim, String template) implements Culprit {}
+
+    record DeviceClaimDeleting(String claim) implements Culprit {}
+
+    record DeviceClassMissing(String className, String request) implements Culprit {}
+
+    /** The claim is allocated already, in a place with no suitable node. */
+    record DevicesElsewhere(String claim, NodeAffinity place, NodeSet nodes) implements Culprit {}
+
+    /**
+     * No node has the devices.
+     *
+     * @param extendedResource what the pod asked for, if not a claim; else empty
+     * @param free whether the nodes have them, but in use
+     * @param roomiest the nodes on which this request fails even alone, with the devices that they have for it
+     */
+    record NoDevices(
+            ResourceClaim.Option option,
+            String extendedResource,
+            boolean free,
+            Sample<Shortage.Room> roomiest,
+            NodeSet nodes)
+            implements Culprit {}
+
+    /** Only the scheduler says that the devices cannot be had. See {@link Remark.DevicesUnjudged}. */
+    record DevicesRefused(Sample<String> classes, NodeSet nodes, List<Resource> unseen) implements Culprit {}
 
     record PortHolder(String node, Key pod) {}
 

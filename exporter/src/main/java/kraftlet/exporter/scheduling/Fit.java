@@ -1,6 +1,9 @@
 package kraftlet.exporter.scheduling;
 
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
+import kraftlet.exporter.model.Resource;
 
 /** The answer for one pod. */
 public sealed interface Fit {
@@ -13,6 +16,19 @@ public sealed interface Fit {
     /** False if a step let nodes pass for want of data. */
     default boolean isCertain() {
         return steps().stream().noneMatch(StepCount::skipped);
+    }
+
+    /** The optional sources that a step would have used, and could not see. */
+    default List<Resource> unseen() {
+        Set<Resource> unseen = EnumSet.noneOf(Resource.class);
+        for (Remark remark : remarks()) {
+            if (remark instanceof Remark.SourceUnseen source) {
+                unseen.add(source.resource());
+            } else if (remark instanceof Remark.DevicesUnjudged devices) {
+                unseen.addAll(devices.unseen());
+            }
+        }
+        return List.copyOf(unseen);
     }
 
     record Fits(NodeSet nodes, List<StepCount> steps, List<Remark> remarks) implements Fit {}

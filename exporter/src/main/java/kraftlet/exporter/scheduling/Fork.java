@@ -3,6 +3,7 @@ package kraftlet.exporter.scheduling;
 import java.util.BitSet;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.scheduling.devices.DeviceAllocator;
 import kraftlet.exporter.scheduling.index.Placed;
 import kraftlet.exporter.scheduling.steps.VolumeBinder;
 
@@ -22,6 +23,7 @@ public final class Fork extends ClusterIndex {
         if (!pod.claims().isEmpty()) {
             VolumeBinder.bind(pod, node, this);
         }
+        DeviceAllocator.reserve(pod, node, this);
         assumptions().add(new Placed(pod, index));
     }
 

@@ -3,12 +3,16 @@ package kraftlet.exporter.scheduling;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.scheduling.devices.DeviceNeeds;
 import kraftlet.exporter.scheduling.index.Assumptions;
 import kraftlet.exporter.scheduling.steps.AntiAffinityStep;
+import kraftlet.exporter.scheduling.steps.AttachLimitStep;
 import kraftlet.exporter.scheduling.steps.CapacityStep;
 import kraftlet.exporter.scheduling.steps.CordonStep;
+import kraftlet.exporter.scheduling.steps.DeviceStep;
 import kraftlet.exporter.scheduling.steps.HostPortStep;
 import kraftlet.exporter.scheduling.steps.NodeSelectorStep;
 import kraftlet.exporter.scheduling.steps.NodeSizeStep;
@@ -25,11 +29,15 @@ import org.jspecify.annotations.Nullable;
  * thread.
  */
 public final class Narrowing {
-    /** Those up to the taints ask which nodes the pod is meant for, the rest what is wrong with those nodes now. */
+    /**
+     * Those up to the taints ask which nodes the pod is meant for, the rest what is wrong with those nodes now. The
+     * last two may rest on the scheduler's word, so every cause that the objects show comes before them.
+     */
     static final List<Step<?>> STEPS = List.of(
             new NodeSelectorStep(),
             new NodeSizeStep(),
             new VolumeStep(),
+            new DeviceStep(false),
             new PodAffinityStep(),
             new TaintStep(),
             new ReadinessStep(),
@@ -37,7 +45,9 @@ public final class Narrowing {
             new CapacityStep(),
             new HostPortStep(),
             new SpreadStep(),
-            new AntiAffinityStep());
+            new AntiAffinityStep(),
+            new DeviceStep(true),
+            new AttachLimitStep());
 
     /** A filter can hold a number per node, so the caches are emptied when they reach this many entries. */
     private static final int CACHE_SIZE = 2048;
@@ -57,6 +67,11 @@ public final class Narrowing {
     /** Pods that agree in all that the steps read get the same object. */
     public Fit of(Pod pod) {
         return attempt(pod).fit();
+    }
+
+    /** A device claim or class that is missing. The scheduler may then give no answer at all. */
+    public Optional<Culprit> deviceFault(Pod pod) {
+        return Optional.ofNullable(DeviceNeeds.of(pod, index)).map(DeviceNeeds::fault);
     }
 
     public Attempt attempt(Pod pod) {

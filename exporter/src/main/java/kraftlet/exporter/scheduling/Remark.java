@@ -3,6 +3,7 @@ package kraftlet.exporter.scheduling;
 import java.util.List;
 import kraftlet.exporter.model.AffinityTerm;
 import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.Resource;
 
 /** Something that a step found, which bears on a later step's culprit. */
 public sealed interface Remark {
@@ -10,6 +11,14 @@ public sealed interface Remark {
     sealed interface Skipped extends Remark {}
 
     record ClaimsUnseen(Sample<String> claims) implements Skipped {}
+
+    /** With no source unseen, it is a selector, a constraint, a template or a shared device that cannot be judged. */
+    record DevicesUnjudged(List<Resource> unseen) implements Skipped {}
+
+    /** A rule that seldom applies was left out, because its source cannot be seen. */
+    record SourceUnseen(Resource resource) implements Remark {}
+
+    record HasDevices(NodeSet nodes) implements Remark {}
 
     /** A claim that ruled some nodes out. */
     record ClaimNarrows(String claim, ClaimLimit limit) implements Remark {}

@@ -32,6 +32,7 @@ public final class FitWording {
             case NODE_SELECTOR -> new Label("node selector", Cause.NO_MATCHING_NODE);
             case NODE_SIZE -> new Label("node size", Cause.EXCEEDS_NODE_SIZE);
             case VOLUMES -> new Label("volumes", Cause.VOLUME);
+            case DEVICES -> new Label("devices", Cause.DEVICE_CLAIM);
             case POD_AFFINITY -> new Label("pod affinity", Cause.POD_AFFINITY);
             case TAINTS -> new Label("taints", Cause.UNTOLERATED_TAINT);
             case READINESS -> new Label("node readiness", Cause.NODES_NOT_READY);
@@ -40,6 +41,8 @@ public final class FitWording {
             case HOST_PORTS -> new Label("host ports", Cause.HOST_PORT_CONFLICT);
             case SPREAD -> new Label("topology spread", Cause.TOPOLOGY_SPREAD);
             case ANTI_AFFINITY -> new Label("pod anti-affinity", Cause.POD_ANTI_AFFINITY);
+            case FREE_DEVICES -> new Label("free devices", Cause.DEVICE_CLAIM);
+            case ATTACH_LIMITS -> new Label("attach limits", Cause.VOLUME);
         };
     }
 
@@ -75,6 +78,10 @@ public final class FitWording {
         return new Words(CulpritWording.detail(culprit), "", "").detail();
     }
 
+    public static Words words(Culprit culprit) {
+        return CulpritWording.words(culprit);
+    }
+
     /** Of the pod, only the scheduler's name is used, and only if the pod fits. */
     public static Words words(Fit fit, Pod pod) {
         Words words = fit instanceof Fit.Blocked blocked
@@ -84,13 +91,18 @@ public final class FitWording {
                         "Every step is passed by " + Phrases.some(((Fit.Fits) fit).nodes())
                                 + ", yet the scheduler has not placed the pod.",
                         "Read the pod's events. The scheduler may be about to retry, or a rule that is not checked here applies:"
-                                + " a device claim, a volume limit, storage capacity or a plugin.");
-        return fit.remarks().isEmpty() ? words : Phrases.plus(words, remarks(fit));
+                                + " that of a scheduler plugin or extender, or of a check that was skipped.");
+        String remarks = remarks(fit);
+        return remarks.isEmpty() ? words : Phrases.plus(words, remarks);
     }
 
     /** What narrowed the choice on the way, and what could not be checked; or empty. */
     public static String remarks(Fit fit) {
-        return fit.remarks().stream().map(FitWording::remark).collect(Collectors.joining(" "));
+        // A rule that was left out can only rule out more nodes, so it matters only if some are left.
+        return fit.remarks().stream()
+                .filter(remark -> fit instanceof Fit.Fits || !(remark instanceof Remark.SourceUnseen))
+                .map(FitWording::remark)
+                .collect(Collectors.joining(" "));
     }
 
     private static String remark(Remark remark) {
@@ -99,6 +111,15 @@ public final class FitWording {
         }
         if (remark instanceof Remark.ClaimNarrows narrows) {
             return VolumeWording.narrows(narrows);
+        }
+        if (remark instanceof Remark.SourceUnseen unseen) {
+            return VolumeWording.sourceUnseen(unseen);
+        }
+        if (remark instanceof Remark.DevicesUnjudged unjudged) {
+            return DeviceWording.unjudged(unjudged);
+        }
+        if (remark instanceof Remark.HasDevices devices) {
+            return DeviceWording.hasDevices(devices);
         }
         if (remark instanceof Remark.NeedsLabels labels) {
             return InterPodWording.needsLabels(labels);

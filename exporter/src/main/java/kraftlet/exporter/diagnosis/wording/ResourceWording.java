@@ -25,7 +25,11 @@ final class ResourceWording {
 
     static Sentences noRoom(Culprit.NoRoom culprit) {
         return new Sentences(
-                explain(culprit.shortage(), "free"),
+                explain(culprit.shortage(), "free")
+                        + (culprit.heldFor().isEmpty()
+                                ? ""
+                                : " The room that it would need is held for " + Phrases.some(culprit.heldFor())
+                                        + ", nominated with no lower priority."),
                 "Add a suitable node, or free " + culprit.shortage().resource()
                         + " on one. Pods that are bound there count whether or not they run.");
     }

@@ -6,6 +6,8 @@ import java.util.stream.Collectors;
 import kraftlet.exporter.diagnosis.wording.CulpritWording.Sentences;
 import kraftlet.exporter.model.NodeAffinity;
 import kraftlet.exporter.model.Quantity;
+import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.Text;
 import kraftlet.exporter.scheduling.ClaimLimit;
 import kraftlet.exporter.scheduling.Culprit;
 import kraftlet.exporter.scheduling.Remark;
@@ -30,6 +32,50 @@ final class VolumeWording {
                 : "";
         return new Sentences(
                 earlier + "Claim " + culprit.claim() + " " + reason.reason + ruledOut + ".", reason.remedy);
+    }
+
+    /** A lack of capacity is shared by all claims of the class. */
+    static String detail(Culprit.ClaimUnusable culprit) {
+        return culprit.limit() instanceof ClaimLimit.NeedsCapacity capacity
+                ? capacity.className()
+                : culprit.lastingName();
+    }
+
+    static Sentences attachLimit(Culprit.AttachLimit culprit) {
+        int full = culprit.full().total();
+        return new Sentences(
+                "The pod needs " + Text.count(culprit.volumes(), "volume") + " of driver " + culprit.driver()
+                        + ", which would exceed the attach limit on " + Phrases.suitable(full, culprit.nodes()) + ": "
+                        + Phrases.some(
+                                culprit.full(),
+                                one -> one.node() + " has " + one.attached() + " of at most " + one.limit())
+                        + "." + (full < culprit.nodes().size() ? " Another driver's limit rules out the rest." : ""),
+                "Add a suitable node, move a pod with volumes off one, or use a machine type that can attach more. Freeing cpu or memory will not help.");
+    }
+
+    static String reportedDriver(Culprit.AttachLimitReported culprit) {
+        return culprit.drivers().isEmpty()
+                ? "attach limit"
+                : culprit.drivers().first().get(0);
+    }
+
+    static Sentences attachLimitReported(Culprit.AttachLimitReported culprit) {
+        String lead =
+                "The scheduler says that nodes are at their limit of attached volumes, and nothing else rules out "
+                        + Phrases.some(culprit.nodes()) + ".";
+        return culprit.limitsSeen()
+                ? new Sentences(
+                        lead
+                                + " The volumes of the pods there are below the limit, but the scheduler also counts VolumeAttachments.",
+                        "Look in kubectl get volumeattachments for volumes that no pod uses any more, or add a suitable node.")
+                : new Sentences(
+                        lead + " That is not checked here: csinodes are not in the dump or cannot be read.",
+                        "Add a suitable node, or move a pod with volumes off one. kubectl describe csinode shows the limits.");
+    }
+
+    static String sourceUnseen(Remark.SourceUnseen remark) {
+        return (remark.resource() == Resource.CSI_NODES ? "Attach limits were" : "Storage capacity was")
+                + " not checked: " + remark.resource().plural() + " are not in the dump or cannot be read.";
     }
 
     static String narrows(Remark.ClaimNarrows remark) {
@@ -73,6 +119,12 @@ final class VolumeWording {
                     "asks for volume " + awaits.volume() + " and is not bound to it",
                     "Read the claim's events, and check that the volume exists and is free.");
         }
+        if (limit instanceof ClaimLimit.BindingIncomplete incomplete) {
+            return new Reason(
+                    "shows as Bound to volume " + incomplete.volume()
+                            + ", but lacks the annotation pv.kubernetes.io/bind-completed, so the scheduler takes it for unbound",
+                    "Check kube-controller-manager, whose volume controller completes a binding, and that the volume's claimRef names this claim.");
+        }
         if (limit instanceof ClaimLimit.NoClass) {
             return new Reason(
                     "is not bound and has no storage class",
@@ -97,6 +149,23 @@ final class VolumeWording {
                 "Create a volume of that class, size and access mode on a suitable node.");
     }
 
+    private static Reason capacity(ClaimLimit.NeedsCapacity limit) {
+        String lead = "needs " + Quantity.format("storage", limit.bytes()) + " of class " + limit.className();
+        if (limit.largest() < 0) {
+            return new Reason(
+                    lead + ", for which no free storage capacity can be seen",
+                    "Check that the class's CSI driver runs and publishes CSIStorageCapacity objects, and that it has room.");
+        }
+        return new Reason(
+                lead
+                        + (limit.roomy().isEmpty()
+                                ? ", whose driver reports too little free storage capacity (at most "
+                                        + Quantity.format("storage", limit.largest()) + " anywhere)"
+                                : ", whose driver reports that much free storage capacity only on "
+                                        + Phrases.some(limit.roomy())),
+                "Free or add storage of that class on a suitable node, or ask for a smaller volume.");
+    }
+
     private static Reason place(ClaimLimit.Place limit) {
         if (limit instanceof ClaimLimit.BoundAt bound) {
             List<String> places = new ArrayList<>();
@@ -118,6 +187,9 @@ final class VolumeWording {
                     "has class " + only.storageClass().name() + ", which provisions only at "
                             + only.storageClass().allowedTopologies(),
                     PROVIDE);
+        }
+        if (limit instanceof ClaimLimit.NeedsCapacity capacity) {
+            return capacity(capacity);
         }
         ClaimLimit.NeedsFreeVolume needs = (ClaimLimit.NeedsFreeVolume) limit;
         return new Reason(

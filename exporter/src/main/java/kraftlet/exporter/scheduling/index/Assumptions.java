@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.NodeAffinity;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Volume;
 import kraftlet.exporter.scheduling.StorageIndex;
@@ -28,6 +29,8 @@ public final class Assumptions {
     private final Map<Key, Binding> bindings = new HashMap<>();
     private final Set<Key> takenVolumes = new HashSet<>();
     private final IdentityHashMap<Claim, VolumePool.Offer> offers = new IdentityHashMap<>();
+    private final Map<Key, NodeAffinity> devicePlaces = new HashMap<>();
+    private final BitSet takenDevices = new BitSet();
     private int generation;
 
     public Assumptions copy() {
@@ -39,6 +42,8 @@ public final class Assumptions {
         copy.templates.putAll(templates);
         copy.bindings.putAll(bindings);
         copy.takenVolumes.addAll(takenVolumes);
+        copy.devicePlaces.putAll(devicePlaces);
+        copy.takenDevices.or(takenDevices);
         return copy;
     }
 
@@ -85,6 +90,10 @@ public final class Assumptions {
         return !nodesWithRemovals.isEmpty();
     }
 
+    boolean hasRemovalsOn(int node) {
+        return nodesWithRemovals.get(node);
+    }
+
     /** Whether a pod that the snapshot has on that node is gone. */
     boolean isRemoved(Pod pod, int node) {
         return nodesWithRemovals.get(node) && (removedNodes.get(node) || removedPods.contains(pod.key()));
@@ -111,6 +120,24 @@ public final class Assumptions {
     /** Kept, so that each copy of a pod resumes the search for a free volume where the last one ended. */
     public VolumePool.Offer offer(Claim claim, StorageIndex storage) {
         return offers.computeIfAbsent(claim, storage::offerFor);
+    }
+
+    /** Where an assumed pod got the devices of a claim that other pods may share. */
+    public @Nullable NodeAffinity devicePlace(Key claim) {
+        return devicePlaces.get(claim);
+    }
+
+    public void placeDevices(Key claim, NodeAffinity place) {
+        devicePlaces.put(claim, place);
+        invalidate();
+    }
+
+    public void takeDevice(int device) {
+        takenDevices.set(device);
+    }
+
+    public boolean isDeviceTaken(int device) {
+        return takenDevices.get(device);
     }
 
     public void take(Volume volume) {

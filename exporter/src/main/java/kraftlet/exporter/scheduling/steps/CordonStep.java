@@ -1,13 +1,19 @@
 package kraftlet.exporter.scheduling.steps;
 
+import java.util.EnumSet;
 import java.util.List;
 import kraftlet.exporter.model.Taint;
 import kraftlet.exporter.model.Toleration;
 import kraftlet.exporter.scheduling.Check;
 import kraftlet.exporter.scheduling.ClusterIndex;
 import kraftlet.exporter.scheduling.Culprit;
+import kraftlet.exporter.scheduling.NodeSet;
+import kraftlet.exporter.scheduling.TaintKind;
 
-/** Keeps the nodes that are not cordoned, or whose cordon the pod tolerates. Mirrors NodeUnschedulable and TaintToleration. */
+/**
+ * Keeps the nodes that are neither cordoned nor about to be removed, unless the pod tolerates that. Mirrors
+ * NodeUnschedulable and TaintToleration.
+ */
 public final class CordonStep extends TolerationStep {
     @Override
     public Check check() {
@@ -16,8 +22,15 @@ public final class CordonStep extends TolerationStep {
 
     @Override
     public Filter prepare(List<Toleration> tolerations, ClusterIndex index) {
-        Repellents repellents = new Repellents(tolerations, Taint::marksCordon);
-        boolean heedsCordon = repellents.includes(Taint.CORDON);
-        return Filter.of(node -> !(heedsCordon && node.isCordoned()) && repellents.noneOn(node), Culprit.Cordoned::new);
+        Repellents closed = new Repellents(tolerations, EnumSet.of(TaintKind.CORDON, TaintKind.REMOVAL));
+        Repellents removal = new Repellents(tolerations, EnumSet.of(TaintKind.REMOVAL));
+        boolean heedsCordon = closed.includes(Taint.CORDON);
+        return Filter.of(node -> !(heedsCordon && node.isCordoned()) && closed.noneOn(node), nodes -> {
+            NodeSet staying = nodes.where(removal::noneOn);
+            return new Culprit.Cordoned(
+                    nodes,
+                    longest(staying.isEmpty() ? nodes : staying, closed::addedTo),
+                    removal.on(nodes.without(staying)));
+        });
     }
 }

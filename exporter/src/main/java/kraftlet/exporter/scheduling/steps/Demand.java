@@ -1,6 +1,7 @@
 package kraftlet.exporter.scheduling.steps;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -12,6 +13,20 @@ import kraftlet.exporter.scheduling.Shortage;
 
 /** Compares a pod's requests with the room that nodes have. A resource that it does not ask for is never short. */
 record Demand(Resources asked, Function<NodeInfo, Resources> room) {
+    /** Where a node does not advertise a resource that a DeviceClass serves, the device steps judge it instead. */
+    static Demand of(Resources asked, List<String> served, Function<NodeInfo, Resources> room) {
+        if (served.isEmpty()) {
+            return new Demand(asked, room);
+        }
+        return new Demand(asked, node -> {
+            Map<String, Long> lent = new HashMap<>();
+            served.stream()
+                    .filter(resource -> node.node().allocatable().get(resource) == 0)
+                    .forEach(resource -> lent.put(resource, asked.get(resource)));
+            return room.apply(node).plus(new Resources(0, 0, 0, lent));
+        });
+    }
+
     boolean fits(NodeInfo node) {
         return asked.fitsIn(room.apply(node));
     }

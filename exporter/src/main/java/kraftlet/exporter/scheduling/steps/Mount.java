@@ -2,9 +2,11 @@ package kraftlet.exporter.scheduling.steps;
 
 import java.util.Map;
 import kraftlet.exporter.model.Claim;
+import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.StorageClass;
 import kraftlet.exporter.model.Volume;
 import kraftlet.exporter.scheduling.ClaimLimit;
+import org.jspecify.annotations.Nullable;
 
 /** What one of a pod's claims needs of a node, as far as the claim's own state settles it. */
 public sealed interface Mount {
@@ -18,8 +20,20 @@ public sealed interface Mount {
 
     record Bound(String name, Volume volume, Map<String, String> zones) implements Mount {}
 
-    record Provisioning(String name, StorageClass storageClass, String node) implements Mount {}
+    record Provisioning(String name, Provisioner provisioner, String node) implements Mount {}
 
     /** It will be bound or provisioned wherever the pod goes. */
-    record OnFirstUse(String name, Claim claim, StorageClass storageClass) implements Mount {}
+    record OnFirstUse(String name, Claim claim, Provisioner provisioner) implements Mount {}
+
+    /**
+     * How a claim would get a new volume.
+     *
+     * @param checksCapacity whether the driver must have reported room for it
+     * @param unseen the source that would have said, if it cannot be seen
+     */
+    record Provisioner(
+            StorageClass storageClass,
+            long bytes,
+            boolean checksCapacity,
+            @Nullable Resource unseen) {}
 }

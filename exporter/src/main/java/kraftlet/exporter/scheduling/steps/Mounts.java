@@ -12,6 +12,7 @@ import kraftlet.exporter.model.StorageClass;
 import kraftlet.exporter.model.Volume;
 import kraftlet.exporter.scheduling.ClaimLimit;
 import kraftlet.exporter.scheduling.ClusterIndex;
+import kraftlet.exporter.scheduling.SchedulerWord;
 import kraftlet.exporter.scheduling.StorageIndex;
 import kraftlet.exporter.scheduling.index.Assumptions;
 import org.jspecify.annotations.Nullable;
@@ -40,8 +41,8 @@ record Mounts(Pod pod, ClusterIndex index) {
         }
         Claim claim = storage.claim(key);
         if (claim == null) {
-            boolean missing = storage.isMissing(Resource.CLAIMS, key, pod)
-                    || (storage.knowsAny(pod) && schedulerSaid("persistentvolumeclaim \"" + name + "\" not found"));
+            boolean missing = index.isMissing(Resource.CLAIMS, key, pod)
+                    || (storage.knowsAny(pod) && SchedulerWord.on(pod).claimIsMissing(name));
             return missing ? new Mount.Refused(name, new ClaimLimit.Missing(pod.namespace())) : new Mount.Unseen(name);
         }
         if (!storage.knows(Resource.CLAIMS, pod)) {
@@ -65,12 +66,26 @@ record Mounts(Pod pod, ClusterIndex index) {
         return pod.ephemeralClaims().contains(name);
     }
 
+    /**
+     * The scheduler goes by an annotation, not by the phase. Where no claim has the annotation, and the scheduler has
+     * rejected the pod without a word about binding, the annotations were stripped from a dump.
+     */
+    private boolean isBindingComplete(Claim claim) {
+        return claim.bindCompleted()
+                || (!index.storage().showsBindings()
+                        && (pod.isRejected() || pod.isBound())
+                        && !SchedulerWord.on(pod).claimIsUnbound());
+    }
+
     private Mount bound(Claim claim) {
+        if (!isBindingComplete(claim)) {
+            return new Mount.Refused(claim.name(), new ClaimLimit.BindingIncomplete(claim.volumeName()));
+        }
         Volume volume = index.storage().volume(claim.volumeName());
         if (volume != null) {
             return boundTo(claim, volume);
         }
-        return index.storage().isMissing(Resource.VOLUMES, Key.of(claim.volumeName()), pod)
+        return index.isMissing(Resource.VOLUMES, Key.of(claim.volumeName()), pod)
                 ? new Mount.Refused(claim.name(), new ClaimLimit.VolumeMissing(claim.volumeName()))
                 : new Mount.Unseen(claim.name());
     }
@@ -95,12 +110,12 @@ record Mounts(Pod pod, ClusterIndex index) {
         }
         String selected = assumed == null ? claim.selectedNode() : assumed.node();
         if (!selected.isEmpty()) {
-            return new Mount.Provisioning(claim.name(), storageClass, selected);
+            return new Mount.Provisioning(claim.name(), provisioner(claim, storageClass), selected);
         }
         boolean anywhere =
                 storageClass.provisions() && storageClass.allowedTopologies().equals(NodeAffinity.ANY);
         return anywhere || index.storage().knows(Resource.VOLUMES, pod)
-                ? new Mount.OnFirstUse(claim.name(), claim, storageClass)
+                ? new Mount.OnFirstUse(claim.name(), claim, provisioner(claim, storageClass))
                 : new Mount.Unseen(claim.name());
     }
 
@@ -118,16 +133,26 @@ record Mounts(Pod pod, ClusterIndex index) {
                     ? null
                     : new ClaimLimit.NotBound(className, storageClass.provisioner());
         }
-        if (index.storage().isMissing(Resource.STORAGE_CLASSES, Key.of(className), pod)) {
+        if (index.isMissing(Resource.STORAGE_CLASSES, Key.of(className), pod)) {
             return new ClaimLimit.ClassMissing(className);
         }
-        return schedulerSaid("unbound immediate PersistentVolumeClaims")
-                ? new ClaimLimit.NotBound(className, "")
-                : null;
+        return SchedulerWord.on(pod).claimIsUnbound() ? new ClaimLimit.NotBound(className, "") : null;
     }
 
-    /** A dump cannot show whether a kind was left out or has no objects. The scheduler's own words can settle that. */
-    private boolean schedulerSaid(String words) {
-        return pod.scheduled() != null && pod.scheduled().message().contains(words);
+    private Mount.Provisioner provisioner(Claim claim, StorageClass storageClass) {
+        long bytes = claim.wanted().bytes();
+        boolean reported = SchedulerWord.on(pod).storageIsShort();
+        Resource unseen = null;
+        boolean checks = false;
+        if (storageClass.provisions() && bytes > 0) {
+            boolean publishes = index.storage().publishesCapacity(storageClass);
+            if (!index.knows(Resource.CSI_DRIVERS, pod)) {
+                unseen = Resource.CSI_DRIVERS;
+            } else if (publishes && !index.knows(Resource.STORAGE_CAPACITIES, pod)) {
+                unseen = Resource.STORAGE_CAPACITIES;
+            }
+            checks = unseen == null ? publishes : reported;
+        }
+        return new Mount.Provisioner(storageClass, bytes, checks, unseen);
     }
 }

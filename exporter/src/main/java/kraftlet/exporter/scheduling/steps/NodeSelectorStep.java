@@ -1,12 +1,11 @@
 package kraftlet.exporter.scheduling.steps;
 
-import java.util.BitSet;
+import java.util.EnumSet;
 import java.util.List;
 import kraftlet.exporter.model.NodeAffinity;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Requirement;
 import kraftlet.exporter.model.Selector;
-import kraftlet.exporter.model.Taint;
 import kraftlet.exporter.model.Toleration;
 import kraftlet.exporter.scheduling.Check;
 import kraftlet.exporter.scheduling.ClusterIndex;
@@ -14,6 +13,7 @@ import kraftlet.exporter.scheduling.Culprit;
 import kraftlet.exporter.scheduling.NodeInfo;
 import kraftlet.exporter.scheduling.NodeSet;
 import kraftlet.exporter.scheduling.Sample;
+import kraftlet.exporter.scheduling.TaintKind;
 
 /** Keeps the nodes that match the nodeSelector and the required node affinity. Mirrors NodeAffinity. */
 public final class NodeSelectorStep implements Step<NodeSelectorStep.Input> {
@@ -32,9 +32,11 @@ public final class NodeSelectorStep implements Step<NodeSelectorStep.Input> {
     @Override
     public Filter prepare(Input input, ClusterIndex index) {
         NodeSet matching = index.matching(input.affinity);
-        // Nearly every pod fails on the control plane's taint, and that is hardly ever the reason.
-        BitSet workers = matching.where(new Repellents(input.tolerations, Taint::marksControlPlane)::noneOn)
-                .bits();
+        // Nearly every pod fails on the taints of virtual nodes and the control plane, and that is hardly ever the
+        // reason.
+        NodeSet physical = matching.where(new Repellents(input.tolerations, EnumSet.of(TaintKind.PROVIDER))::noneOn);
+        NodeSet workers =
+                physical.where(new Repellents(input.tolerations, EnumSet.of(TaintKind.CONTROL_PLANE))::noneOn);
         return new Filter() {
             @Override
             public boolean allows(NodeInfo node) {
@@ -43,7 +45,7 @@ public final class NodeSelectorStep implements Step<NodeSelectorStep.Input> {
 
             @Override
             public NodeSet suitable(NodeSet allowed) {
-                NodeSet kept = allowed.within(workers);
+                NodeSet kept = allowed.within((workers.isEmpty() ? physical : workers).bits());
                 return kept.isEmpty() ? allowed : kept;
             }
 

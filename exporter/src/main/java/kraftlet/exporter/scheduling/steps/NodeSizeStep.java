@@ -1,26 +1,32 @@
 package kraftlet.exporter.scheduling.steps;
 
+import java.util.List;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.scheduling.Check;
 import kraftlet.exporter.scheduling.ClusterIndex;
 import kraftlet.exporter.scheduling.Culprit;
+import kraftlet.exporter.scheduling.devices.DeviceNeeds;
 
 /** Keeps the nodes that would fit the pod if they were empty. Mirrors NodeResourcesFit. */
-public final class NodeSizeStep implements Step<Resources> {
+public final class NodeSizeStep implements Step<NodeSizeStep.Input> {
+    /** The requests, and those of their resources that a DeviceClass serves. */
+    public record Input(Resources requests, List<String> served) {}
+
     @Override
     public Check check() {
         return Check.NODE_SIZE;
     }
 
     @Override
-    public Resources read(Pod pod, ClusterIndex index) {
-        return pod.constraints().requests();
+    public Input read(Pod pod, ClusterIndex index) {
+        return new Input(pod.constraints().requests(), DeviceNeeds.servedResources(pod, index));
     }
 
     @Override
-    public Filter prepare(Resources requests, ClusterIndex index) {
-        Demand demand = new Demand(requests, node -> node.node().allocatable());
+    public Filter prepare(Input input, ClusterIndex index) {
+        Demand demand =
+                Demand.of(input.requests, input.served, node -> node.node().allocatable());
         return Filter.of(demand::fits, nodes -> new Culprit.TooLarge(demand.shortage(nodes)));
     }
 }

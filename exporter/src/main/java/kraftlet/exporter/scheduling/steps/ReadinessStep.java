@@ -1,14 +1,12 @@
 package kraftlet.exporter.scheduling.steps;
 
-import static java.util.Objects.requireNonNull;
-
+import java.util.EnumSet;
 import java.util.List;
-import kraftlet.exporter.model.Taint;
 import kraftlet.exporter.model.Toleration;
 import kraftlet.exporter.scheduling.Check;
 import kraftlet.exporter.scheduling.ClusterIndex;
 import kraftlet.exporter.scheduling.Culprit;
-import kraftlet.exporter.scheduling.Sample;
+import kraftlet.exporter.scheduling.TaintKind;
 
 /** Keeps the nodes with no untolerated taint that says they are down. Mirrors TaintToleration. */
 public final class ReadinessStep extends TolerationStep {
@@ -19,14 +17,16 @@ public final class ReadinessStep extends TolerationStep {
 
     @Override
     public Filter prepare(List<Toleration> tolerations, ClusterIndex index) {
-        Repellents repellents = new Repellents(tolerations, Taint::marksNotReady);
+        Repellents down = new Repellents(tolerations, EnumSet.of(TaintKind.DOWN));
         return Filter.of(
-                repellents::noneOn,
+                down::noneOn,
                 nodes -> new Culprit.NotReady(
                         nodes,
-                        Sample.of(
+                        longest(
                                 nodes,
-                                Sample.SIZE,
-                                node -> new Culprit.NodeTaint(node.name(), requireNonNull(repellents.firstOn(node))))));
+                                node -> node.node().ready()
+                                        ? down.addedTo(node)
+                                        : node.node().readyChanged()),
+                        down.on(nodes)));
     }
 }

@@ -1,28 +1,35 @@
 package kraftlet.exporter.scheduling.steps;
 
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.Set;
 import kraftlet.exporter.model.Taint;
 import kraftlet.exporter.model.Toleration;
+import kraftlet.exporter.scheduling.Culprit;
 import kraftlet.exporter.scheduling.NodeInfo;
+import kraftlet.exporter.scheduling.NodeSet;
+import kraftlet.exporter.scheduling.Sample;
+import kraftlet.exporter.scheduling.TaintKind;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the taints of one kind that keep a pod off. Each distinct taint is compared with the tolerations once. */
+/** Finds the taints of some kinds that keep a pod off. Each distinct taint is compared with the tolerations once. */
 final class Repellents {
     private final List<Toleration> tolerations;
-    private final Predicate<Taint> kind;
+    private final Set<TaintKind> kinds;
     private final Map<Taint, Boolean> verdicts = new HashMap<>();
 
-    Repellents(List<Toleration> tolerations, Predicate<Taint> kind) {
+    Repellents(List<Toleration> tolerations, Set<TaintKind> kinds) {
         this.tolerations = tolerations;
-        this.kind = kind;
+        this.kinds = kinds;
     }
 
     boolean includes(Taint taint) {
-        return kind.test(taint)
-                && taint.repels()
+        return taint.repels()
+                && kinds.contains(TaintKind.of(taint))
                 && verdicts.computeIfAbsent(
                         taint, unused -> tolerations.stream().noneMatch(one -> one.tolerates(taint)));
     }
@@ -36,6 +43,18 @@ final class Repellents {
             }
         }
         return null;
+    }
+
+    /** The first few of the nodes, each with its taint. */
+    Sample<Culprit.NodeTaint> on(NodeSet nodes) {
+        return Sample.of(nodes, Sample.SIZE, node -> new Culprit.NodeTaint(node.name(), requireNonNull(firstOn(node))));
+    }
+
+    /** When the node got its taint, if it says. */
+    @Nullable
+    Instant addedTo(NodeInfo node) {
+        Taint taint = firstOn(node);
+        return taint == null ? null : node.node().taintsAdded().get(taint.key());
     }
 
     boolean noneOn(NodeInfo node) {

@@ -2,6 +2,7 @@ package kraftlet.exporter.scheduling.steps;
 
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import kraftlet.exporter.model.AffinityTerm;
@@ -16,6 +17,7 @@ import kraftlet.exporter.scheduling.Culprit;
 import kraftlet.exporter.scheduling.NodeInfo;
 import kraftlet.exporter.scheduling.NodeSet;
 import kraftlet.exporter.scheduling.Sample;
+import kraftlet.exporter.scheduling.TaintKind;
 import kraftlet.exporter.scheduling.index.Placed;
 import kraftlet.exporter.scheduling.index.Topology;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +61,7 @@ public final class SpreadStep implements Step<SpreadStep.Input> {
             labelled = index.topology(spread.topologyKey()).labelled(labelled);
         }
         BitSet selected = index.matching(input.affinity).bits();
-        Repellents repellents = new Repellents(input.tolerations, taint -> true);
+        Repellents repellents = new Repellents(input.tolerations, EnumSet.allOf(TaintKind.class));
         List<Tally> tallies = new ArrayList<>();
         for (Spread spread : input.spreads) {
             NodeSet counted = spread.honorsAffinity() ? labelled.within(selected) : labelled;

@@ -1,6 +1,7 @@
 package kraftlet.exporter.scheduling.steps;
 
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import kraftlet.exporter.scheduling.Culprit;
 import kraftlet.exporter.scheduling.NodeInfo;
 import kraftlet.exporter.scheduling.NodeSet;
 import kraftlet.exporter.scheduling.Sample;
+import kraftlet.exporter.scheduling.TaintKind;
 
 /** Keeps the nodes with no untolerated taint, other than those that say a node is down or cordoned. Mirrors TaintToleration. */
 public final class TaintStep extends TolerationStep {
@@ -22,7 +24,8 @@ public final class TaintStep extends TolerationStep {
 
     @Override
     public Filter prepare(List<Toleration> tolerations, ClusterIndex index) {
-        Repellents repellents = new Repellents(tolerations, taint -> !taint.marksNotReady() && !taint.marksCordon());
+        Repellents repellents = new Repellents(
+                tolerations, EnumSet.complementOf(EnumSet.of(TaintKind.DOWN, TaintKind.CORDON, TaintKind.REMOVAL)));
         return Filter.of(repellents::noneOn, nodes -> blame(repellents, nodes));
     }
 

@@ -1,9 +1,13 @@
 package kraftlet.exporter.scheduling.steps;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.StorageClass;
 import kraftlet.exporter.model.Volume;
@@ -20,22 +24,33 @@ import kraftlet.exporter.scheduling.index.VolumePool;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the nodes that all the pod's claims allow. Mirrors VolumeBinding, VolumeRestrictions and VolumeZone. */
-public final class VolumeStep implements Step<List<Mount>> {
+public final class VolumeStep implements Step<VolumeStep.Input> {
+    /** The claims in the order in which they bind, and the lasting names of those that were made for this pod. */
+    public record Input(List<Mount> mounts, Map<String, String> lastingNames) {}
+
     @Override
     public Check check() {
         return Check.VOLUMES;
     }
 
     @Override
-    public @Nullable List<Mount> read(Pod pod, ClusterIndex index) {
-        return pod.claims().isEmpty() ? null : new Mounts(pod, index).inBindingOrder();
+    public @Nullable Input read(Pod pod, ClusterIndex index) {
+        if (pod.claims().isEmpty()) {
+            return null;
+        }
+        Map<String, String> lastingNames = new HashMap<>();
+        pod.ephemeralClaims().stream()
+                .filter(name -> name.startsWith(pod.name() + "-"))
+                .forEach(
+                        name -> lastingNames.put(name, name.substring(pod.name().length() + 1)));
+        return new Input(new Mounts(pod, index).inBindingOrder(), lastingNames);
     }
 
     @Override
-    public Filter prepare(List<Mount> mounts, ClusterIndex index) {
+    public Filter prepare(Input input, ClusterIndex index) {
         List<Rule> rules = new ArrayList<>();
         List<String> unseen = new ArrayList<>();
-        for (Mount mount : mounts) {
+        for (Mount mount : input.mounts) {
             if (mount instanceof Mount.Refused refused) {
                 rules.add(new Rule(mount.name(), refused.limit(), new BitSet(), null));
             } else if (mount instanceof Mount.Bound bound) {
@@ -50,43 +65,61 @@ public final class VolumeStep implements Step<List<Mount>> {
                 unseen.add(mount.name());
             }
         }
-        return new Rules(rules, unseen, index.assumptions());
+        return new Rules(input, rules, unseen, index.assumptions());
     }
 
     /** One claim allows these nodes, and those on which the offer has a free volume. */
     private record Rule(String claim, ClaimLimit limit, BitSet nodes, VolumePool.@Nullable Offer offer) {}
 
-    private static BitSet provisionable(StorageClass storageClass, ClusterIndex index) {
-        return storageClass.provisions()
-                ? index.matching(storageClass.allowedTopologies()).bits()
-                : new BitSet();
+    /** Where a new volume can be made, and what limits that. */
+    private static Rule provisionable(String claim, Mount.Provisioner provisioner, ClusterIndex index) {
+        StorageClass storageClass = provisioner.storageClass();
+        NodeSet allowed = index.matching(storageClass.allowedTopologies());
+        if (provisioner.checksCapacity()) {
+            long[] largest = index.storage().largestVolumes(storageClass);
+            NodeSet roomy = allowed.where(node -> largest[node.index()] >= provisioner.bytes());
+            if (roomy.size() < allowed.size()) {
+                long most = Arrays.stream(largest).max().orElse(-1);
+                return new Rule(
+                        claim,
+                        new ClaimLimit.NeedsCapacity(storageClass.name(), provisioner.bytes(), most, roomy),
+                        roomy.bits(),
+                        null);
+            }
+        }
+        return new Rule(
+                claim,
+                new ClaimLimit.ProvisionsOnlyAt(storageClass),
+                storageClass.provisions() ? allowed.bits() : new BitSet(),
+                null);
     }
 
     private static Rule provisioning(Mount.Provisioning mount, ClusterIndex index) {
         NodeInfo selected = index.node(mount.node());
         BitSet nodes = new BitSet();
-        if (selected != null && provisionable(mount.storageClass(), index).get(selected.index())) {
+        if (selected != null
+                && provisionable(mount.name(), mount.provisioner(), index).nodes.get(selected.index())) {
             nodes.set(selected.index());
         }
         return new Rule(mount.name(), new ClaimLimit.ProvisioningFor(mount.node()), nodes, null);
     }
 
     private static Rule onFirstUse(Mount.OnFirstUse mount, ClusterIndex index) {
-        StorageClass storageClass = mount.storageClass();
+        StorageClass storageClass = mount.provisioner().storageClass();
+        Rule provisionable = provisionable(mount.name(), mount.provisioner(), index);
         VolumePool.Offer offer = index.storage().offerFor(mount.claim());
-        ClaimLimit limit;
-        if (storageClass.provisions()) {
-            limit = new ClaimLimit.ProvisionsOnlyAt(storageClass);
-        } else if (offer.isEmpty()) {
-            limit = new ClaimLimit.NoFreeVolume(
-                    storageClass.name(), mount.claim().wanted().bytes());
-        } else {
-            limit = new ClaimLimit.NeedsFreeVolume(storageClass.name(), offer.sample());
+        ClaimLimit limit = provisionable.limit;
+        if (!storageClass.provisions()) {
+            limit = offer.isEmpty()
+                    ? new ClaimLimit.NoFreeVolume(
+                            storageClass.name(), mount.provisioner().bytes())
+                    : new ClaimLimit.NeedsFreeVolume(storageClass.name(), offer.sample());
         }
-        return new Rule(mount.name(), limit, provisionable(storageClass, index), offer.isEmpty() ? null : offer);
+        return new Rule(mount.name(), limit, provisionable.nodes, offer.isEmpty() ? null : offer);
     }
 
-    private record Rules(List<Rule> rules, List<String> unseen, Assumptions assumptions) implements Filter {
+    private record Rules(Input input, List<Rule> rules, List<String> unseen, Assumptions assumptions)
+            implements Filter {
         /** The position of the first claim that rules the node out, or the number of claims if none does. */
         private int firstRefusal(NodeInfo node) {
             Collection<Volume> chosen = rules.size() == 1 ? List.of() : new ArrayList<>();
@@ -110,7 +143,15 @@ public final class VolumeStep implements Step<List<Mount>> {
 
         @Override
         public boolean orderMatters() {
-            return rules.stream().anyMatch(rule -> rule.offer != null && !rule.offer.isLocal());
+            // A driver reports its capacity anew after each volume, and a shared claim pins later copies to the first
+            // one's place.
+            return rules.stream().anyMatch(rule -> rule.offer != null && !rule.offer.isLocal())
+                    || input.mounts.stream()
+                            .anyMatch(mount -> mount instanceof Mount.OnFirstUse unbound
+                                    && (unbound.provisioner().checksCapacity()
+                                            || assumptions.template(
+                                                            unbound.claim().key())
+                                                    == null));
         }
 
         /** The claims that are the first to rule out one of the nodes. */
@@ -135,6 +176,13 @@ public final class VolumeStep implements Step<List<Mount>> {
             if (!unseen.isEmpty()) {
                 remarks.add(new Remark.ClaimsUnseen(Sample.of(unseen)));
             }
+            input.mounts.stream()
+                    .map(mount -> mount instanceof Mount.OnFirstUse unbound
+                            ? unbound.provisioner().unseen()
+                            : null)
+                    .filter(Objects::nonNull)
+                    .distinct()
+                    .forEach(resource -> remarks.add(new Remark.SourceUnseen(resource)));
             remarks.addAll(narrowing(refusing(before.without(after))));
             return remarks;
         }
@@ -146,6 +194,7 @@ public final class VolumeStep implements Step<List<Mount>> {
             claims.clear(last);
             return new Culprit.ClaimUnusable(
                     rules.get(last).claim,
+                    input.lastingNames.getOrDefault(rules.get(last).claim, rules.get(last).claim),
                     rules.get(last).limit,
                     claims.isEmpty() ? nodes : nodes.where(node -> firstRefusal(node) == last),
                     narrowing(claims));

@@ -1,0 +1,5 @@
+/** Dynamic resource allocation: which devices a node has, and whether claims can get them. Internal: not offered to other programs. */
+@NullMarked
+package kraftlet.exporter.scheduling.devices;
+
+import org.jspecify.annotations.NullMarked;
