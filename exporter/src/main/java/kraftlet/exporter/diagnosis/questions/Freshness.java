@@ -1,0 +1,34 @@
+package kraftlet.exporter.diagnosis.questions;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import kraftlet.exporter.diagnosis.Report;
+import kraftlet.exporter.diagnosis.wording.Phrases;
+import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.Snapshot;
+
+/** Whether an answer can be trusted, and what its data lacks. */
+record Freshness(boolean stale, List<String> notes) {
+    static Freshness of(Report report, Snapshot snapshot) {
+        List<String> notes = new ArrayList<>();
+        if (report.isStale()) {
+            notes.add(
+                    report.ready()
+                            ? "The data is stale, so the answer is not known. The figures are for the cluster as it was last seen."
+                            : "The cluster has not been read yet, so the answer is not known.");
+        } else if (snapshot.inventory().pods().isEmpty()) {
+            notes.add("No pod was read, so every node counts as empty.");
+        }
+        for (Resource resource : List.of(Resource.NODES, Resource.PODS)) {
+            Set<Key> unreadable = snapshot.inventory().unreadable().getOrDefault(resource, Set.of());
+            if (!unreadable.isEmpty()) {
+                notes.add("Some " + resource.plural() + " do not decode and are left out: "
+                        + Phrases.some(new TreeSet<>(unreadable)) + ".");
+            }
+        }
+        return new Freshness(report.isStale(), List.copyOf(notes));
+    }
+}

@@ -1,0 +1,67 @@
+package kraftlet.exporter.scheduling.placement;
+
+import java.util.HashMap;
+import java.util.Map;
+import kraftlet.exporter.model.Constraints;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Resources;
+import kraftlet.exporter.scheduling.NodeInfo;
+
+/** The arithmetic of pods that compete for nothing but a node's resources. */
+final class Slots {
+    private Slots() {}
+
+    /** Whether placing the pod changes a node's free resources and nothing else that a filter reads of it. */
+    static boolean needsOnlyRoom(Pod pod) {
+        Constraints constraints = pod.constraints();
+        return constraints.hostPorts().isEmpty()
+                && constraints.affinity().isEmpty()
+                && constraints.antiAffinity().isEmpty()
+                && constraints.spread().isEmpty()
+                && pod.claims().isEmpty()
+                && pod.spec().deviceClaims().isEmpty()
+                && pod.spec().inlineVolumes().isEmpty();
+    }
+
+    /** Whether the requests include a resource that the node may serve from devices, which no arithmetic shows. */
+    static boolean isCountable(Resources requests, NodeInfo node) {
+        return requests.others().isEmpty()
+                || requests.others().keySet().stream()
+                        .allMatch(name -> node.node().allocatable().get(name) > 0 || requests.get(name) == 0);
+    }
+
+    /** How many times the requests fit in the room. */
+    static long in(Resources room, Resources requests) {
+        long slots = Math.min(times(room.cpu(), requests.cpu()), times(room.memory(), requests.memory()));
+        slots = Math.min(slots, times(room.pods(), requests.pods()));
+        for (Map.Entry<String, Long> other : requests.others().entrySet()) {
+            slots = Math.min(slots, times(room.get(other.getKey()), other.getValue()));
+        }
+        return slots;
+    }
+
+    /** No more than an int holds, so that sums over all nodes cannot overflow. */
+    static long times(long room, long each) {
+        return each <= 0 ? Integer.MAX_VALUE : Math.min(Integer.MAX_VALUE, Math.max(0, room) / each);
+    }
+
+    /** For a count that {@link #in} allows, so that no product overflows. */
+    static Resources multiplied(Resources requests, int count) {
+        Map<String, Long> others = new HashMap<>(requests.others());
+        others.replaceAll((name, amount) -> amount * count);
+        return new Resources(requests.cpu() * count, requests.memory() * count, requests.pods() * count, others);
+    }
+
+    static Resources larger(Resources one, Resources other) {
+        if (other.fitsIn(one)) {
+            return one;
+        }
+        Map<String, Long> others = new HashMap<>(one.others());
+        other.others().forEach((name, amount) -> others.merge(name, amount, Math::max));
+        return new Resources(
+                Math.max(one.cpu(), other.cpu()),
+                Math.max(one.memory(), other.memory()),
+                Math.max(one.pods(), other.pods()),
+                others);
+    }
+}
