@@ -10,12 +10,12 @@ import java.util.List;
 import java.util.Map;
 import kraftlet.exporter.config.YamlException.Reason;
 import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.TokenStreamContext;
-import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.cfg.CoercionAction;
 import tools.jackson.databind.cfg.CoercionInputShape;
@@ -120,14 +120,23 @@ public final class YamlDocument<T> {
                 }
             }
         } catch (JacksonException e) {
-            // The parser's own message quotes the offending line.
-            TokenStreamLocation at = e.getLocation();
-            line = at == null ? line : Math.max(line, at.getLineNr());
-            throw String.valueOf(e.getOriginalMessage()).startsWith("Duplicate")
-                    ? new YamlException(Reason.DUPLICATE_KEY, line, "", "", "a key is given twice")
-                    : new YamlException(Reason.SYNTAX, line, "", "", "not valid YAML");
+            throw malformed(e, line);
         }
         return documents;
+    }
+
+    /** The parser's own message quotes the offending line, so it is not passed on. */
+    private static YamlException malformed(JacksonException e, int lastLine) {
+        if (e.getCause() instanceof MarkedYamlEngineException marked) {
+            int line = marked.getProblemMark().map(mark -> mark.getLine() + 1).orElse(lastLine);
+            String hint = marked.getProblem().contains("(TAB)") ? "; indent with spaces, not tabs" : "";
+            return new YamlException(Reason.SYNTAX, line, "", "", "not valid YAML" + hint);
+        }
+        int line =
+                Math.max(lastLine, e.getLocation() == null ? 1 : e.getLocation().getLineNr());
+        return String.valueOf(e.getOriginalMessage()).startsWith("Duplicate")
+                ? new YamlException(Reason.DUPLICATE_KEY, line, "", "", "a key is given twice")
+                : new YamlException(Reason.SYNTAX, line, "", "", "not valid YAML");
     }
 
     private static String path(TokenStreamContext context) {

@@ -89,4 +89,12 @@ class YamlDocumentTest {
                     assertThat(e.line()).isEqualTo(3);
                 });
     }
+
+    @Test
+    void aTabIsNamed() {
+        assertThatThrownBy(() -> read("items:\n\t- name: a\n"))
+                .hasMessageContaining("not tabs")
+                .isInstanceOfSatisfying(
+                        YamlException.class, e -> assertThat(e.line()).isEqualTo(2));
+    }
 }

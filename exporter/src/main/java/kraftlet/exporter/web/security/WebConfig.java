@@ -50,7 +50,7 @@ record WebConfig(Optional<TlsConfig> tls, boolean http2, Map<String, String> hea
 
     private static String describe(YamlException e) {
         if (e.reason() == YamlException.Reason.SYNTAX) {
-            return NOT_YAML;
+            return String.valueOf(e.getMessage()).replace("not valid YAML", NOT_YAML);
         }
         // Every list in this file is of strings.
         return e.getMessage() + (e.expected().equals("a list") ? " of strings" : "");
