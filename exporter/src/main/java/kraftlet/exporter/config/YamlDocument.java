@@ -8,6 +8,8 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import kraftlet.exporter.config.YamlException.Reason;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
@@ -42,6 +44,8 @@ public final class YamlDocument<T> {
                     config -> config.setCoercion(CoercionInputShape.Integer, CoercionAction.Fail)
                             .setCoercion(CoercionInputShape.EmptyString, CoercionAction.Fail))
             .build();
+
+    private static final Pattern DUPLICATE = Pattern.compile("(?s)Duplicate [^\"]*\"(.*)\"");
 
     private final T value;
     private final Map<String, Integer> lines;
@@ -130,12 +134,13 @@ public final class YamlDocument<T> {
         if (e.getCause() instanceof MarkedYamlEngineException marked) {
             int line = marked.getProblemMark().map(mark -> mark.getLine() + 1).orElse(lastLine);
             String hint = marked.getProblem().contains("(TAB)") ? "; indent with spaces, not tabs" : "";
-            return new YamlException(Reason.SYNTAX, line, "", "", "not valid YAML" + hint);
+            return new YamlException(Reason.SYNTAX, line, "", "", "not valid YAML" + hint, marked.getProblem());
         }
         int line =
                 Math.max(lastLine, e.getLocation() == null ? 1 : e.getLocation().getLineNr());
-        return String.valueOf(e.getOriginalMessage()).startsWith("Duplicate")
-                ? new YamlException(Reason.DUPLICATE_KEY, line, "", "", "a key is given twice")
+        Matcher duplicate = DUPLICATE.matcher(String.valueOf(e.getOriginalMessage()));
+        return duplicate.matches()
+                ? new YamlException(Reason.DUPLICATE_KEY, line, "", "", "a key is given twice", duplicate.group(1))
                 : new YamlException(Reason.SYNTAX, line, "", "", "not valid YAML");
     }
 

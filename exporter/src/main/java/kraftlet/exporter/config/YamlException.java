@@ -15,17 +15,28 @@ public final class YamlException extends RuntimeException {
     private final int line;
     private final String path;
     private final String expected;
+    private final String detail;
 
     YamlException(Reason reason, int line, String path, String expected, String message) {
+        this(reason, line, path, expected, message, "");
+    }
+
+    YamlException(Reason reason, int line, String path, String expected, String message, String detail) {
         super(message);
         this.reason = reason;
         this.line = line;
         this.path = path;
         this.expected = expected;
+        this.detail = detail;
     }
 
     public Reason reason() {
         return reason;
+    }
+
+    /** The parser's words for a syntax error, or the repeated key; else empty. It may quote the file, so it is not for one with secrets. */
+    public String detail() {
+        return detail;
     }
 
     /** Counted from 1. */

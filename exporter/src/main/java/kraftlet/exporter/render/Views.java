@@ -3,12 +3,17 @@ package kraftlet.exporter.render;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.diagnosis.Finding;
 import kraftlet.exporter.diagnosis.Problem;
 import kraftlet.exporter.diagnosis.ProblemCap;
 import kraftlet.exporter.diagnosis.Report;
 import kraftlet.exporter.diagnosis.Scope;
 import kraftlet.exporter.diagnosis.Selection;
+import kraftlet.exporter.diagnosis.questions.InstanceShape;
+import kraftlet.exporter.diagnosis.questions.Questions;
+import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.model.Manifest;
 import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
@@ -19,18 +24,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * Makes the views of one report. Making this is free; the work is in its methods.
  *
- * @param snapshot what the report was made from; without it a view has no {@code read}, {@code exists} or verdicts per node
+ * @param questions over the objects that the report was made from; without them a view has no {@code read}, {@code exists} or verdicts per node, and no question is answered
  */
 public record Views(
-        Provenance provenance, Report report, @Nullable Snapshot snapshot) {
+        Provenance provenance, Report report, @Nullable Questions questions) {
     /** A small cap on findings leaves the problems whole, since they stand for what was left out. */
     private static final int LEAST_PROBLEM_CAP = 1000;
 
     /** A name can be in many namespaces, and each verdict is as long as the list of nodes. */
     private static final int MOST_WITH_VERDICTS = 5;
 
-    public Views(Report report, @Nullable Snapshot snapshot) {
-        this(Provenance.UNNAMED, report, snapshot);
+    /** Of a report alone. */
+    public Views(Report report) {
+        this(Provenance.UNNAMED, report, (Questions) null);
+    }
+
+    /** For the built-in runtime. */
+    public Views(Provenance provenance, Report report, Snapshot snapshot) {
+        this(provenance, report, new Questions(Diagnosis.DEFAULT.runtimes(), snapshot));
     }
 
     /** Every finding that matches. */
@@ -52,6 +63,7 @@ public record Views(
         List<Problem> kept = ProblemCap.sharedOut(problems, Math.max(cap, LEAST_PROBLEM_CAP));
         int matching = selection.findings().size() + selection.omitted();
         Report.Backlog backlog = report.backlog();
+        Snapshot snapshot = questions == null ? null : questions.snapshot();
         return new ReportView(
                 ifAny(provenance.cluster()),
                 provenance.origin().label(),
@@ -89,6 +101,31 @@ public record Views(
                         .toList());
     }
 
+    public FitView fit(InstanceShape shape, int replicas) {
+        return FitView.of(provenance, ask().fit(report, shape, replicas));
+    }
+
+    /** With null for {@code replicas}, each workload's own. */
+    public FitView fit(Manifest manifest, @Nullable Integer replicas) {
+        return FitView.of(
+                provenance,
+                manifest.workloads().stream()
+                        .map(workload -> ask().fit(report, workload, replicas))
+                        .toList(),
+                manifest.notes());
+    }
+
+    public DrainView drainCheck(List<String> nodes) {
+        return DrainView.of(provenance, ask().drainCheck(report, nodes));
+    }
+
+    private Questions ask() {
+        if (questions == null) {
+            throw new BadInputException("this server has only a report, and answers no questions");
+        }
+        return questions;
+    }
+
     /** The problems of some of the report's findings. */
     public List<Problem> problems(List<Finding> findings) {
         return findings.size() == report.findings().size() ? report.problems() : Problem.of(findings);
@@ -103,11 +140,11 @@ public record Views(
         String name = filter.scope()
                 .filters()
                 .getOrDefault(Scope.Field.POD, filter.scope().name());
-        ClusterIndex index = snapshot != null
+        ClusterIndex index = questions != null
                         && !name.isEmpty()
                         && findings.size() <= MOST_WITH_VERDICTS
                         && findings.stream().anyMatch(NodeVerdicts::applyTo)
-                ? new ClusterIndex(snapshot)
+                ? questions.index()
                 : null;
         return findings.stream()
                 .map(finding -> FindingView.of(
@@ -121,10 +158,11 @@ public record Views(
 
     /** Whether the cluster has what the filter names; null if it names nothing, or the objects are not at hand. */
     public @Nullable Boolean exists(Filter filter, boolean matchesFindings) {
-        if (snapshot == null || !Named.isIn(filter.scope())) {
+        if (questions == null || !Named.isIn(filter.scope())) {
             return null;
         }
-        return matchesFindings || Named.exists(filter.scope(), snapshot.inventory());
+        return matchesFindings
+                || Named.exists(filter.scope(), questions.snapshot().inventory());
     }
 
     private SourceView source(Resource resource, SourceHealth source) {

@@ -10,6 +10,6 @@ public final class ReportJson {
     private ReportJson() {}
 
     public static byte[] report(Report report, Selection selection) {
-        return Json.write(new Views(report, null).of(selection));
+        return Json.write(new Views(report).of(selection));
     }
 }

@@ -34,7 +34,8 @@ final class Responder {
     enum Lane {
         SCRAPES,
         REPORTS,
-        QUESTIONS
+        QUESTIONS,
+        MANIFESTS
     }
 
     private static final int CHUNK = 32 << 10;

@@ -3,22 +3,20 @@ package kraftlet.exporter.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.vertx.core.Vertx;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import kraftlet.exporter.metrics.Build;
 import kraftlet.exporter.metrics.Catalogue;
 import kraftlet.exporter.metrics.Exposition;
-import kraftlet.exporter.model.BadInputException;
-import kraftlet.exporter.model.Text;
+import kraftlet.exporter.model.Manifest;
 import kraftlet.exporter.render.Filter;
-import kraftlet.exporter.render.Json;
 import kraftlet.exporter.render.Views;
 import kraftlet.exporter.render.page.StatusPage;
 import kraftlet.exporter.web.Responder.Lane;
@@ -29,40 +27,49 @@ import org.slf4j.LoggerFactory;
 /** What each path answers. */
 final class Routes {
     private static final Logger LOG = LoggerFactory.getLogger(Routes.class);
-    private static final String JSON = "application/json";
-    private static final String TEXT = "text/plain; charset=utf-8";
+    private static final String POLICY =
+            "default-src 'none'; style-src 'unsafe-inline'; script-src 'self'; connect-src 'self'; img-src data:; form-action 'self'";
 
     private final Supplier<Views> views;
-    private final int maxSeries;
     private final Exposition exposition;
     private final Responder responder;
     private final Router router;
 
-    Routes(Vertx vertx, WebSecurity security, Catalogue catalogue, Supplier<Views> views) {
+    Routes(
+            Vertx vertx,
+            WebSecurity security,
+            Catalogue catalogue,
+            Supplier<Views> views,
+            Function<byte[], Manifest> manifests) {
         this.views = views;
-        this.maxSeries = catalogue.maxSeries();
         this.exposition = new Exposition(catalogue);
         this.responder = new Responder(vertx);
-        this.router = Router.router(vertx);
-        get("/-/healthy").handler(context -> text(context, 200, "Healthy"));
+        Api api = new Api(views, manifests, responder, new Uploads(Duration.ofSeconds(10)), catalogue.maxSeries());
+        router = Router.router(vertx);
+        get("/-/healthy").handler(context -> Replies.send(context, 200, "Healthy"));
         get("/-/ready").handler(this::ready);
         router.route().handler(Routes::defaultHeaders);
+        router.post(Api.FIT).handler(Uploads::hold);
         router.route().handler(security.guard(vertx));
         get("/metrics").handler(this::metrics);
-        get("/api/v1/runtimes").handler(this::runtimes);
-        get("/api/v1/report").handler(this::report);
+        get("/api/v1/runtimes").handler(api::runtimes);
+        get("/api/v1/report").handler(api::report);
+        get(Api.FIT).handler(api::fitInstance);
+        router.post(Api.FIT).handler(api::fitManifest);
+        get("/api/v1/drain-check").handler(api::drainCheck);
         get("/").handler(this::page);
-        get("/status.js")
-                .handler(context -> context.response()
-                        .putHeader(HttpHeaders.CONTENT_TYPE, "text/javascript; charset=utf-8")
-                        .end(StatusPage.SCRIPT));
-        router.route().failureHandler(Routes::badInput);
-        router.errorHandler(400, context -> text(context, 400, "The request's path or query is malformed"));
+        get("/status.js").handler(Routes::script);
+        router.route().failureHandler(Replies::badInput);
+        router.errorHandler(400, context -> Replies.send(context, 400, "The request's path or query is malformed"));
         router.errorHandler(
-                404, context -> text(context, 404, "Not found. Try /, /metrics, /api/v1/runtimes or /api/v1/report"));
+                404,
+                context -> Replies.send(
+                        context,
+                        404,
+                        "Not found. Try /, /metrics, or under /api/v1: runtimes, report, fit or drain-check"));
         router.errorHandler(500, context -> {
             LOG.error("Cannot answer {}", context.request().path(), context.failure());
-            text(context, 500, "Internal error; see the exporter's log");
+            Replies.send(context, 500, "Internal error; see the exporter's log");
         });
     }
 
@@ -78,15 +85,13 @@ final class Routes {
         context.response()
                 .putHeader("Cache-Control", "no-store")
                 .putHeader("X-Content-Type-Options", "nosniff")
-                .putHeader(
-                        "Content-Security-Policy",
-                        "default-src 'none'; style-src 'unsafe-inline'; script-src 'self'; connect-src 'self'; img-src data:; form-action 'self'");
+                .putHeader("Content-Security-Policy", POLICY);
         context.next();
     }
 
     private void ready(RoutingContext context) {
         boolean ready = views.get().report().ready();
-        text(context, ready ? 200 : 503, ready ? "Ready" : "Not ready");
+        Replies.send(context, ready ? 200 : 503, ready ? "Ready" : "Not ready");
     }
 
     private void metrics(RoutingContext context) {
@@ -99,34 +104,12 @@ final class Routes {
                 () -> exposition.write(views.get().report(), type).getBytes(UTF_8));
     }
 
-    /** It is cheap and the same for everyone, so it goes with the scrapes, and no flood turns a placement service away. */
-    private void runtimes(RoutingContext context) {
-        api(context, Lane.SCRAPES, "runtimes", Views::runtimes);
-    }
-
-    private void report(RoutingContext context) {
-        Query query = new Query(context, Query.filtersAnd("limit"));
-        Filter filter = query.filter();
-        int limit = query.number("limit", 0).orElse(Integer.MAX_VALUE);
-        api(context, Lane.REPORTS, List.of(filter, limit), latest -> latest.of(filter, maxSeries, limit));
-    }
-
-    private void api(RoutingContext context, Lane lane, Object what, Function<Views, Object> view) {
-        if (!views.get().report().ready()) {
-            error(context, 503, "the cluster has not been listed yet");
-        } else if (responder.isBusy(lane)) {
-            busy(context);
-        } else {
-            responder.send(context, lane, what, JSON, () -> Json.write(view.apply(views.get())));
-        }
-    }
-
     private void page(RoutingContext context) {
         Query query = new Query(context, Query.filtersAnd(StatusPage.PAGE));
         Filter filter = query.filter();
         int page = query.number(StatusPage.PAGE, 1).orElse(1);
         if (responder.isBusy(Lane.REPORTS)) {
-            busy(context);
+            Replies.busy(context);
             return;
         }
         responder.send(
@@ -138,34 +121,9 @@ final class Routes {
                         .getBytes(UTF_8));
     }
 
-    private static void busy(RoutingContext context) {
-        context.response().putHeader(HttpHeaders.RETRY_AFTER, "1");
-        error(context, 503, "too many requests at once");
-    }
-
-    private static void badInput(RoutingContext context) {
-        if (context.failure() instanceof BadInputException bad) {
-            error(context, 400, Text.printable(String.valueOf(bad.getMessage())));
-        } else {
-            context.next();
-        }
-    }
-
-    private static void text(RoutingContext context, int status, String line) {
+    private static void script(RoutingContext context) {
         context.response()
-                .setStatusCode(status)
-                .putHeader(HttpHeaders.CONTENT_TYPE, TEXT)
-                .end(line + "\n");
-    }
-
-    private static void error(RoutingContext context, int status, String message) {
-        if (!context.normalizedPath().startsWith("/api/")) {
-            text(context, status, message);
-            return;
-        }
-        context.response()
-                .setStatusCode(status)
-                .putHeader(HttpHeaders.CONTENT_TYPE, JSON)
-                .end(Buffer.buffer(Json.write(new Json.Failure(message))));
+                .putHeader(HttpHeaders.CONTENT_TYPE, "text/javascript; charset=utf-8")
+                .end(StatusPage.SCRIPT);
     }
 }

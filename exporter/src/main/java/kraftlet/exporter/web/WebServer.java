@@ -5,15 +5,19 @@ import static java.util.Objects.requireNonNullElse;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.SocketAddress;
 import io.vertx.ext.web.Router;
 import java.net.InetSocketAddress;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import kraftlet.exporter.diagnosis.Report;
 import kraftlet.exporter.metrics.Catalogue;
+import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.model.Manifest;
 import kraftlet.exporter.render.Views;
 import kraftlet.exporter.web.security.WebSecurity;
 
@@ -27,14 +31,33 @@ public final class WebServer extends VerticleBase {
     private final WebSecurity security;
     private final Catalogue catalogue;
     private final Supplier<Views> views;
+    private final Function<byte[], Manifest> manifests;
     private final Connections connections = new Connections();
     private volatile int port;
 
     public WebServer(InetSocketAddress address, WebSecurity security, Catalogue catalogue, Supplier<Report> reports) {
-        this(() -> new Views(reports.get(), null), address, security, catalogue);
+        this(() -> new Views(reports.get()), address, security, catalogue);
     }
 
     public WebServer(Supplier<Views> views, InetSocketAddress address, WebSecurity security, Catalogue catalogue) {
+        this(views, address, security, catalogue, body -> {
+            throw new BadInputException("this server reads no manifests");
+        });
+    }
+
+    /**
+     * A server that answers questions too.
+     *
+     * @param views is asked on the event loop, and must return at once
+     * @param manifests reads a posted manifest, off the event loop, or throws {@link BadInputException}
+     */
+    public WebServer(
+            Supplier<Views> views,
+            InetSocketAddress address,
+            WebSecurity security,
+            Catalogue catalogue,
+            Function<byte[], Manifest> manifests) {
+        this.manifests = manifests;
         this.address = address;
         this.security = security;
         this.catalogue = catalogue;
@@ -49,7 +72,7 @@ public final class WebServer extends VerticleBase {
                 .setMaxHeaderSize(LARGEST_HEADERS)
                 .setIdleTimeout(IDLE_SECONDS);
         security.configure(options);
-        Router router = new Routes(vertx, security, catalogue, views).router();
+        Router router = new Routes(vertx, security, catalogue, views, manifests).router();
         HttpServer server = vertx.createHttpServer(options)
                 .connectionHandler(connections::opened)
                 .exceptionHandler(unused -> {})
@@ -69,20 +92,20 @@ public final class WebServer extends VerticleBase {
 
     private void admit(HttpServerRequest request, Router router) {
         connections.used(request.connection());
-        String length = requireNonNullElse(request.getHeader(HttpHeaders.CONTENT_LENGTH), "0");
         if (request.response().writeQueueFull()) {
             // It sends requests without reading the answers, which would pile up here.
             Connections.drop(request.connection());
-        } else if (!length.matches("[0-9]{1,4}") || request.headers().contains(HttpHeaders.TRANSFER_ENCODING)) {
-            request.response()
-                    .setStatusCode(413)
-                    .putHeader(HttpHeaders.CONNECTION, "close")
-                    .end("No route takes a request body\n");
-            // Closing while the body still arrives would reset the connection before the answer is read.
-            vertx.setTimer(2000, unused -> Connections.drop(request.connection()));
+        } else if (hasLargeBody(request)
+                && !(request.method().equals(HttpMethod.POST) && Api.FIT.equals(request.path()))) {
+            Replies.refuseBody(request, vertx, 413, "Only POST " + Api.FIT + " takes a request body");
         } else {
             router.handle(request);
         }
+    }
+
+    private static boolean hasLargeBody(HttpServerRequest request) {
+        String length = requireNonNullElse(request.getHeader(HttpHeaders.CONTENT_LENGTH), "0");
+        return !length.matches("[0-9]{1,4}") || request.headers().contains(HttpHeaders.TRANSFER_ENCODING);
     }
 
     /** The port that it listens on, once started. */

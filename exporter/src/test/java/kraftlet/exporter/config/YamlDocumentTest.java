@@ -91,6 +91,13 @@ class YamlDocumentTest {
     }
 
     @Test
+    void theDetailNamesARepeatedKey() {
+        assertThatThrownBy(() -> read("items: []\nitems: []"))
+                .isInstanceOfSatisfying(
+                        YamlException.class, e -> assertThat(e.detail()).isEqualTo("items"));
+    }
+
+    @Test
     void aTabIsNamed() {
         assertThatThrownBy(() -> read("items:\n\t- name: a\n"))
                 .hasMessageContaining("not tabs")

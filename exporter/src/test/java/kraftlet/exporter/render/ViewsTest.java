@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.diagnosis.Scope;
+import kraftlet.exporter.diagnosis.questions.Questions;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
@@ -32,7 +33,10 @@ class ViewsTest {
             bound("slow", "small"));
 
     private static Views views(Snapshot snapshot, Provenance.Origin origin) {
-        return new Views(new Provenance("lab", origin), Diagnosis.DEFAULT.report(snapshot, NOW), snapshot);
+        return new Views(
+                new Provenance("lab", origin),
+                Diagnosis.DEFAULT.report(snapshot, NOW),
+                new Questions(Diagnosis.DEFAULT.runtimes(), snapshot));
     }
 
     private static ReportView view(Snapshot snapshot, String query) {

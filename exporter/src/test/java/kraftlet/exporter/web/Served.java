@@ -7,6 +7,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.function.Supplier;
 import kraftlet.exporter.diagnosis.Diagnosis;
+import kraftlet.exporter.diagnosis.questions.Questions;
 import kraftlet.exporter.metrics.Catalogue;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.render.Provenance;
@@ -31,7 +32,10 @@ final class Served {
     }
 
     static Views views(Snapshot cluster, Provenance.Origin origin) {
-        return new Views(new Provenance(CLUSTER, origin), Diagnosis.DEFAULT.report(cluster, NOW), cluster);
+        return new Views(
+                new Provenance(CLUSTER, origin),
+                Diagnosis.DEFAULT.report(cluster, NOW),
+                new Questions(Diagnosis.DEFAULT.runtimes(), cluster));
     }
 
     void show(Snapshot cluster) {
