@@ -31,7 +31,7 @@ public record PodController(
 
     public enum State {
         ACTIVE,
-        /** A suspended Job. A paused Deployment still keeps its replicas, and so is active. */
+        /** A Job that is suspended, or managed elsewhere. A paused Deployment still keeps its replicas, and so is active. */
         SUSPENDED,
         /** A Job that has completed or failed, or is about to. */
         FINISHED,

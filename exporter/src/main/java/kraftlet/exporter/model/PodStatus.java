@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param nominatedNode the node that a preemption is clearing for it, or empty
  * @param conditions Ready, Initialized, PodReadyToStartContainers and DisruptionTarget. A pod whose containers all run
- *     and have never restarted keeps none, unless it is a DaemonSet's, so that a probe's verdict costs no diagnosis.
+ *     and have never restarted keeps only the last, unless it is a DaemonSet's, so that a probe's verdict costs no diagnosis.
  * @param containers init containers first
  */
 public record PodStatus(

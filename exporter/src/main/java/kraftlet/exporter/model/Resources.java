@@ -18,7 +18,7 @@ public record Resources(long cpu, long memory, long pods, Map<String, Long> othe
     public static Resources of(Map<String, BigDecimal> quantities) {
         Map<String, Long> amounts = new HashMap<>();
         quantities.forEach((name, value) -> amounts.put(name, Quantity.amount(name, value)));
-        return new Resources(take(amounts, CPU), take(amounts, MEMORY), take(amounts, PODS), Map.copyOf(amounts));
+        return new Resources(take(amounts, CPU), take(amounts, MEMORY), take(amounts, PODS), Immutable.map(amounts));
     }
 
     private static long take(Map<String, Long> amounts, String name) {

@@ -4,7 +4,6 @@ import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 
 /** Reads timestamps and compares them. */
@@ -14,40 +13,19 @@ public final class Times {
     /** RFC 3339, also with the spaces that YAML libraries write and the offset of {@code date +%z}. */
     public static Instant parse(String text) {
         try {
-            if (isCanonical(text)) {
-                return OffsetDateTime.of(
-                                Integer.parseUnsignedInt(text, 0, 4, 10),
-                                Integer.parseUnsignedInt(text, 5, 7, 10),
-                                Integer.parseUnsignedInt(text, 8, 10, 10),
-                                Integer.parseUnsignedInt(text, 11, 13, 10),
-                                Integer.parseUnsignedInt(text, 14, 16, 10),
-                                Integer.parseUnsignedInt(text, 17, 19, 10),
-                                0,
-                                ZoneOffset.UTC)
-                        .toInstant();
+            String strict = text.strip();
+            if (!strict.endsWith("Z") || strict.contains(" ")) {
+                strict = strict.replaceFirst(" ", "T").replace(" ", "").replaceFirst("([+-]\\d\\d)(\\d\\d)$", "$1:$2");
             }
-            String strict =
-                    text.strip().replaceFirst(" ", "T").replace(" ", "").replaceFirst("([+-]\\d\\d)(\\d\\d)$", "$1:$2");
             Instant time = OffsetDateTime.parse(strict).toInstant();
             if (Math.abs(time.getEpochSecond()) > Duration.ofDays(10_000 * 366L).toSeconds()) {
                 throw new DateTimeException("out of range");
             }
             return time;
-        } catch (DateTimeException | NumberFormatException e) {
+        } catch (DateTimeException e) {
             throw new BadInputException(
                     "'" + Text.clip(text, 64) + "' is not a time with a zone, such as 2026-09-14T19:00:00Z", e);
         }
-    }
-
-    // The API server's own form is read several times an event, and a formatter costs ten times as much.
-    private static boolean isCanonical(String text) {
-        return text.length() == 20
-                && text.charAt(4) == '-'
-                && text.charAt(7) == '-'
-                && text.charAt(10) == 'T'
-                && text.charAt(13) == ':'
-                && text.charAt(16) == ':'
-                && text.charAt(19) == 'Z';
     }
 
     public static Instant earlier(Instant a, Instant b) {

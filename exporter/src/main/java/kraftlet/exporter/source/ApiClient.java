@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.source.kinds.Body;
 
 /** Sends GET requests to the API server, with fabric8's configuration, authentication and TLS. It can send nothing else. */
 final class ApiClient {

@@ -15,6 +15,8 @@ import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
 import kraftlet.exporter.source.decode.Decoder;
+import kraftlet.exporter.source.kinds.Contents;
+import kraftlet.exporter.source.kinds.InventoryBuilder;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,7 +29,7 @@ public final class ApiSource implements Source {
     private final Context context;
     private final List<Store> stores = new ArrayList<>();
     private final List<Follower> followers = new ArrayList<>();
-    private final Stocktaker stocktaker = new Stocktaker();
+    private final InventoryBuilder inventories = new InventoryBuilder();
     private final Map<Resource, Contents> contents = new EnumMap<>(Resource.class);
     private final Map<Resource, Long> versions = new EnumMap<>(Resource.class);
     private Set<Resource> wasLive = Set.of();
@@ -99,7 +101,7 @@ public final class ApiSource implements Source {
             }
         }
         if (changed || inventory == null) {
-            inventory = stocktaker.take(contents, live, now);
+            inventory = inventories.take(contents, live, now);
         }
         return new Snapshot(inventory, sources);
     }

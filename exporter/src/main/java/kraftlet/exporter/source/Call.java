@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.source.decode.SyntaxException;
+import kraftlet.exporter.source.kinds.Body;
 import org.jspecify.annotations.Nullable;
 
 /** One request in flight, whose body is read as it arrives. It lives on one event loop. */

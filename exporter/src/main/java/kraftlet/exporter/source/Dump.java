@@ -8,6 +8,8 @@ import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
+import kraftlet.exporter.source.kinds.Contents;
+import kraftlet.exporter.source.kinds.InventoryBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster read from a file. It never changes, so it is always live, with age 0. */
@@ -23,10 +25,13 @@ public final class Dump implements Source {
     @Override
     public Snapshot snapshot(Instant now) {
         if (inventory == null) {
-            inventory = new Stocktaker().take(contents, EnumSet.allOf(Resource.class), now);
+            inventory = new InventoryBuilder().take(contents, EnumSet.allOf(Resource.class), now);
         }
         Map<Resource, SourceHealth> sources = new EnumMap<>(Resource.class);
-        for (Resource resource : Resource.primary()) {
+        for (Resource resource : Resource.values()) {
+            if (resource.isSupplementary() && !contents.containsKey(resource)) {
+                continue;
+            }
             boolean listed = resource.isRequired() || contents.containsKey(resource);
             sources.put(resource, new SourceHealth(SourceHealth.State.LIVE, listed, Instant.MAX, null, 0, ""));
         }

@@ -14,6 +14,9 @@ import kraftlet.exporter.model.Text;
 import kraftlet.exporter.source.decode.Decoder;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.SyntaxException;
+import kraftlet.exporter.source.kinds.Contents;
+import kraftlet.exporter.source.kinds.Kind;
+import kraftlet.exporter.source.kinds.Kinds;
 
 /** Gathers a dump's objects, and judges what the dump covers. */
 final class DumpContents {
@@ -24,20 +27,25 @@ final class DumpContents {
 
     /** A typed list shows that its resource was dumped, even when it is empty. */
     void addList(String apiVersion, String itemKind) {
-        Resource resource = Resource.of(apiVersion, itemKind);
-        if (resource != null && !resource.isSupplementary()) {
-            of(resource);
+        Kind kind = Kinds.find(apiVersion, itemKind);
+        if (kind != null) {
+            of(kind.resource());
         }
     }
 
     void add(String apiVersion, String kind, Map<?, ?> values, int line) {
-        Resource resource = Resource.of(apiVersion, kind);
-        if (resource == null || resource.isSupplementary()) {
+        Kind described = Kinds.find(apiVersion, kind);
+        if (described == null) {
             return;
         }
+        Resource resource = described.resource();
+        of(resource);
         Fields fields = new Fields(values);
         String what = kind;
         try {
+            if (!described.isWanted(fields)) {
+                return;
+            }
             Key key = decoder.key(resource, fields);
             what += " " + Text.clip(key.toString(), 320);
             if (resource == Resource.PODS && !fields.has("spec")) {
@@ -45,6 +53,9 @@ final class DumpContents {
             }
             of(resource).put(key, decoder.decode(resource, key, fields));
         } catch (BadInputException e) {
+            if (resource.isSupplementary()) {
+                return;
+            }
             throw new SyntaxException(line, what + ": " + e.getMessage());
         }
     }

@@ -7,6 +7,8 @@ import io.vertx.core.Promise;
 import java.net.URLEncoder;
 import java.time.Duration;
 import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.source.kinds.Body;
+import kraftlet.exporter.source.kinds.Kinds;
 
 /** One list of a resource, page by page, into a table of its own. */
 final class Listing {
@@ -25,7 +27,7 @@ final class Listing {
 
     /** Asks for one object, with no resourceVersion. Unlike a watch, this fails when the API server has lost etcd. */
     static Future<Void> probe(ApiClient client, Resource resource, Duration patience) {
-        Body body = Body.ofList(resource, item -> {}, problem -> {});
+        Body body = Body.ofList(Kinds.of(resource), item -> {}, problem -> {});
         return client.get(resource.path() + "?limit=1", patience, body)
                 .failWhenSilentFor(patience)
                 .ended()
@@ -44,7 +46,7 @@ final class Listing {
     }
 
     private void page(String token) {
-        Body body = Body.ofList(store.resource(), item -> store.put(table, item), store::skipped);
+        Body body = Body.ofList(Kinds.of(store.resource()), item -> store.put(table, item), store::skipped);
         String query = "?limit=" + PAGE_SIZE + (token.isEmpty() ? "" : "&continue=" + URLEncoder.encode(token, UTF_8));
         client.get(store.resource().path() + query, PATIENCE, body)
                 .failWhenSilentFor(PATIENCE)

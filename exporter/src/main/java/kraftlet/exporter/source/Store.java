@@ -17,6 +17,7 @@ import kraftlet.exporter.model.SourceHealth;
 import kraftlet.exporter.model.SourceHealth.State;
 import kraftlet.exporter.source.decode.Decoder;
 import kraftlet.exporter.source.decode.Fields;
+import kraftlet.exporter.source.kinds.Contents;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;

@@ -7,6 +7,8 @@ import java.net.URLEncoder;
 import java.time.Duration;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.SyntaxException;
+import kraftlet.exporter.source.kinds.Body;
+import kraftlet.exporter.source.kinds.Kinds;
 
 /** One watch request, which applies its events to the store. */
 final class Watch {
@@ -28,7 +30,7 @@ final class Watch {
     Watch(Vertx vertx, ApiClient client, Store store, String resourceVersion) {
         this.store = store;
         this.resourceVersion = resourceVersion;
-        body = Body.ofWatch(store.resource(), this::apply, store::skipped);
+        body = Body.ofWatch(Kinds.of(store.resource()), this::apply, store::skipped);
         String query = "?watch=true&allowWatchBookmarks=true&timeoutSeconds=" + LENGTH.toSeconds() + "&resourceVersion="
                 + URLEncoder.encode(resourceVersion, UTF_8);
         Call started = client.get(store.resource().path() + query, Duration.ofSeconds(15), body)

@@ -218,9 +218,16 @@ class DumpReaderTest {
                 pod("p").metadata("annotations: {note: hunter2}")
                         .spec(
                                 "containers: [{name: app, command: [hunter2], args: [hunter2], env: [{name: hunter2, value: hunter2}]}]")
-                        .status(
-                                "containerStatuses: [{name: app, state: {waiting: {reason: RunContainerError, message: hunter2}}}]"));
+                        .status("""
+                                containerStatuses: [
+                                  {name: app, state: {waiting: {reason: RunContainerError,
+                                    message: 'exec: "hunter2": stat hunter2: no such file or directory'}},
+                                   lastState: {terminated: {reason: Error, startedAt: '2026-09-14T18:00:00Z', message: hunter2}}},
+                                  {name: hook, state: {waiting: {reason: PostStartHookError, message: hunter2}}}]\
+                                """));
 
-        assertThat(snapshot.toString()).contains("RunContainerError").doesNotContain("hunter2");
+        assertThat(snapshot.toString())
+                .contains("RunContainerError", "exec: no such file or directory")
+                .doesNotContain("hunter2");
     }
 }

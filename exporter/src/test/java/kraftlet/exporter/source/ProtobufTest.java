@@ -16,6 +16,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.source.decode.Limits;
+import kraftlet.exporter.source.kinds.Body;
+import kraftlet.exporter.source.kinds.Kinds;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -63,9 +65,11 @@ class ProtobufTest {
         seen.clear();
         Body body = list
                 ? Body.ofList(
-                        Resource.PODS, pod -> seen.add(pod.object("metadata").text("name")), seen::add)
+                        Kinds.of(Resource.PODS),
+                        pod -> seen.add(pod.object("metadata").text("name")),
+                        seen::add)
                 : Body.ofWatch(
-                        Resource.PODS,
+                        Kinds.of(Resource.PODS),
                         event -> seen.add(
                                 event.object("object").object("metadata").text("name")),
                         seen::add);

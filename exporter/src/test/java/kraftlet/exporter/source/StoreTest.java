@@ -19,6 +19,8 @@ import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.source.decode.Decoder;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Shape;
+import kraftlet.exporter.source.kinds.Contents;
+import kraftlet.exporter.source.kinds.InventoryBuilder;
 import org.junit.jupiter.api.Test;
 
 class StoreTest {
@@ -36,7 +38,7 @@ class StoreTest {
         store.update(pod("'resourceVersion': '1'", ""));
         long version = store.version();
 
-        store.update(pod("'resourceVersion': '2', 'annotations': {'a': 'b'}", "'priority': 5"));
+        store.update(pod("'resourceVersion': '2', 'annotations': {'a': 'b'}", "'hostname': 'h'"));
         assertThat(store.version()).isEqualTo(version);
 
         store.update(pod("'resourceVersion': '3'", "'nodeName': 'a'"));
@@ -47,7 +49,7 @@ class StoreTest {
     void aPodThatDoesNotDecodeIsCountedAndNotTakenForMissing() {
         Key key = new Key("apps", "p");
         Instance instance = new Instance(key, "", true, List.of(), false, NOW, Map.of());
-        Supplier<Set<Key>> missed = () -> new Stocktaker()
+        Supplier<Set<Key>> missed = () -> new InventoryBuilder()
                 .take(
                         Map.of(
                                 Resource.PODS,
@@ -86,12 +88,12 @@ class StoreTest {
     void firstSightIsTakenOnlyFromLiveViewsAndThenKept() {
         store.update(pod("'uid': '1'", "'nodeName': 'gone'"));
         Map<Resource, Contents> contents = Map.of(Resource.PODS, store.contents());
-        Stocktaker stocktaker = new Stocktaker();
+        InventoryBuilder inventories = new InventoryBuilder();
 
-        assertThat(stocktaker.take(contents, Set.of(Resource.PODS), NOW).firstMissed())
+        assertThat(inventories.take(contents, Set.of(Resource.PODS), NOW).firstMissed())
                 .isEmpty();
-        stocktaker.take(contents, Set.of(Resource.PODS, Resource.NODES), NOW.plusSeconds(1));
-        assertThat(stocktaker.take(contents, Set.of(), NOW.plusSeconds(2)).firstMissed())
+        inventories.take(contents, Set.of(Resource.PODS, Resource.NODES), NOW.plusSeconds(1));
+        assertThat(inventories.take(contents, Set.of(), NOW.plusSeconds(2)).firstMissed())
                 .containsExactly(Map.entry(Key.of("gone"), NOW.plusSeconds(1)));
     }
 }

@@ -20,6 +20,8 @@ import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.diagnosis.Finding;
 import kraftlet.exporter.fixtures.Dumps;
 import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.source.decode.Framer;
+import kraftlet.exporter.source.decode.JsonFramer;
 import kraftlet.exporter.source.decode.Limits;
 import kraftlet.exporter.source.decode.Shape;
 import kraftlet.exporter.source.decode.SyntaxException;

@@ -1,5 +1,8 @@
 package kraftlet.exporter.source.decode;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -7,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Quantity;
@@ -14,39 +18,82 @@ import kraftlet.exporter.model.Text;
 import kraftlet.exporter.model.Times;
 import org.jspecify.annotations.Nullable;
 
-/** The fields that a {@link Shape} kept of one object. A missing one reads as empty; one of the wrong type is an error. */
+/**
+ * The fields that a {@link Schema} kept of one object. A missing one reads as empty, and one of the wrong type is a
+ * {@link BadInputException}. Asking for one that the schema does not declare is a bug, and fails.
+ */
 public final class Fields {
     private static final Instant UNSET = Instant.EPOCH;
 
-    private final Map<?, ?> values;
+    /** A map from JSON and YAML, or an array by the schema's indexes from protobuf. */
+    private final Object values;
+
+    private final @Nullable Schema schema;
     private final @Nullable Fields parent;
     private final String name;
 
+    /** With no schema, so that any field may be asked for. */
     public Fields(Map<?, ?> values) {
-        this(values, null, "");
+        this(values, null, null, "");
     }
 
-    private Fields(Map<?, ?> values, @Nullable Fields parent, String name) {
+    Fields(Object values, @Nullable Schema schema, @Nullable Fields parent, String name) {
         this.values = values;
+        this.schema = schema;
         this.parent = parent;
         this.name = name;
     }
 
+    /** The same values, held to the schema of their kind. */
+    public Fields as(Schema kind) {
+        return values instanceof Map ? new Fields(values, kind, null, "") : this;
+    }
+
+    /** A copy in which a field that is not declared reads as missing, for callers that know no schema. */
+    Fields unchecked() {
+        return new Fields((Map<?, ?>) plain(values, schema));
+    }
+
+    private static Object plain(Object value, @Nullable Schema schema) {
+        if (value instanceof Fields fields) {
+            return plain(fields.values, fields.schema);
+        }
+        if (value instanceof List<?> list) {
+            return list.stream().map(element -> plain(element, schema)).toList();
+        }
+        Map<Object, Object> map = new HashMap<>();
+        if (value instanceof Object[] array) {
+            for (Schema.Field field : requireNonNull(schema).fields()) {
+                if (array[field.index()] != null) {
+                    map.put(field.name(), plain(array[field.index()], field.schema()));
+                }
+            }
+        } else if (value instanceof Map<?, ?> entries) {
+            entries.forEach((key, entry) -> map.put(key, plain(entry, null)));
+        } else {
+            return value instanceof Long || value instanceof Boolean ? value.toString() : value;
+        }
+        return map;
+    }
+
     public boolean has(String field) {
-        return values.containsKey(field);
+        return get(field) != null;
     }
 
     public String text(String field) {
         return text(field, "");
     }
 
-    String text(String field, String fallback) {
-        Object value = values.get(field);
+    public String text(String field, String fallback) {
+        Object value = get(field);
         String text = value == null ? "" : asText(field, value);
         return text.isEmpty() ? fallback : text;
     }
 
-    boolean flag(String field) {
+    public boolean flag(String field) {
+        if (get(field) instanceof Boolean decoded) {
+            return decoded;
+        }
         return switch (text(field).toLowerCase(Locale.ROOT)) {
             case "true", "yes", "on" -> true;
             case "", "false", "no", "off" -> false;
@@ -55,47 +102,54 @@ public final class Fields {
     }
 
     public int integer(String field, int fallback) {
+        long number = number(field, fallback);
+        if (number != (int) number) {
+            throw bad(field, "expected a whole number");
+        }
+        return (int) number;
+    }
+
+    public long number(String field, long fallback) {
+        Object value = get(field);
+        if (value instanceof Long decoded) {
+            return decoded;
+        }
         try {
-            return has(field) ? Integer.parseInt(text(field)) : fallback;
+            return value == null ? fallback : Long.parseLong(asText(field, value));
         } catch (NumberFormatException e) {
             throw bad(field, "expected a whole number");
         }
     }
 
     /** Null if unset, which controllers also write as the year 1970 or the year 1. */
-    @Nullable
-    Instant time(String field) {
+    public @Nullable Instant time(String field) {
         Instant time;
-        if (values.get(field) instanceof Instant decoded) {
+        if (get(field) instanceof Instant decoded) {
             time = decoded;
         } else {
-            time = text(field).isEmpty() ? UNSET : parsed(field, text(field), Times::parse);
+            String text = text(field);
+            time = text.isEmpty() ? UNSET : parsed(field, text, Times::parse);
         }
         return time.isAfter(UNSET) ? time : null;
     }
 
-    public Fields object(String field) {
-        Object value = values.get(field);
-        return asObject(field, value == null ? Map.of() : value);
+    public @Nullable BigDecimal quantity(String field) {
+        return has(field) ? parsed(field, text(field), Quantity::parse) : null;
     }
 
-    List<Fields> objects(String field) {
-        List<?> list = list(field);
-        if (list.isEmpty()) {
-            return List.of();
-        }
-        List<Fields> objects = new ArrayList<>(list.size());
-        for (Object element : list) {
-            objects.add(asObject(field, element));
-        }
-        return objects;
+    public Fields object(String field) {
+        return asObject(field, requireNonNullElse(get(field), Map.of()));
+    }
+
+    public List<Fields> objects(String field) {
+        return each(field, Function.identity());
     }
 
     /** Decodes each object of a list. */
-    <T> List<T> each(String field, Function<Fields, T> decoder) {
+    public <T> List<T> each(String field, Function<Fields, T> decoder) {
         List<?> list = list(field);
-        if (list.isEmpty()) {
-            return List.of();
+        if (list.size() <= 1) {
+            return list.isEmpty() ? List.of() : List.of(decoder.apply(asObject(field, list.get(0))));
         }
         List<T> decoded = new ArrayList<>(list.size());
         for (Object element : list) {
@@ -104,44 +158,55 @@ public final class Fields {
         return List.copyOf(decoded);
     }
 
-    List<String> texts(String field) {
+    public List<String> texts(String field) {
         List<?> list = list(field);
         return list.isEmpty()
                 ? List.of()
                 : list.stream().map(element -> asText(field, element)).toList();
     }
 
-    Map<String, String> textMap(String field) {
+    /** A new map, which the caller may change. */
+    public Map<String, String> textMap(String field) {
         return map(field, text -> text);
     }
 
-    Map<String, BigDecimal> quantities(String field) {
+    /** A new map, which the caller may change. */
+    public Map<String, BigDecimal> quantities(String field) {
         return map(field, Quantity::parse);
     }
 
-    /** The condition of that type, or no fields if there is none. */
-    Fields condition(String type) {
-        for (Fields condition : objects("conditions")) {
-            if (condition.text("type").equals(type)) {
-                return condition;
-            }
-        }
-        return new Fields(Map.of());
-    }
-
-    /** Whether this condition's status is the given one. YAML without quotes may spell it in lower case. */
-    boolean is(String status) {
-        return text("status").equalsIgnoreCase(status);
+    /** The keys of a map. */
+    @SuppressWarnings("unchecked") // Both readers make keys of strings.
+    public Set<String> keys() {
+        return ((Map<String, ?>) values).keySet();
     }
 
     private <T> Map<String, T> map(String field, Function<String, T> parser) {
-        Fields object = object(field);
         Map<String, T> map = new HashMap<>();
-        for (Map.Entry<?, ?> entry : object.values.entrySet()) {
-            String key = (String) entry.getKey();
-            map.put(key, object.parsed(key, object.asText(key, entry.getValue()), parser));
+        if (has(field)) {
+            Fields object = object(field);
+            for (Map.Entry<?, ?> entry : ((Map<?, ?>) object.values).entrySet()) {
+                String key = (String) entry.getKey();
+                map.put(key, object.parsed(key, object.asText(key, entry.getValue()), parser));
+            }
         }
         return map;
+    }
+
+    private @Nullable Object get(String field) {
+        if (schema == null) {
+            return ((Map<?, ?>) values).get(field);
+        }
+        int index = declared(schema, field).index();
+        return values instanceof Object[] array ? array[index] : ((Map<?, ?>) values).get(field);
+    }
+
+    private Schema.Field declared(Schema in, String field) {
+        Schema.Field declared = in.field(field);
+        if (declared == null) {
+            throw new IllegalStateException(path(field) + " is not declared in its kind's schema");
+        }
+        return declared;
     }
 
     private <T> T parsed(String field, String text, Function<String, T> parser) {
@@ -153,12 +218,13 @@ public final class Fields {
     }
 
     private List<?> list(String field) {
-        Object value = values.get(field);
-        if (value == null) {
-            return List.of();
-        }
+        Object value = get(field);
         if (value instanceof List<?> list) {
             return list;
+        }
+        // Where a whole value is read, a null inside it is kept as empty text.
+        if (value == null || value.equals("")) {
+            return List.of();
         }
         throw bad(field, "expected a list");
     }
@@ -171,13 +237,18 @@ public final class Fields {
     }
 
     private Fields asObject(String field, Object value) {
-        if (value instanceof Map<?, ?> map) {
-            return new Fields(map, this, field);
+        if (value instanceof Object[] || value instanceof Map) {
+            return new Fields(
+                    value, schema == null ? null : declared(schema, field).schema(), this, field);
+        }
+        if (value instanceof Fields wrapped) {
+            return wrapped;
         }
         throw bad(field, "expected an object");
     }
 
-    BadInputException bad(String field, String problem) {
+    /** An error that names the field by its path. */
+    public BadInputException bad(String field, String problem) {
         return new BadInputException(path(Text.clip(field, 128)) + ": " + problem);
     }
 

@@ -1,32 +1,38 @@
 package kraftlet.exporter.source.decode;
 
-import static java.util.Objects.requireNonNull;
-
+import java.lang.ref.WeakReference;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import kraftlet.exporter.model.Immutable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets equal values share one copy, which is most of what keeps a large cluster small. It forgets on collision, so
- * its size is fixed whatever passes through.
+ * Lets equal values share one copy, which is most of what keeps a large cluster small. It forgets on collision and holds
+ * its values weakly, so its size is fixed whatever passes through.
  */
 public final class Pool {
-    private final @Nullable Object[] slots = new Object[1 << 15];
+    private final @Nullable WeakReference<?>[] slots = new WeakReference<?>[1 << 15];
 
     @SuppressWarnings("unchecked") // Equal immutable values stand in for each other.
     public <T> T share(T value) {
         int slot = (value.hashCode() * 0x9E3779B9) >>> 17;
-        Object known = slots[slot];
-        if (value.equals(known)) {
-            return (T) requireNonNull(known);
+        WeakReference<?> reference = slots[slot];
+        Object known = reference == null ? null : reference.get();
+        if (known != null && value.equals(known)) {
+            return (T) known;
         }
-        slots[slot] = value;
+        slots[slot] = new WeakReference<>(value);
         return value;
     }
 
-    Map<String, String> labels(Map<String, String> labels) {
+    public @Nullable Instant time(@Nullable Instant time) {
+        return time == null ? null : share(time);
+    }
+
+    public Map<String, String> labels(Map<String, String> labels) {
         Map<String, String> shared = new HashMap<>();
         labels.forEach((key, value) -> shared.put(share(key), share(value)));
-        return share(Map.copyOf(shared));
+        return share(Immutable.map(shared));
     }
 }

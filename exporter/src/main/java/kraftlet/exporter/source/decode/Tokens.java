@@ -1,5 +1,7 @@
 package kraftlet.exporter.source.decode;
 
+import org.jspecify.annotations.Nullable;
+
 /** A stream of JSON or YAML, one token at a time. Every scalar is text: the field that holds it decides its type. */
 public interface Tokens {
     enum Token {
@@ -14,6 +16,15 @@ public interface Tokens {
     }
 
     Token next();
+
+    /** The next field's name, or null at the end of the object. */
+    default @Nullable String nextName() {
+        return switch (next()) {
+            case END -> null;
+            case TEXT, NULL -> text();
+            default -> throw new SyntaxException(line(), "a field's name is not text");
+        };
+    }
 
     /** The text of the last token. */
     String text();

@@ -62,6 +62,23 @@ public final class Wire {
         return new Wire(bytes, position - length, length);
     }
 
+    Wire copy() {
+        return new Wire(bytes, position, end - position);
+    }
+
+    /** The contents of the length-delimited field with that number, or none. This cursor does not move. */
+    Wire find(int number) {
+        Wire fields = copy();
+        while (fields.hasMore()) {
+            long tag = fields.varint();
+            if (tag == (number << 3 | BYTES)) {
+                return fields.nested();
+            }
+            fields.skip((int) (tag & 7));
+        }
+        return fields;
+    }
+
     String text() {
         int length = pass(varint());
         return length == 0 ? "" : new String(bytes, position - length, length, UTF_8);

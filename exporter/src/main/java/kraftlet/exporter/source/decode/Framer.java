@@ -1,7 +1,7 @@
-package kraftlet.exporter.source;
+package kraftlet.exporter.source.decode;
 
 /** Cuts a list or a watch into whole objects as its bytes arrive, so that memory holds one object and never a page. */
-interface Framer {
+public interface Framer {
     interface Listener {
         /** The bytes are valid only during the call. */
         void object(byte[] bytes, int offset, int length);

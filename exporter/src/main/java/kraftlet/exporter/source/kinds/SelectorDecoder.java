@@ -1,4 +1,4 @@
-package kraftlet.exporter.source.decode;
+package kraftlet.exporter.source.kinds;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -8,9 +8,20 @@ import kraftlet.exporter.model.Requirement;
 import kraftlet.exporter.model.Requirement.Operator;
 import kraftlet.exporter.model.Selector;
 import kraftlet.exporter.model.Text;
+import kraftlet.exporter.source.decode.Fields;
+import kraftlet.exporter.source.decode.Schema;
 
 /** Decodes label selectors and node selectors. */
 final class SelectorDecoder {
+    static final Schema REQUIREMENT =
+            Schema.EMPTY.text(1, "key").text(2, "operator").texts(3, "values");
+    static final Schema LABEL_SELECTOR =
+            Schema.EMPTY.textMap(1, "matchLabels").objects(2, "matchExpressions", REQUIREMENT);
+    static final Schema NODE_SELECTOR = Schema.EMPTY.objects(
+            1,
+            "nodeSelectorTerms",
+            Schema.EMPTY.objects(1, "matchExpressions", REQUIREMENT).objects(2, "matchFields", REQUIREMENT));
+
     private SelectorDecoder() {}
 
     /** A selector that is left out matches nothing, unlike an empty one. */

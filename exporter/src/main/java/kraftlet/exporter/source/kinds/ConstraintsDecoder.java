@@ -1,8 +1,10 @@
-package kraftlet.exporter.source.decode;
+package kraftlet.exporter.source.kinds;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import kraftlet.exporter.model.AffinityTerm;
 import kraftlet.exporter.model.Constraints;
@@ -10,30 +12,71 @@ import kraftlet.exporter.model.HostPort;
 import kraftlet.exporter.model.NodeAffinity;
 import kraftlet.exporter.model.Requirement;
 import kraftlet.exporter.model.Requirement.Operator;
+import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.Selector;
 import kraftlet.exporter.model.Spread;
 import kraftlet.exporter.model.Toleration;
+import kraftlet.exporter.source.decode.Fields;
+import kraftlet.exporter.source.decode.Pool;
+import kraftlet.exporter.source.decode.Schema;
 
 /** Decodes what one pod asks of a node. */
 record ConstraintsDecoder(Pool pool, String namespace, Map<String, String> labels) {
-    static final String REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
+    private static final String REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
+    private static final Schema POD_AFFINITY = Schema.EMPTY.objects(
+            1,
+            REQUIRED,
+            Schema.EMPTY
+                    .object(1, "labelSelector", SelectorDecoder.LABEL_SELECTOR)
+                    .texts(2, "namespaces")
+                    .text(3, "topologyKey")
+                    .object(4, "namespaceSelector", SelectorDecoder.LABEL_SELECTOR)
+                    .texts(5, "matchLabelKeys")
+                    .texts(6, "mismatchLabelKeys"));
 
-    Constraints decode(Fields spec, Fields status) {
+    static final Schema AFFINITY = Schema.EMPTY
+            .object(1, "nodeAffinity", Schema.EMPTY.object(1, REQUIRED, SelectorDecoder.NODE_SELECTOR))
+            .object(2, "podAffinity", POD_AFFINITY)
+            .object(3, "podAntiAffinity", POD_AFFINITY);
+    static final Schema SPREAD = Schema.EMPTY
+            .integer(1, "maxSkew")
+            .text(2, "topologyKey")
+            .text(3, "whenUnsatisfiable")
+            .object(4, "labelSelector", SelectorDecoder.LABEL_SELECTOR)
+            .integer(5, "minDomains")
+            .text(6, "nodeAffinityPolicy")
+            .text(7, "nodeTaintsPolicy")
+            .texts(8, "matchLabelKeys");
+    static final Schema TOLERATION =
+            Schema.EMPTY.text(1, "key").text(2, "operator").text(3, "value").text(4, "effect");
+    static final Schema PORT = Schema.EMPTY
+            .integer(2, "hostPort")
+            .integer(3, "containerPort")
+            .text(4, "protocol")
+            .text(5, "hostIP");
+
+    Constraints decode(Fields spec, Resources requests) {
         Fields affinity = spec.object("affinity");
         NodeAffinity nodes = SelectorDecoder.nodeAffinity(affinity.object("nodeAffinity"), REQUIRED, true)
                 .and(SelectorDecoder.equalities(spec, "nodeSelector"));
         return pool.share(new Constraints(
                 pool.share(nodes),
-                pool.share(spec.each(
-                        "tolerations",
-                        t -> new Toleration(t.text("key"), t.text("operator"), t.text("value"), t.text("effect")))),
-                pool.share(RequestsDecoder.decode(spec, status)),
+                pool.share(spec.each("tolerations", ConstraintsDecoder::toleration)),
+                pool.share(requests),
                 pool.share(hostPorts(spec)),
                 pool.share(affinity.object("podAffinity").each(REQUIRED, this::term)),
                 pool.share(affinity.object("podAntiAffinity").each(REQUIRED, this::term)),
                 pool.share(spread(spec)),
                 spec.each("schedulingGates", gate -> gate.text("name")),
                 pool.share(spec.text("schedulerName", Constraints.DEFAULT_SCHEDULER))));
+    }
+
+    static Toleration toleration(Fields toleration) {
+        return new Toleration(
+                toleration.text("key"),
+                toleration.text("operator"),
+                toleration.text("value"),
+                toleration.text("effect"));
     }
 
     private static List<HostPort> hostPorts(Fields spec) {
@@ -59,8 +102,9 @@ record ConstraintsDecoder(Pool pool, String namespace, Map<String, String> label
     private AffinityTerm term(Fields term) {
         Selector written = SelectorDecoder.labelSelector(term, "labelSelector");
         // The API server folds these keys into the selector when the pod is made; only an unfolded one is added here.
-        Predicate<String> unfolded =
-                key -> written.requirements().stream().noneMatch(r -> r.key().equals(key));
+        Set<String> folded = new HashSet<>();
+        written.requirements().forEach(requirement -> folded.add(requirement.key()));
+        Predicate<String> unfolded = key -> !folded.contains(key);
         Selector selector = written.and(ownLabels(term.texts("matchLabelKeys"), unfolded, Operator.IN))
                 .and(ownLabels(term.texts("mismatchLabelKeys"), unfolded, Operator.NOT_IN));
         Selector namespaceSelector =

@@ -1,16 +1,14 @@
-package kraftlet.exporter.source;
+package kraftlet.exporter.source.decode;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import kraftlet.exporter.source.decode.Limits;
-import kraftlet.exporter.source.decode.Wire;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Frames the API server's protobuf. A watch is events, each after its length in four bytes. A list is a magic number and
  * a wrapper, whose field 2 is the list, whose field 1 is its metadata and whose field 2 is each item.
  */
-final class ProtobufFramer implements Framer {
+public final class ProtobufFramer implements Framer {
     private static final int USUAL_SIZE = 32 << 10;
 
     private enum Piece {
@@ -33,7 +31,7 @@ final class ProtobufFramer implements Framer {
     private long pieceLeft;
     private byte[] metadata = new byte[0];
 
-    ProtobufFramer(boolean list, Listener listener) {
+    public ProtobufFramer(boolean list, Listener listener) {
         this.list = list;
         this.listener = listener;
     }

@@ -1,12 +1,10 @@
-package kraftlet.exporter.source;
+package kraftlet.exporter.source.decode;
 
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
-import kraftlet.exporter.source.decode.Limits;
-import kraftlet.exporter.source.decode.SyntaxException;
 
 /** Frames JSON. It only counts brackets; the parser checks the rest. */
-final class JsonFramer implements Framer {
+public final class JsonFramer implements Framer {
     private static final int USUAL_SIZE = 16 << 10;
 
     private final int objectDepth;
@@ -26,12 +24,12 @@ final class JsonFramer implements Framer {
     }
 
     /** For a watch: objects one after another. */
-    static JsonFramer ofStream(Listener listener) {
+    public static JsonFramer ofStream(Listener listener) {
         return new JsonFramer(0, listener);
     }
 
     /** For a list: the objects in its array. What is around them is kept as the {@link #envelope}. */
-    static JsonFramer ofList(Listener listener) {
+    public static JsonFramer ofList(Listener listener) {
         return new JsonFramer(2, listener);
     }
 

@@ -1,4 +1,4 @@
-package kraftlet.exporter.source;
+package kraftlet.exporter.source.kinds;
 
 import java.time.Instant;
 import java.util.Collections;
@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
@@ -16,16 +17,22 @@ import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resource;
 
 /** Builds inventories, and notes when a node or a pod was first missed: no object holds that time. */
-final class Stocktaker {
+public final class InventoryBuilder {
     private Map<Key, Instant> firstMissed = Map.of();
 
-    /** @param live the resources whose views follow the cluster; only these can show that something is missing */
-    Inventory take(Map<Resource, Contents> contents, Set<Resource> live, Instant now) {
+    /** Only the resources in {@code live}, whose views follow the cluster, can show that something is missing. */
+    public Inventory take(Map<Resource, Contents> contents, Set<Resource> live, Instant now) {
         List<Node> nodes = objects(contents, Resource.NODES);
         List<Pod> pods = objects(contents, Resource.PODS);
         List<Instance> instances = objects(contents, Resource.INSTANCES);
         Map<Resource, Set<Key>> unreadable = new EnumMap<>(Resource.class);
-        contents.forEach((resource, held) -> unreadable.put(resource, held.unreadable()));
+        Map<Resource, List<ClusterObject>> supplementary = new EnumMap<>(Resource.class);
+        contents.forEach((resource, held) -> {
+            unreadable.put(resource, held.unreadable());
+            if (resource.isSupplementary()) {
+                supplementary.put(resource, held.objects());
+            }
+        });
 
         Set<String> present = new HashSet<>();
         nodes.forEach(node -> present.add(node.name()));
@@ -56,7 +63,8 @@ final class Stocktaker {
                 objects(contents, Resource.VOLUMES),
                 objects(contents, Resource.STORAGE_CLASSES),
                 unreadable,
-                Collections.unmodifiableMap(missed));
+                Collections.unmodifiableMap(missed),
+                supplementary);
     }
 
     private void note(Set<Key> missing, boolean certain, Instant now, Map<Key, Instant> missed) {

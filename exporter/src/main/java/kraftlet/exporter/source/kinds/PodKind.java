@@ -1,0 +1,159 @@
+package kraftlet.exporter.source.kinds;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import kraftlet.exporter.model.CsiVolume;
+import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.Owner;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.PodSpec;
+import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.source.decode.Fields;
+import kraftlet.exporter.source.decode.Pool;
+import kraftlet.exporter.source.decode.Schema;
+
+/** Pods. */
+final class PodKind {
+    private static final String MIRROR = "kubernetes.io/config.mirror";
+
+    private static final Schema VOLUME = Schema.EMPTY
+            .text(1, "name")
+            .embed(
+                    2,
+                    CsiKinds.withCloudDisks(Schema.EMPTY
+                            .object(10, "persistentVolumeClaim", Schema.EMPTY.text(1, "claimName"))
+                            .object(29, "ephemeral", Schema.EMPTY)));
+    private static final Schema CONTAINER = Schema.EMPTY
+            .text(1, "name")
+            .objects(6, "ports", ConstraintsDecoder.PORT)
+            .object(8, "resources", RequestsDecoder.RESOURCES)
+            .text(24, "restartPolicy");
+    private static final Schema DEVICE_CLAIM =
+            Schema.EMPTY.text(1, "name").text(3, "resourceClaimName").text(4, "resourceClaimTemplateName");
+
+    static final Schema SPEC = Schema.EMPTY
+            .objects(1, "volumes", VOLUME)
+            .objects(2, "containers", CONTAINER)
+            .text(3, "restartPolicy")
+            .textMap(7, "nodeSelector")
+            .text(10, "nodeName")
+            .flag(11, "hostNetwork")
+            .object(18, "affinity", ConstraintsDecoder.AFFINITY)
+            .text(19, "schedulerName")
+            .objects(20, "initContainers", CONTAINER)
+            .objects(22, "tolerations", ConstraintsDecoder.TOLERATION)
+            .integer(25, "priority")
+            .text(31, "preemptionPolicy")
+            .quantities(32, "overhead")
+            .objects(33, "topologySpreadConstraints", ConstraintsDecoder.SPREAD)
+            .objects(38, "schedulingGates", Schema.EMPTY.text(1, "name"))
+            .objects(39, "resourceClaims", DEVICE_CLAIM)
+            .object(40, "resources", RequestsDecoder.RESOURCES);
+    private static final Schema SCHEMA = Metadata.object(Metadata.OWNED
+                    .textMap(11, "labels")
+                    .entries(12, "annotations", MIRROR)
+                    .texts(14, "finalizers"))
+            .object(2, "spec", SPEC)
+            .object(3, "status", PodStatusDecoder.SCHEMA);
+
+    static final Kind KIND = Kind.protobuf(Resource.PODS, SCHEMA, PodKind::decode);
+
+    private PodKind() {}
+
+    private static Pod decode(Key key, Fields object, Pool pool) {
+        Fields metadata = object.object("metadata");
+        Fields spec = object.object("spec");
+        Fields status = object.object("status");
+        Map<String, String> labels = pool.labels(metadata.textMap("labels"));
+        Owner owner = Metadata.owner(metadata, pool);
+        RequestsDecoder amounts = new RequestsDecoder(spec, status);
+        PodStatusDecoder reported = new PodStatusDecoder(spec, status, pool);
+        List<Fields> volumes = spec.objects("volumes");
+        return new Pod(
+                key,
+                labels,
+                owner == null ? null : pool.share(controller(owner, labels)),
+                metadata.object("annotations").has(MIRROR)
+                        || (owner != null && owner.kind().equals("Node")),
+                pool.time(metadata.time("creationTimestamp")),
+                Metadata.deletion(metadata),
+                pool.share(spec.text("nodeName")),
+                new ConstraintsDecoder(pool, key.namespace(), labels).decode(spec, amounts.requests()),
+                claims(key, volumes, true),
+                claims(key, volumes, false),
+                reported.phase(),
+                reported.scheduled(),
+                reported.waiting(),
+                metadata.text("uid"),
+                owner,
+                pool.share(new PodSpec(
+                        spec.integer("priority", 0),
+                        !spec.text("preemptionPolicy").equals("Never"),
+                        restartPolicy(spec),
+                        amounts.limits(),
+                        amounts.committed(),
+                        deviceClaims(spec, status),
+                        cloudDisks(volumes))),
+                reported.status(owner != null && owner.kind().equals("DaemonSet")));
+    }
+
+    private static Pod.Controller controller(Owner owner, Map<String, String> labels) {
+        String hash = labels.get("pod-template-hash");
+        String name = owner.name();
+        return owner.kind().equals("ReplicaSet") && hash != null && name.endsWith("-" + hash)
+                ? new Pod.Controller("Deployment", name.substring(0, name.length() - hash.length() - 1))
+                : new Pod.Controller(owner.kind(), name);
+    }
+
+    private static PodSpec.RestartPolicy restartPolicy(Fields spec) {
+        return switch (spec.text("restartPolicy")) {
+            case "Never" -> PodSpec.RestartPolicy.NEVER;
+            case "OnFailure" -> PodSpec.RestartPolicy.ON_FAILURE;
+            default -> PodSpec.RestartPolicy.ALWAYS;
+        };
+    }
+
+    private static List<String> claims(Key pod, List<Fields> volumes, boolean withNamed) {
+        Set<String> claims = new LinkedHashSet<>();
+        for (Fields volume : volumes) {
+            if (withNamed && volume.has("persistentVolumeClaim")) {
+                claims.add(volume.object("persistentVolumeClaim").text("claimName"));
+            } else if (volume.has("ephemeral")) {
+                claims.add(pod.name() + "-" + volume.text("name"));
+            }
+        }
+        return List.copyOf(claims);
+    }
+
+    private static List<CsiVolume> cloudDisks(List<Fields> volumes) {
+        List<CsiVolume> disks = new ArrayList<>();
+        for (Fields volume : volumes) {
+            CsiVolume disk = CsiKinds.cloudDisk(volume);
+            if (disk != null) {
+                disks.add(disk);
+            }
+        }
+        return List.copyOf(disks);
+    }
+
+    private static List<PodSpec.DeviceClaim> deviceClaims(Fields spec, Fields status) {
+        if (!spec.has("resourceClaims")) {
+            return List.of();
+        }
+        Map<String, String> made = new HashMap<>();
+        for (Fields claim : status.objects("resourceClaimStatuses")) {
+            made.put(claim.text("name"), claim.text("resourceClaimName"));
+        }
+        return spec.objects("resourceClaims").stream()
+                .filter(claim -> !"".equals(made.get(claim.text("name"))))
+                .map(claim -> new PodSpec.DeviceClaim(
+                        claim.text("name"),
+                        claim.text("resourceClaimName", made.getOrDefault(claim.text("name"), "")),
+                        claim.text("resourceClaimTemplateName")))
+                .toList();
+    }
+}

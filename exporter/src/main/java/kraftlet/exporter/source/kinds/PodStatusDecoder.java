@@ -1,0 +1,202 @@
+package kraftlet.exporter.source.kinds;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import kraftlet.exporter.model.Condition;
+import kraftlet.exporter.model.ContainerStatus;
+import kraftlet.exporter.model.ContainerStatus.Role;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.PodStatus;
+import kraftlet.exporter.source.decode.Fields;
+import kraftlet.exporter.source.decode.Pool;
+import kraftlet.exporter.source.decode.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes what the scheduler and the kubelet report of one pod. */
+final class PodStatusDecoder {
+    private static final Schema STATE = Schema.EMPTY
+            .object(1, "waiting", Schema.EMPTY.text(1, "reason").text(2, "message"))
+            .object(2, "running", Schema.EMPTY.time(1, "startedAt"))
+            .object(
+                    3,
+                    "terminated",
+                    Schema.EMPTY
+                            .integer(1, "exitCode")
+                            .text(3, "reason")
+                            .text(4, "message")
+                            .time(5, "startedAt")
+                            .time(6, "finishedAt"));
+    private static final Schema CONTAINER = Schema.EMPTY
+            .text(1, "name")
+            .object(2, "state", STATE)
+            .object(3, "lastState", STATE)
+            .integer(5, "restartCount")
+            .flag(9, "started")
+            .quantities(10, "allocatedResources")
+            .object(11, "resources", Schema.EMPTY.quantities(2, "requests"));
+    static final Schema SCHEMA = Schema.EMPTY
+            .text(1, "phase")
+            .objects(2, "conditions", Metadata.CONDITION)
+            .text(3, "message")
+            .text(4, "reason")
+            .objects(8, "containerStatuses", CONTAINER)
+            .objects(10, "initContainerStatuses", CONTAINER)
+            .text(11, "nominatedNodeName")
+            .objects(15, "resourceClaimStatuses", Schema.EMPTY.text(1, "name").text(2, "resourceClaimName"));
+
+    private static final List<String> KEPT_CONDITIONS =
+            List.of("Ready", "Initialized", "PodReadyToStartContainers", "DisruptionTarget");
+
+    /** The reasons of an exit whose message is the runtime's or the kubelet's, because the container never ran. */
+    private static final Set<String> NEVER_RAN = Set.of("StartError", "ContainerCannotRun", "ContainerStatusUnknown");
+
+    private final Fields status;
+    private final Pool pool;
+    private final List<Fields> conditions;
+    private final List<ContainerStatus> containers = new ArrayList<>();
+
+    PodStatusDecoder(Fields spec, Fields status, Pool pool) {
+        this.status = status;
+        this.pool = pool;
+        conditions = status.objects("conditions");
+        if (status.has("initContainerStatuses")) {
+            Set<String> sidecars = new HashSet<>();
+            for (Fields container : spec.objects("initContainers")) {
+                if (RequestsDecoder.isSidecar(container)) {
+                    sidecars.add(container.text("name"));
+                }
+            }
+            for (Fields container : status.objects("initContainerStatuses")) {
+                containers.add(
+                        container(container, sidecars.contains(container.text("name")) ? Role.SIDECAR : Role.INIT));
+            }
+        }
+        for (Fields container : status.objects("containerStatuses")) {
+            containers.add(container(container, Role.MAIN));
+        }
+    }
+
+    Pod.Phase phase() {
+        return switch (status.text("phase", "Pending")) {
+            case "Pending" -> Pod.Phase.PENDING;
+            case "Running" -> Pod.Phase.RUNNING;
+            case "Succeeded" -> Pod.Phase.SUCCEEDED;
+            case "Failed" -> Pod.Phase.FAILED;
+            default -> Pod.Phase.UNKNOWN;
+        };
+    }
+
+    Pod.@Nullable Scheduled scheduled() {
+        Fields condition = Metadata.find(conditions, "PodScheduled");
+        if (condition == null) {
+            return null;
+        }
+        return pool.share(new Pod.Scheduled(
+                Metadata.isTrue(condition),
+                Metadata.reason(condition, pool),
+                Metadata.message(condition.text("message"), pool),
+                condition.time("lastTransitionTime")));
+    }
+
+    PodStatus status(boolean daemon) {
+        boolean quiet = !daemon && isUntroubled();
+        List<Condition> kept = new ArrayList<>();
+        for (String type : KEPT_CONDITIONS) {
+            Fields condition = quiet && !type.equals("DisruptionTarget") ? null : Metadata.find(conditions, type);
+            if (condition != null) {
+                kept.add(Metadata.condition(condition, pool));
+            }
+        }
+        return pool.share(new PodStatus(
+                Metadata.reason(status, pool),
+                Metadata.message(status.text("message"), pool),
+                pool.share(status.text("nominatedNodeName")),
+                List.copyOf(kept),
+                List.copyOf(containers)));
+    }
+
+    private boolean isUntroubled() {
+        for (ContainerStatus container : containers) {
+            if (container.role() != Role.INIT && (container.restarts() > 0 || container.running() == null)) {
+                return false;
+            }
+        }
+        return phase() == Pod.Phase.RUNNING && !containers.isEmpty();
+    }
+
+    private ContainerStatus container(Fields container, Role role) {
+        Fields state = container.object("state");
+        Fields last = container.object("lastState");
+        return new ContainerStatus(
+                pool.share(container.text("name")),
+                role,
+                // Providers that know no startup probe leave the field out.
+                container.has("started") ? container.flag("started") : state.has("running"),
+                container.integer("restartCount", 0),
+                state(state),
+                last.has("terminated") ? terminated(last.object("terminated")) : null);
+    }
+
+    private ContainerStatus.@Nullable State state(Fields state) {
+        if (state.has("waiting")) {
+            Fields waiting = state.object("waiting");
+            String reason = Metadata.reason(waiting, pool);
+            // A failed hook's message holds its command and its output.
+            return new ContainerStatus.Waiting(
+                    reason, reason.endsWith("HookError") ? "" : Metadata.message(waiting.text("message"), pool));
+        }
+        if (state.has("terminated")) {
+            return terminated(state.object("terminated"));
+        }
+        return state.has("running")
+                ? pool.share(new ContainerStatus.Running(state.object("running").time("startedAt")))
+                : null;
+    }
+
+    private ContainerStatus.Terminated terminated(Fields exit) {
+        String reason = Metadata.reason(exit, pool);
+        String message = exit.text("message");
+        Instant started = exit.time("startedAt");
+        // What a container that ran leaves here is its own output, or the end of its log.
+        boolean providers = started == null || NEVER_RAN.contains(reason) || message.contains("image pull failed");
+        return new ContainerStatus.Terminated(
+                exit.integer("exitCode", 0),
+                reason,
+                providers ? Metadata.message(message, pool) : "",
+                started,
+                exit.time("finishedAt"));
+    }
+
+    /** The container that says most: one whose fault is the owner's, else one that waits on more than its turn. */
+    Pod.@Nullable Waiting waiting() {
+        if (phase() != Pod.Phase.PENDING || containers.isEmpty()) {
+            return null;
+        }
+        return containers.stream()
+                .map(PodStatusDecoder::waiting)
+                .filter(waiting -> !waiting.reason().isEmpty())
+                .min(Comparator.comparing((Pod.Waiting waiting) -> !waiting.isOwnersFault())
+                        .thenComparing(waiting -> waiting.reason().equals("PodInitializing")))
+                .orElse(null);
+    }
+
+    private static Pod.Waiting waiting(ContainerStatus container) {
+        ContainerStatus.Waiting waiting = container.waiting();
+        boolean init = container.role() != Role.MAIN;
+        if (waiting != null) {
+            return new Pod.Waiting(
+                    container.name(), waiting.reason(), init && waiting.reason().equals("CrashLoopBackOff"));
+        }
+        // Between crashes the container runs; its last state keeps the cause from flapping.
+        ContainerStatus.Terminated exit = container.latestExit();
+        boolean serving = container.role() == Role.SIDECAR && container.started();
+        if (!init || serving || exit == null || exit.exitCode() == 0) {
+            return new Pod.Waiting(container.name(), "", false);
+        }
+        return new Pod.Waiting(container.name(), exit.reason().isEmpty() ? "Error" : exit.reason(), true);
+    }
+}

@@ -1,0 +1,5 @@
+/** One descriptor per kind of object: where it is served, which fields are read, and how they are decoded. Internal. */
+@NullMarked
+package kraftlet.exporter.source.kinds;
+
+import org.jspecify.annotations.NullMarked;
