@@ -1,16 +1,11 @@
 package kraftlet.exporter.cli;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.StringWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.stream.Stream;
 import kraftlet.exporter.app.query.ExporterCredentials;
 import kraftlet.exporter.model.BadInputException;
-import kraftlet.exporter.source.TextFile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -57,16 +52,19 @@ final class ClientOptions {
         return timeout;
     }
 
-    boolean hasCredentials() {
-        return !(tlsName + user).isEmpty()
+    void checkUse(boolean hasServer) {
+        boolean given = !(tlsName + user).isEmpty()
                 || Stream.of(ca, certificate, key, password).anyMatch(Objects::nonNull);
+        if (given && !hasServer) {
+            throw new BadInputException("the --server.* options go with --server");
+        }
     }
 
     ExporterCredentials credentials(Console console) {
         if ((certificate == null) != (key == null)) {
             throw new BadInputException("--server.cert-file and --server.key-file go together");
         }
-        String keyText = read("--server.key-file", key);
+        String keyText = read(key);
         if (key != null && (!keyText.contains("PRIVATE KEY-----") || keyText.contains("ENCRYPTED"))) {
             throw new BadInputException("--server.key-file: " + key + " holds no unencrypted PEM key");
         }
@@ -78,30 +76,18 @@ final class ClientOptions {
                 user,
                 password == null
                         ? console.variable(ExporterCredentials.PASSWORD_VARIABLE)
-                        : read("--server.password-file", password)
-                                .lines()
-                                .findFirst()
-                                .orElse(""));
+                        : read(password).lines().findFirst().orElse(""));
     }
 
     private static String certificates(String option, @Nullable Path file) {
-        String text = read(option, file);
+        String text = read(file);
         if (file != null && !text.contains("-----BEGIN CERTIFICATE-----")) {
             throw new BadInputException(option + ": " + file + " holds no PEM certificate");
         }
         return text;
     }
 
-    private static String read(String option, @Nullable Path file) {
-        if (file == null) {
-            return "";
-        }
-        try (InputStream in = Files.newInputStream(file)) {
-            StringWriter text = new StringWriter();
-            new TextFile(in).transferTo(text);
-            return text.toString();
-        } catch (IOException e) {
-            throw new BadInputException(option + ": cannot read " + file + ": " + TextFile.problem(e), e);
-        }
+    private static String read(@Nullable Path file) {
+        return file == null ? "" : InputFile.text(file);
     }
 }

@@ -1,9 +1,5 @@
 package kraftlet.exporter.cli;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.StringWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +10,6 @@ import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Text;
-import kraftlet.exporter.source.TextFile;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code --config.file} says. A key that is not understood is an error: a typo must not leave a runtime unwatched. */
@@ -28,10 +23,8 @@ record ConfigFile(List<RuntimeSpec> runtimes, List<String> platformNamespaces) {
             @Nullable List<RuntimeSection.@Nullable Entry> runtimes) {}
 
     static ConfigFile read(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
-            StringWriter text = new StringWriter();
-            new TextFile(in).transferTo(text);
-            List<YamlDocument<Root>> documents = YamlDocument.readAll(text.toString(), Root.class);
+        try {
+            List<YamlDocument<Root>> documents = YamlDocument.readAll(InputFile.text(file), Root.class);
             Optional<YamlDocument<Root>> runtimes = withKey(documents, "runtimes");
             Optional<YamlDocument<Root>> namespaces = withKey(documents, "platformNamespaces");
             if (runtimes.isEmpty() && namespaces.isEmpty()) {
@@ -40,8 +33,6 @@ record ConfigFile(List<RuntimeSpec> runtimes, List<String> platformNamespaces) {
             return new ConfigFile(
                     runtimes.map(ConfigFile::runtimes).orElse(DEFAULT.runtimes),
                     namespaces.map(ConfigFile::namespaces).orElse(DEFAULT.platformNamespaces));
-        } catch (IOException e) {
-            throw new BadInputException("cannot read " + file + ": " + TextFile.problem(e), e);
         } catch (YamlException e) {
             throw new BadInputException(file + ", line " + e.line() + ": " + describe(e), e);
         }

@@ -43,9 +43,7 @@ final class QueryOptions {
     /** Opens the cluster, asks it, and closes it. */
     <T> T ask(Console console, Function<Cluster, T> question) {
         common.startLogging(Logging.Threshold.ERROR, console);
-        if (server == null && client.hasCredentials()) {
-            throw new BadInputException("the --server.* options go with --server");
-        }
+        client.checkUse(server != null);
         if (server != null && (source.isGiven() || common.configuresDiagnosis())) {
             throw new BadInputException(
                     "--server asks an exporter, which has its own source, name, configuration and grace; give only one source");
