@@ -51,6 +51,12 @@ record ConfigFile(List<RuntimeSpec> runtimes, List<String> platformNamespaces) {
         if (e.reason() == YamlException.Reason.UNKNOWN_KEY) {
             return "unknown key '" + Text.clip(e.key(), 64) + "'; expected " + e.expected();
         }
+        if (!e.detail().isEmpty()) {
+            String detail = Text.clip(e.detail(), 160);
+            return e.reason() == YamlException.Reason.DUPLICATE_KEY
+                    ? "the key " + detail + " is given twice"
+                    : e.getMessage() + ": " + detail;
+        }
         boolean selector =
                 e.reason() == YamlException.Reason.WRONG_TYPE && e.key().endsWith("Selector");
         return selector ? e.key() + RuntimeSection.SELECTOR_HINT : String.valueOf(e.getMessage());

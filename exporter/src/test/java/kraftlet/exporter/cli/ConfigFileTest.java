@@ -115,6 +115,8 @@ class ConfigFileTest {
                 "podSelector: | podSelector must be a label selector",
                 "podSelector: !spot | in quotes if it starts with !",
                 "instanceClasses: [~] | for the unset class",
+                "name: again | the key name is given twice",
+                "agent: @x | not valid YAML: found character",
                 "agent: kraftlet | NAMESPACE/NAME",
                 "nodePrefix: kraftlet-* | plain start",
                 "tolerations: [{key: a, operator: equal}] | operator must be",
