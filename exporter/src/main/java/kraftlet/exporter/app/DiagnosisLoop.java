@@ -12,6 +12,7 @@ import java.util.function.Supplier;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.diagnosis.Report;
 import kraftlet.exporter.diagnosis.engine.Memory;
+import kraftlet.exporter.diagnosis.questions.Questions;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.render.Provenance;
@@ -44,7 +45,7 @@ final class DiagnosisLoop implements Supplier<Report>, AutoCloseable {
     private boolean failing;
 
     /** A report and the objects that it was made from, which are published together. */
-    private record Latest(Report report, Snapshot snapshot) {}
+    private record Latest(Report report, Questions questions) {}
 
     DiagnosisLoop(Provenance provenance, Source source, Diagnosis diagnosis, Clock clock, Throttle throttle) {
         this.provenance = provenance;
@@ -67,7 +68,7 @@ final class DiagnosisLoop implements Supplier<Report>, AutoCloseable {
 
     Views views() {
         Latest shown = latest;
-        return new Views(provenance, shown.report.asOf(clock.instant(), shown.report.sources()), shown.snapshot);
+        return new Views(provenance, shown.report.asOf(clock.instant(), shown.report.sources()), shown.questions);
     }
 
     /** How long the last diagnosis took; empty until the cluster has been listed. */
@@ -104,8 +105,8 @@ final class DiagnosisLoop implements Supplier<Report>, AutoCloseable {
         Instant now = clock.instant();
         Snapshot snapshot = source.snapshot(now);
         Latest last = latest;
-        if (snapshot.isSameAs(last.snapshot) && now.isBefore(last.report.validUntil())) {
-            latest = new Latest(last.report.asOf(now, snapshot.sources()), snapshot);
+        if (snapshot.isSameAs(last.questions.snapshot()) && now.isBefore(last.report.validUntil())) {
+            latest = new Latest(last.report.asOf(now, snapshot.sources()), last.questions);
             return false;
         }
         Latest next = diagnose(snapshot, now);
@@ -130,7 +131,7 @@ final class DiagnosisLoop implements Supplier<Report>, AutoCloseable {
             lastDuration = took;
             LOG.debug("Diagnosed the cluster in {} ms", took.toMillis());
         }
-        return new Latest(outcome.report(), snapshot);
+        return new Latest(outcome.report(), new Questions(diagnosis.runtimes(), snapshot));
     }
 
     @Override
