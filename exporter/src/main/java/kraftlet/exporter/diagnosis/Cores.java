@@ -5,7 +5,7 @@ import kraftlet.exporter.model.Node;
 
 /** Allocatable cores, on real machines and as virtual nodes advertise them. */
 public record Cores(double physical, double virtual) {
-    static Cores of(List<Node> nodes) {
+    public static Cores of(List<Node> nodes) {
         double physical = 0;
         double virtual = 0;
         for (Node node : nodes) {
@@ -19,7 +19,7 @@ public record Cores(double physical, double virtual) {
     }
 
     /** The same test as the alert KraftletVirtualCapacityInflated. */
-    boolean isInflated() {
+    public boolean isInflated() {
         return virtual > 10 * physical;
     }
 }

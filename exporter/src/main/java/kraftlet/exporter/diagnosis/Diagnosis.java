@@ -3,7 +3,8 @@ package kraftlet.exporter.diagnosis;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
+import kraftlet.exporter.diagnosis.engine.Engine;
 import kraftlet.exporter.diagnosis.engine.Memory;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Snapshot;
@@ -21,6 +22,15 @@ public record Diagnosis(List<RuntimeSpec> runtimes, Duration grace, List<String>
     /** A report, and what to pass to the next diagnosis of the same cluster. */
     public record Outcome(Report report, Memory memory) {}
 
+    /**
+     * How long one diagnosis may spend narrowing pods, the one part whose cost tenants control.
+     *
+     * @param nanos the clock that measures it, such as the thread's CPU time
+     */
+    public record Budget(Duration limit, LongSupplier nanos) {
+        public static final Budget UNLIMITED = new Budget(Duration.ZERO, () -> 0);
+    }
+
     public Diagnosis(List<RuntimeSpec> runtimes, Duration grace) {
         this(runtimes, grace, PLATFORM_NAMESPACES);
     }
@@ -32,20 +42,13 @@ public record Diagnosis(List<RuntimeSpec> runtimes, Duration grace, List<String>
 
     /** A complete diagnosis that follows an earlier one. */
     public Outcome next(Snapshot snapshot, Instant now, Memory memory) {
-        return next(snapshot, now, memory, () -> false);
+        return next(snapshot, now, memory, Budget.UNLIMITED);
     }
 
-    /**
-     * A diagnosis that may stop short.
-     *
-     * @param outOfTime asked before each pod is narrowed, the one part whose cost tenants control. Once it says yes, the
-     *     remaining pods go to the report's backlog, and the next diagnosis begins with them
-     */
-    public Outcome next(Snapshot snapshot, Instant now, Memory memory, BooleanSupplier outOfTime) {
-        return new Outcome(
-                snapshot.isReady()
-                        ? new Survey(this, snapshot, now).report()
-                        : Report.notReady(now, snapshot.sources()),
-                memory);
+    /** A diagnosis that leaves in the report's backlog the pods that it has no time for. The next one begins with them. */
+    public Outcome next(Snapshot snapshot, Instant now, Memory memory, Budget budget) {
+        return snapshot.isReady()
+                ? Engine.run(this, snapshot, now, memory, budget)
+                : new Outcome(Report.notReady(now, snapshot.sources()), memory);
     }
 }

@@ -70,9 +70,11 @@ public record Report(
         return Times.secondsBetween(source.confirmed(), time);
     }
 
-    /** Whether anything shown may be out of date. An optional resource that was never permitted shows nothing. */
+    /** Whether anything shown may be out of date. An optional resource that was never permitted shows nothing, and a supplementary one only leaves notes. */
     public boolean isStale() {
-        return !ready || sources.values().stream().anyMatch(this::isStale);
+        return !ready
+                || sources.entrySet().stream()
+                        .anyMatch(source -> !source.getKey().isSupplementary() && isStale(source.getValue()));
     }
 
     public boolean isStale(SourceHealth source) {

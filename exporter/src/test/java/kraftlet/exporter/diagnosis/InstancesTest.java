@@ -1,5 +1,6 @@
 package kraftlet.exporter.diagnosis;
 
+import static kraftlet.exporter.diagnosis.Statuses.*;
 import static kraftlet.exporter.fixtures.Dumps.*;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -134,12 +135,11 @@ class InstancesTest {
     }
 
     @Test
-    void aNewPodOfAnOldInstanceGetsItsOwnGraceAndThenTheOldClock() {
+    void aNewPodOfAnOldInstanceHidesNothing() {
         Snapshot snapshot =
                 snapshot(KRAFTLET_NODE, instance("i"), bound("i", "k").metadata("creationTimestamp: " + ago(59)));
 
-        assertThat(Diagnosis.DEFAULT.report(snapshot, NOW).findings()).isEmpty();
-        assertThat(Diagnosis.DEFAULT.report(snapshot, NOW.plusSeconds(1)).findings())
+        assertThat(Diagnosis.DEFAULT.report(snapshot, NOW).findings())
                 .extracting(Finding::cause, Finding::since)
                 .containsExactly(tuple(Cause.NOT_STARTING, NOW.minusSeconds(3600)));
     }
@@ -192,5 +192,49 @@ class InstancesTest {
                 .containsExactly(
                         tuple(Cause.NO_MATCHING_NODE, null),
                         tuple(Cause.RUNTIME_MISSING, new Finding.Owner("kata", "apps")));
+    }
+
+    @Test
+    void instancesOfAClassThatNoRuntimeClaimsGetANote() {
+        assertThat(judge(KRAFTLET_NODE, instance("i").spec("runtime: {class: general-purpose, sandbox: {}}"))
+                        .notes())
+                .anyMatch(note -> note.contains("general-purpose (1 Instance)"));
+    }
+
+    @Test
+    void aKraftletNeedsOnlyPodsWhereInstancesRequestNothing() {
+        Item bare = node("k").labels(KRAFTLET).status("allocatable: {memory: 4Gi, pods: 100}");
+        Item byLimits = up("i", 3600)
+                .labels(MANAGED)
+                .spec(
+                        "containers: [{name: app, resources: {requests: {cpu: 0, memory: 0}, limits: {cpu: 1, memory: 10Gi}}}]");
+
+        RuntimeStatus status = judge(bare, byLimits).runtimes().get(0);
+        assertThat(status.isAvailable()).isTrue();
+        assertThat(status.committedRatio("memory")).hasValue(2.5);
+        assertThat(status.committedRatio("cpu")).isEmpty();
+        assertThat(status.requestedRatio("memory")).isZero();
+        assertThat(status.loads()).extracting(RuntimeStatus.NodeLoad::instances).containsExactly(1);
+        assertThat(judge(bare, up("i", 3600).labels(MANAGED).requests("cpu: 1"))
+                        .runtimes()
+                        .get(0)
+                        .isAvailable())
+                .isFalse();
+    }
+
+    @Test
+    void aFinalizerThatHoldsAnInstanceCountsWithOrWithoutAPod() {
+        Item held = instance("i").metadata("finalizers: [example.com/hold], deletionTimestamp: " + ago(900));
+
+        assertThat(List.of(
+                        only(KRAFTLET_NODE, held),
+                        only(KRAFTLET_NODE, held, up("i", 3600)),
+                        only(KRAFTLET_NODE, held, rejected("i"))))
+                .extracting(
+                        Finding::cause, finding -> finding.words().detail(), finding -> finding.durationSeconds(NOW))
+                .containsOnly(tuple(Cause.STUCK_TERMINATING, "example.com/hold", 900L));
+        assertThat(judge(KRAFTLET_NODE, held, up("i", 3600).metadata("deletionTimestamp: " + ago(-60)))
+                        .findings())
+                .isEmpty();
     }
 }

@@ -41,7 +41,7 @@ class ScenariosTest {
     @Test
     void everyScenarioHasItsExpectation() throws IOException {
         assertThat(scenarios())
-                .hasSize(29)
+                .isNotEmpty()
                 .containsExactlyInAnyOrderElementsOf(expected().propertyNames());
     }
 

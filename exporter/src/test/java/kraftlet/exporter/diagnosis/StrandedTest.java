@@ -1,10 +1,12 @@
 package kraftlet.exporter.diagnosis;
 
+import static kraftlet.exporter.diagnosis.Statuses.*;
 import static kraftlet.exporter.fixtures.Dumps.*;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import java.util.List;
+import kraftlet.exporter.model.Key;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -111,5 +113,49 @@ class StrandedTest {
                 .containsExactly(
                         tuple("Deployment apps/web", Cause.NOT_STARTING, List.of("web-3"), "c"),
                         tuple("Deployment apps/web", Cause.NODE_LOST, List.of("web-1", "web-2"), "b"));
+    }
+
+    @Test
+    void aPodOnALostNodeThatIsAlsoTerminatingSaysSo() {
+        Finding finding = only(lostNode("a", 900), running("p", "a").metadata("deletionTimestamp: " + ago(600)));
+
+        assertThat(finding.cause()).isEqualTo(Cause.NODE_LOST);
+        assertThat(finding.words().explanation()).contains("Terminating");
+    }
+
+    @Test
+    void aLostKraftletPointsAtItsHostOrItsAgent() {
+        Item kraftlet = lostNode("kraftlet-k", 900).labels(KRAFTLET);
+        Item instance = running("i", "kraftlet-k").labels(MANAGED);
+        Item agent = ownedBy(
+                        podIn("Running", "agent", 3600, BACKING_OFF + restarts(9, 30, 20)), "DaemonSet", "kraftlet")
+                .metadata("namespace: unikraft-system");
+
+        assertThat(only(lostNode("k", 900), kraftlet, instance, agent).causedBy())
+                .isEqualTo(new Finding.Reference("Node", Key.of("k")));
+        assertThat(judge(node("k"), kraftlet, instance, agent).findings())
+                .filteredOn(finding -> finding.cause() == Cause.NODE_LOST)
+                .extracting(Finding::causedBy)
+                .containsExactly(new Finding.Reference("DaemonSet", new Key("unikraft-system", "kraftlet")));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"kube-system, ReplicaSet, true", "apps, ReplicaSet, false", "kube-system, Job, false"})
+    void onlyAnAddOnWithTooManyReplicasIsToldOfInflatedCores(String namespace, String kind, boolean told) {
+        Finding finding = only(
+                node("a"),
+                node("v").labels("type: virtual-kubelet").status("allocatable: {cpu: 10000}"),
+                running("full", "a").requests("cpu: 4"),
+                rejected("p1")
+                        .requests("cpu: 1")
+                        .metadata("namespace: " + namespace)
+                        .ownedBy(kind, "w"),
+                rejected("p2")
+                        .requests("cpu: 1")
+                        .metadata("namespace: " + namespace)
+                        .ownedBy(kind, "w"));
+
+        assertThat(finding.cause()).isEqualTo(Cause.INSUFFICIENT_CAPACITY);
+        assertThat(finding.words().explanation().contains("10000 cores")).isEqualTo(told);
     }
 }

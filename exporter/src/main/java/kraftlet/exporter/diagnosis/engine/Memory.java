@@ -1,8 +1,19 @@
 package kraftlet.exporter.diagnosis.engine;
 
-/** What one diagnosis hands to the next. It is immutable, and a restart forgets it. */
+/**
+ * What one diagnosis hands to the next: the little that no object records. It is immutable, and a restart forgets it.
+ */
 public final class Memory {
-    public static final Memory EMPTY = new Memory();
+    public static final Memory EMPTY =
+            new Memory(Clocks.State.EMPTY, NarrowingQueue.State.EMPTY, StartTracker.State.EMPTY);
 
-    private Memory() {}
+    final Clocks.State clocks;
+    final NarrowingQueue.State queue;
+    final StartTracker.State starts;
+
+    Memory(Clocks.State clocks, NarrowingQueue.State queue, StartTracker.State starts) {
+        this.clocks = clocks;
+        this.queue = queue;
+        this.starts = starts;
+    }
 }

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.model.Event;
+import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Snapshot;
@@ -30,6 +31,7 @@ public final class Context {
     private final Instant now;
     private final Set<String> sizedByLimits;
     private final Map<String, List<Event>> events = new HashMap<>();
+    private final Map<Key, String> loops = new HashMap<>();
     private Instant validUntil = Instant.MAX;
 
     /** Takes the names of the runtimes that are sized by limits. */
@@ -83,6 +85,15 @@ public final class Context {
                 present.add(event);
             }
         }
+    }
+
+    /** Says that this container of the pod was in a crash loop at the last diagnosis. */
+    public void recallLoop(Key pod, String container) {
+        loops.put(pod, container);
+    }
+
+    public boolean wasLooping(Key pod, String container) {
+        return !loops.isEmpty() && container.equals(loops.get(pod));
     }
 
     private List<Event> eventsOfTarget(Event event) {

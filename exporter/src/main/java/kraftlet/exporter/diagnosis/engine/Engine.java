@@ -1,0 +1,62 @@
+package kraftlet.exporter.diagnosis.engine;
+
+import java.time.Instant;
+import java.util.List;
+import kraftlet.exporter.diagnosis.Cores;
+import kraftlet.exporter.diagnosis.Diagnosis;
+import kraftlet.exporter.diagnosis.Finding;
+import kraftlet.exporter.diagnosis.Problem;
+import kraftlet.exporter.diagnosis.Report;
+import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.scheduling.ClusterIndex;
+
+/** One diagnosis: the rules find the suspects, the clocks make findings of them, and the rest is counted. */
+public final class Engine {
+    private Engine() {}
+
+    /** Takes a snapshot that is ready. */
+    public static Diagnosis.Outcome run(
+            Diagnosis settings, Snapshot snapshot, Instant now, Memory memory, Diagnosis.Budget budget) {
+        InstanceIndex index = new InstanceIndex(settings.runtimes(), snapshot.inventory());
+        Context context = new Context(settings, new ClusterIndex(snapshot), now, index.sizedByLimits());
+        NarrowingQueue queue = new NarrowingQueue(memory.queue, snapshot.inventory(), now, budget);
+        Clocks clocks = new Clocks(memory.clocks, context);
+        Cores cores = Cores.of(snapshot.inventory().nodes());
+
+        clocks.remind();
+        List<Clocks.Timed> suspects = clocks.time(new Suspects(context, queue).among(index));
+        Findings findings = new Findings(suspects, context, queue, cores);
+        StartTracker starts = new StartTracker(memory.starts, context, index, findings.tracks());
+
+        List<Finding> all = findings.all();
+        Report report = new Report(
+                now,
+                snapshot.sources(),
+                true,
+                settings.runtimes().stream()
+                        .map(runtime -> RuntimeStatuses.of(
+                                runtime, context, index, findings.tracks(), starts.total(runtime.name())))
+                        .toList(),
+                all,
+                cores,
+                Notes.onReport(
+                        snapshot,
+                        index,
+                        suspects.stream().filter(Engine::isReadyWithoutPod).count()),
+                queue.backlog().pods() > 0 ? now : context.validUntil(),
+                Problem.of(all),
+                queue.backlog());
+        return new Diagnosis.Outcome(
+                report, new Memory(clocks.state(findings.tracks(), index), queue.state(), starts.state()));
+    }
+
+    private static boolean isReadyWithoutPod(Clocks.Timed timed) {
+        InstanceIndex.Entry entry = timed.suspect().instance();
+        return timed.track().shown() == null
+                && entry != null
+                && entry.livePod() == null
+                && entry.object() != null
+                && entry.object().ready();
+    }
+}

@@ -1,0 +1,139 @@
+package kraftlet.exporter.diagnosis.engine;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import kraftlet.exporter.model.Instance;
+import kraftlet.exporter.model.Inventory;
+import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.NodeAffinity;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.Resources;
+import kraftlet.exporter.model.RuntimeSpec;
+import org.jspecify.annotations.Nullable;
+
+/** Sorts a cluster's pods and Instances into the runtimes' instances and the workloads' pods. */
+final class InstanceIndex {
+    /** One instance. It has a pod, an Instance object, or both. */
+    record Entry(
+            Key key,
+            RuntimeSpec runtime,
+            @Nullable Pod pod,
+            @Nullable Instance object) {
+        /** The uid of its Instance, which tells it from an earlier one of the same name; empty if not known. */
+        String uid() {
+            if (object != null) {
+                return object.uid();
+            }
+            return pod != null && pod.owner() != null && pod.owner().kind().equals(Resource.INSTANCES.kind())
+                    ? pod.owner().uid()
+                    : "";
+        }
+
+        @Nullable
+        Pod livePod() {
+            return pod == null || pod.isFinished() ? null : pod;
+        }
+    }
+
+    private final List<RuntimeSpec> runtimes;
+    private final IdentityHashMap<NodeAffinity, Optional<RuntimeSpec>> required = new IdentityHashMap<>();
+    private final List<Entry> instances = new ArrayList<>();
+    private final List<Pod> workloadPods = new ArrayList<>();
+    private final Map<String, Integer> unclaimed = new TreeMap<>();
+
+    InstanceIndex(List<RuntimeSpec> runtimes, Inventory inventory) {
+        this.runtimes = runtimes;
+        Map<Key, Instance> objects = new HashMap<>();
+        inventory.instances().forEach(instance -> objects.put(instance.key(), instance));
+        for (Pod pod : inventory.pods()) {
+            Instance object = pod.isDaemon() || objects.isEmpty() ? null : objects.remove(pod.key());
+            RuntimeSpec runtime = pod.isDaemon() ? null : runtimeOf(pod);
+            if (!add(pod.key(), runtime == null ? runtimeOf(object) : runtime, pod, object)) {
+                workloadPods.add(pod);
+            }
+        }
+        objects.values().forEach(object -> add(object.key(), runtimeOf(object), null, object));
+    }
+
+    /** Whether two uids may be of one Instance. */
+    static boolean isSame(String uid, String other) {
+        return uid.isEmpty() || other.isEmpty() || uid.equals(other);
+    }
+
+    private boolean add(Key key, @Nullable RuntimeSpec runtime, @Nullable Pod pod, @Nullable Instance object) {
+        if (runtime != null) {
+            instances.add(new Entry(key, runtime, pod, object));
+        } else if (object != null) {
+            unclaimed.merge(object.runtimeClass(), 1, Integer::sum);
+        }
+        return runtime != null;
+    }
+
+    private @Nullable RuntimeSpec runtimeOf(Pod pod) {
+        for (RuntimeSpec runtime : runtimes) {
+            if (runtime.podSelector().matches(pod.labels())) {
+                return runtime;
+            }
+        }
+        return required.computeIfAbsent(
+                        pod.constraints().nodeAffinity(),
+                        affinity -> runtimes.stream()
+                                .filter(runtime -> runtime.isRequiredBy(affinity))
+                                .findFirst())
+                .orElse(null);
+    }
+
+    private @Nullable RuntimeSpec runtimeOf(@Nullable Instance object) {
+        if (object == null) {
+            return null;
+        }
+        return runtimes.stream()
+                .filter(runtime -> runtime.instanceClasses().contains(object.runtimeClass()))
+                .findFirst()
+                .orElse(null);
+    }
+
+    List<Entry> instances() {
+        return instances;
+    }
+
+    List<Pod> workloadPods() {
+        return workloadPods;
+    }
+
+    /** How many Instances there are of each class that no runtime claims. */
+    Map<String, Integer> unclaimed() {
+        return unclaimed;
+    }
+
+    /** The names of the runtimes that are sized by limits: as configured, or else as most of their live pods are. */
+    Set<String> sizedByLimits() {
+        Map<String, Integer> votes = new HashMap<>();
+        for (Entry entry : instances) {
+            Pod pod = entry.livePod();
+            if (pod != null) {
+                boolean byLimits = isEmpty(pod.constraints().requests())
+                        && !isEmpty(pod.spec().limits());
+                votes.merge(entry.runtime.name(), byLimits ? 1 : -1, Integer::sum);
+            }
+        }
+        return runtimes.stream()
+                .filter(runtime -> runtime.sizedBy() == RuntimeSpec.SizedBy.AUTO
+                        ? votes.getOrDefault(runtime.name(), 0) > 0
+                        : runtime.sizedBy() == RuntimeSpec.SizedBy.LIMITS)
+                .map(RuntimeSpec::name)
+                .collect(Collectors.toSet());
+    }
+
+    private static boolean isEmpty(Resources resources) {
+        return resources.cpu() == 0 && resources.memory() == 0;
+    }
+}

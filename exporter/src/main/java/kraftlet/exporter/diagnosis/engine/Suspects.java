@@ -1,0 +1,204 @@
+package kraftlet.exporter.diagnosis.engine;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import kraftlet.exporter.diagnosis.Cause;
+import kraftlet.exporter.diagnosis.Finding;
+import kraftlet.exporter.diagnosis.Words;
+import kraftlet.exporter.diagnosis.rules.Candidate;
+import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.diagnosis.rules.stranded.RejectedByNode;
+import kraftlet.exporter.diagnosis.rules.stranded.StrandedRules;
+import kraftlet.exporter.diagnosis.rules.waiting.WaitingRules;
+import kraftlet.exporter.model.Condition;
+import kraftlet.exporter.model.Instance;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.Times;
+import org.jspecify.annotations.Nullable;
+
+/** Puts every pod, Instance and controller to the rules, and gathers those that are not running. */
+final class Suspects {
+    private static final List<String> CLOCK_CONDITIONS = List.of("Ready", "QuotaGranted", "ReferencedDataReady");
+
+    private static final Verdict NOT_YET_DIAGNOSED = Verdict.of(
+            Cause.UNKNOWN,
+            () -> new Words(
+                    "not yet diagnosed",
+                    "The pod has no node. So many pods are waiting that the diagnosis has not reached this one yet.",
+                    "Look again in a moment, or read the scheduler's message."));
+
+    private final Context context;
+    private final StrandedRules stranded;
+    private final WaitingRules waiting;
+    private final NarrowingQueue queue;
+    private final List<Suspect> found = new ArrayList<>();
+    private final Set<Finding.Reference> worded = new HashSet<>();
+
+    Suspects(Context context, NarrowingQueue queue) {
+        this.context = context;
+        this.stranded = new StrandedRules(context);
+        this.waiting = new WaitingRules(context);
+        this.queue = queue;
+    }
+
+    List<Suspect> among(InstanceIndex index) {
+        for (Pod pod : index.workloadPods()) {
+            if (!pod.isFinished()) {
+                examine(pod, null);
+            }
+        }
+        for (InstanceIndex.Entry entry : index.instances()) {
+            Pod live = entry.livePod();
+            if (live != null) {
+                examine(live, entry);
+            } else if (entry.object() != null) {
+                examinePodless(entry, entry.object());
+            } else if (entry.pod() != null && entry.pod().phase() == Pod.Phase.FAILED && standsAlone(entry.pod())) {
+                Pod failed = entry.pod();
+                stranded.ofFailedPod(failed)
+                        .ifPresent(verdict -> add(failed, entry, verdict, stageSince(failed), true));
+            }
+        }
+        waiting.refusedControllers().forEach(shortfall -> found.add(Suspect.of(shortfall, context.now())));
+        new RejectedByNode(context).all().forEach(rejection -> found.add(Suspect.of(rejection, context.now())));
+        queue.run();
+        return found;
+    }
+
+    /** Any other controller replaces a failed pod by one of another name, and leaves it lying. */
+    private static boolean standsAlone(Pod pod) {
+        return pod.deletion() == null
+                && (pod.controller() == null || pod.workload().kind().equals(Resource.INSTANCES.kind()));
+    }
+
+    private Instant stageSince(Pod pod) {
+        return requireNonNullElse(pod.schedulingChanged(), context.now());
+    }
+
+    private void examine(Pod pod, InstanceIndex.@Nullable Entry entry) {
+        Instance object = entry == null ? null : entry.object();
+        if (!stranded.concerns(pod, object)) {
+            return;
+        }
+        Candidate.OfPod candidate =
+                new Candidate.OfPod(pod, object, entry == null ? null : entry.runtime(), stageSince(pod));
+        Optional<Verdict> verdict = stranded.ofPod(candidate);
+        if (verdict.isPresent()) {
+            add(pod, entry, verdict.get(), candidate.since(), true);
+        } else if (pod.deletion() != null) {
+            // A pod that was deleted before it got a node no longer waits for one.
+            if (object != null && object.expectsPod()) {
+                add(pod, entry, null, candidate.since(), true);
+            }
+        } else if (!pod.isBound()) {
+            waiting.beforeScheduler(candidate)
+                    .ifPresentOrElse(
+                            cheap -> addUnbound(candidate, entry, cheap, true),
+                            () -> queue.add(
+                                    pod,
+                                    () -> narrow(candidate, entry),
+                                    () -> addUnbound(candidate, entry, NOT_YET_DIAGNOSED, false)));
+        }
+    }
+
+    private void narrow(Candidate.OfPod candidate, InstanceIndex.@Nullable Entry entry) {
+        Verdict verdict = waiting.atScheduler(candidate);
+        // Words can cost as much as the narrowing, so those that will be shown are made within the same budget.
+        if (entry != null || worded.add(Suspect.workloadOf(candidate.pod()))) {
+            verdict.words();
+        }
+        addUnbound(candidate, entry, verdict, true);
+    }
+
+    private void addUnbound(
+            Candidate.OfPod candidate, InstanceIndex.@Nullable Entry entry, Verdict verdict, boolean diagnosed) {
+        add(
+                candidate.pod(),
+                entry,
+                candidate.pod().isRejected() ? verdict.atOnce() : verdict,
+                candidate.since(),
+                diagnosed);
+    }
+
+    private void add(
+            Pod pod, InstanceIndex.@Nullable Entry entry, @Nullable Verdict verdict, Instant stage, boolean diagnosed) {
+        Instance object = entry == null ? null : entry.object();
+        Instant entered = verdict == null ? stage : verdict.sinceOr(stage);
+        Instant since = entered;
+        // A lost node and a deletion have times of their own. A view of Instances that is older than the pod cannot
+        // date it.
+        if (object != null
+                && verdict != null
+                && verdict.cause() != Cause.NODE_LOST
+                && verdict.cause() != Cause.STUCK_TERMINATING
+                && !context.snapshot()
+                        .seenUntil(Instant.MAX, List.of(Resource.INSTANCES))
+                        .isBefore(stage)) {
+            since = Times.earlier(since, requireNonNullElse(notReadySince(object), since));
+        }
+        Finding.Reference workload =
+                object == null ? Suspect.workloadOf(pod) : new Finding.Reference(Resource.INSTANCES.kind(), pod.key());
+        found.add(new Suspect(
+                Suspect.Id.of(pod.key()), workload, entry, List.of(pod), 0, verdict, entered, since, diagnosed));
+    }
+
+    private void examinePodless(InstanceIndex.Entry entry, Instance object) {
+        Pod failed = entry.pod() != null && entry.pod().phase() == Pod.Phase.FAILED ? entry.pod() : null;
+        Instant missed = context.snapshot().inventory().firstMissed().get(object.key());
+        Instant entered = requireNonNullElse(missed, context.now());
+        // A Ready Instance's conditions date from when it came up, and say nothing of when its pod went.
+        Candidate.Podless candidate = new Candidate.Podless(
+                object, entry.runtime(), failed, requireNonNullElse(notReadySince(object), entered));
+        Verdict verdict = stranded.ofPodless(candidate).orElse(null);
+        if (verdict != null && verdict.cause() == Cause.BAD_IMAGE_OR_CONFIG && failed != null) {
+            add(failed, entry, verdict, stageSince(failed), true);
+            return;
+        }
+        if (verdict == null && (!object.expectsPod() || (entry.pod() != null && failed == null))) {
+            return;
+        }
+        if (verdict == null && missed != null) {
+            verdict = waiting.ofPodless(candidate);
+            verdict = verdict.cause() == Cause.NO_POD ? stranded.sharpen(verdict, candidate) : verdict;
+        }
+        found.add(new Suspect(
+                Suspect.Id.of(object.key()),
+                new Finding.Reference(Resource.INSTANCES.kind(), object.key()),
+                entry,
+                List.of(),
+                0,
+                verdict,
+                entered,
+                verdict == null ? entered : verdict.sinceOr(candidate.since()),
+                true));
+    }
+
+    /** Programmed is left out, because the provider touches it for every new pod. */
+    private static @Nullable Instant notReadySince(Instance object) {
+        if (object.ready() || object.deletion() != null) {
+            return null;
+        }
+        return object.created() == null && object.conditions().isEmpty()
+                ? object.changed()
+                : lastTransition(object, CLOCK_CONDITIONS);
+    }
+
+    /** The latest of the Instance's creation and those conditions' transitions. */
+    static @Nullable Instant lastTransition(Instance object, List<String> types) {
+        Instant latest = object.created();
+        for (Condition condition : object.conditions()) {
+            if (condition.changed() != null && types.contains(condition.type())) {
+                latest = latest == null ? condition.changed() : Times.later(latest, condition.changed());
+            }
+        }
+        return latest;
+    }
+}

@@ -1,0 +1,42 @@
+package kraftlet.exporter.diagnosis.rules.stranded;
+
+import java.util.List;
+import java.util.Optional;
+import kraftlet.exporter.diagnosis.Cause;
+import kraftlet.exporter.diagnosis.Words;
+import kraftlet.exporter.diagnosis.rules.Candidate;
+import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Rule;
+import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.diagnosis.wording.Phrases;
+import kraftlet.exporter.model.Instance;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Resource;
+
+/** A finalizer holds an Instance that was deleted, with or without a pod. */
+record InstanceTerminating(Context context) implements Rule<Candidate> {
+    @Override
+    public Optional<Verdict> apply(Candidate candidate) {
+        Instance instance = candidate.instance();
+        Pod.Deletion deletion = instance == null ? null : instance.deletion();
+        if (deletion == null || deletion.finalizers().isEmpty()) {
+            return Optional.empty();
+        }
+        Pod pod = candidate instanceof Candidate.OfPod live ? live.pod() : null;
+        // The finalizer rightly waits while the pod takes its time to stop; past that, the pod's own rule speaks.
+        if ((pod != null && pod.deletion() != null)
+                || !context.isPastGrace(deletion.due(), List.of(Resource.INSTANCES))) {
+            return Optional.empty();
+        }
+        return Optional.of(Verdict.of(
+                        Cause.STUCK_TERMINATING,
+                        () -> new Words(
+                                deletion.finalizers().get(0),
+                                "The Instance was deleted at " + deletion.due() + ", and still has the finalizer "
+                                        + Phrases.some(deletion.finalizers())
+                                        + (pod == null ? ". It has no live pod." : ". Its pod has not been deleted."),
+                                StuckTerminating.FINALIZER_REMEDY))
+                .since(deletion.due())
+                .atOnce());
+    }
+}

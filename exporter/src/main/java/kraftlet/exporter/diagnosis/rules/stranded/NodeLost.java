@@ -1,0 +1,83 @@
+package kraftlet.exporter.diagnosis.rules.stranded;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import kraftlet.exporter.diagnosis.Cause;
+import kraftlet.exporter.diagnosis.Words;
+import kraftlet.exporter.diagnosis.rules.AgentCheck;
+import kraftlet.exporter.diagnosis.rules.Candidate;
+import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Rule;
+import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.diagnosis.wording.Phrases;
+import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.scheduling.NodeInfo;
+import org.jspecify.annotations.Nullable;
+
+/** The pod's node is not Ready or is gone. DaemonSet and static pods belong to their node, and are not lost with it. */
+final class NodeLost implements Rule<Candidate.OfPod> {
+    private final Context context;
+    private final AgentCheck agents;
+    private final Map<String, Verdict> byNode = new HashMap<>();
+
+    NodeLost(Context context) {
+        this.context = context;
+        this.agents = new AgentCheck(context);
+    }
+
+    @Override
+    public Optional<Verdict> apply(Candidate.OfPod candidate) {
+        Pod pod = candidate.pod();
+        NodeInfo info = context.index().node(pod.nodeName());
+        if (!pod.isBound()
+                || pod.isDaemon()
+                || pod.isStatic()
+                || (info != null && info.node().ready())) {
+            return Optional.empty();
+        }
+        Instant since = info == null
+                ? context.snapshot().inventory().firstMissed().get(Key.of(pod.nodeName()))
+                : requireNonNullElse(info.node().readyChanged(), context.now());
+        if (since == null) {
+            return Optional.empty();
+        }
+        Verdict verdict = byNode.computeIfAbsent(
+                pod.nodeName(), name -> lost(name, info).since(since).atOnce());
+        Pod.Deletion deletion = pod.deletion();
+        return Optional.of(
+                deletion == null ? verdict : verdict.reworded(words -> Phrases.plus(words, terminating(deletion))));
+    }
+
+    private Verdict lost(String name, @Nullable NodeInfo info) {
+        Words words = new Words(
+                name,
+                "Node " + name + (info == null ? " no longer exists" : " is not Ready")
+                        + ", so the pod's status is only the last that was reported.",
+                (info == null
+                                ? "Make sure that the machine is off"
+                                : "Bring the node back: check its kubelet, virtual or not. If it is gone for good, make sure that it is off")
+                        + ", then force-delete the pod so that it can be replaced.");
+        Verdict verdict = Verdict.of(Cause.NODE_LOST, () -> words);
+        return context.runtimes().stream()
+                .filter(runtime -> info == null
+                        ? !runtime.nodePrefix().isEmpty() && name.startsWith(runtime.nodePrefix())
+                        : runtime.nodeSelector().matches(info.node().labels()))
+                .flatMap(runtime -> agents.ofNode(runtime, name).stream())
+                .findFirst()
+                .map(below -> below.explain(verdict))
+                .orElse(verdict);
+    }
+
+    private static String terminating(Pod.Deletion deletion) {
+        return "The pod is also Terminating, due at " + deletion.due()
+                + ", and the node cannot confirm that it stopped."
+                + (deletion.finalizers().isEmpty()
+                        ? ""
+                        : " It still has the finalizer " + Phrases.some(deletion.finalizers()) + ".");
+    }
+}

@@ -1,0 +1,136 @@
+package kraftlet.exporter.diagnosis.rules.stranded;
+
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import kraftlet.exporter.diagnosis.Cause;
+import kraftlet.exporter.diagnosis.Fault;
+import kraftlet.exporter.diagnosis.Words;
+import kraftlet.exporter.diagnosis.rules.Candidate;
+import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Rule;
+import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.model.Condition;
+import kraftlet.exporter.model.ContainerStatus;
+import kraftlet.exporter.model.Event;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.scheduling.NodeInfo;
+import org.jspecify.annotations.Nullable;
+
+/** The pod has a node and is Pending for any other reason, or a container of a Running pod waits on an error. */
+record NotStarting(Context context) implements Rule<Candidate.OfPod> {
+    @Override
+    public Optional<Verdict> apply(Candidate.OfPod candidate) {
+        if (!Containers.areTrying(candidate, context)) {
+            return Optional.empty();
+        }
+        Pod pod = candidate.pod();
+        if (pod.phase() == Pod.Phase.PENDING) {
+            ContainerStatus container = culprit(pod).orElse(null);
+            return Optional.of(verdict(candidate, container)
+                    .since(container == null ? candidate.since() : Containers.failingSince(candidate, container)));
+        }
+        Condition sandbox = pod.status().condition(PodEvents.SANDBOX_CONDITION);
+        boolean lostSandbox = sandbox != null && sandbox.isFalse();
+        return Containers.first(
+                        pod,
+                        container -> !Containers.waitingReason(container).equals(Containers.BACK_OFF)
+                                && (Containers.waitsOnError(container) || (lostSandbox && container.waiting() != null)))
+                .map(container -> verdict(candidate, container).since(Containers.failingSince(candidate, container)));
+    }
+
+    /** The container that says most: one that waits on more than its turn, else one that has ended or holds up the rest. */
+    private static Optional<ContainerStatus> culprit(Pod pod) {
+        return Containers.first(pod, Containers::waitsOnError)
+                .or(() -> Containers.first(
+                        pod, container -> !Set.of("", "PodInitializing").contains(Containers.waitingReason(container))))
+                .or(() -> Containers.first(
+                        pod, container -> !Containers.waitingReason(container).isEmpty()))
+                .or(() -> Containers.first(
+                        pod,
+                        container -> container.role() == ContainerStatus.Role.MAIN && container.terminated() != null));
+    }
+
+    private Verdict verdict(Candidate.OfPod candidate, @Nullable ContainerStatus container) {
+        Testimony said = Testimony.of(candidate.pod(), container, candidate.instance(), context);
+        boolean owners = said.lacksData() ? !said.platformSuppliesData() : said.instanceBlamesOwner();
+        return said.citedBy(Verdict.of(
+                        Cause.NOT_STARTING,
+                        () -> new Words(
+                                detail(candidate.pod(), container, said),
+                                explanation(candidate.pod(), container, said) + said.sentences(),
+                                owners ? said.ownersRemedy(context, candidate.key()) : remedy(candidate.pod(), said))))
+                .withFault(owners ? Fault.TENANT : Fault.PLATFORM);
+    }
+
+    private static String detail(Pod pod, @Nullable ContainerStatus container, Testimony said) {
+        Event decisive = said.decisive();
+        return Stream.of(
+                        pod.status().reason(),
+                        container != null && Containers.waitsOnError(container)
+                                ? Containers.waitingReason(container)
+                                : "",
+                        decisive == null || PodEvents.Stage.of(decisive) == PodEvents.Stage.OTHER
+                                ? ""
+                                : decisive.reason(),
+                        container == null ? "" : Containers.waitingReason(container))
+                .filter(Testimony::isReason)
+                .findFirst()
+                .orElse(pod.nodeName());
+    }
+
+    private String explanation(Pod pod, @Nullable ContainerStatus container, Testimony said) {
+        NodeInfo node = context.index().node(pod.nodeName());
+        String lead = "The pod is bound to node " + pod.nodeName()
+                + (node != null && !node.node().ready() ? ", which is not Ready," : "")
+                + (pod.phase() == Pod.Phase.PENDING ? " and is still Pending" : " and reads Running");
+        if (container == null) {
+            return lead + (said.isSilent() ? "; the node reports no reason." : ".");
+        }
+        ContainerStatus.Terminated exit = container.terminated();
+        return lead + "; container " + container.name()
+                + (exit == null
+                        ? " is waiting on " + Containers.waitingReason(container)
+                        : " has ended with " + Containers.describe(exit))
+                + "."
+                + initializing(pod)
+                        .map(init ->
+                                " " + Containers.title(init) + " is running, and has not finished starting the pod.")
+                        .orElse("");
+    }
+
+    private static Optional<ContainerStatus> initializing(Pod pod) {
+        return Containers.first(
+                pod,
+                container -> container.running() != null
+                        && (container.role() == ContainerStatus.Role.INIT
+                                || (container.role() == ContainerStatus.Role.SIDECAR && !container.started())));
+    }
+
+    private static String remedy(Pod pod, Testimony said) {
+        String node = pod.nodeName();
+        Event decisive = said.decisive();
+        if (said.lacksData()) {
+            return "The Instance says that its referenced data is ready, so check the controller that copies it to namespace "
+                    + pod.namespace() + ".";
+        }
+        if (decisive == null && pod.status().reason().isEmpty()) {
+            return initializing(pod)
+                    .map(init -> "Read the log of container " + init.name() + " for what it is waiting on.")
+                    .orElse("Read the pod's events, and the log of the kubelet, virtual or not, on " + node + ".");
+        }
+        return switch (decisive == null ? PodEvents.Stage.PROVIDER : PodEvents.Stage.of(decisive)) {
+            case ATTACH -> "Check the volume's driver, and whether another node still has the volume attached.";
+            case MOUNT ->
+                "Check the volume that the Event names, its driver, and the log of the kubelet on " + node + ".";
+            case NETWORK, SANDBOX ->
+                "Check what the Event names on node " + node
+                        + ": its network plugin, its container runtime or a device's driver.";
+            case PROVIDER ->
+                "Correct what the provider reports, in the pod or on node " + node
+                        + ". A virtual kubelet stops retrying, so then delete the pod.";
+            case CONTAINER, OTHER ->
+                "Correct what the Event reports; the log of the kubelet, virtual or not, on " + node + " says more.";
+        };
+    }
+}

@@ -1,0 +1,223 @@
+package kraftlet.exporter.diagnosis.rules.stranded;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import kraftlet.exporter.diagnosis.Cause;
+import kraftlet.exporter.diagnosis.Words;
+import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.diagnosis.wording.Phrases;
+import kraftlet.exporter.model.ContainerStatus;
+import kraftlet.exporter.model.Event;
+import kraftlet.exporter.model.Owner;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.PodController;
+import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.Text;
+import kraftlet.exporter.model.Times;
+
+/** A kubelet, virtual or not, fails a workload's pods as they come, and none has since run in their place. */
+public final class RejectedByNode {
+    /** A DaemonSet's back-off, the longest of any controller's, is 15 minutes. */
+    public static final Duration LONGEST_RETRY = Duration.ofMinutes(20);
+
+    /** Failed pods are left lying for weeks. Ones this far apart are taken for separate episodes. */
+    private static final Duration EPISODE_GAP = Duration.ofHours(6);
+
+    /** Reasons for ending a pod that had been admitted. Evicted and NodeShutdown serve for a refusal too. */
+    private static final Set<String> ENDED_LATER = Set.of(
+            "",
+            "Evicted",
+            "Terminated",
+            "Shutdown",
+            "NodeShutdown",
+            "NodeLost",
+            "Preempting",
+            "DeadlineExceeded",
+            "NotFound");
+
+    private static final Pattern REFUSED = Pattern.compile("was rejected|node had condition");
+
+    /** These controllers delete a failed pod to make the next, and count their tries in such an Event. */
+    private static final Set<String> REPLACING = Set.of("RecreatingFailedPod", "FailedDaemonPod");
+
+    private static final Comparator<Pod> NEWEST_FIRST =
+            Comparator.comparing(RejectedByNode::created).reversed().thenComparing(Pod::key);
+
+    /** The refused pods of one workload, newest first. The place tells apart the nodes of a DaemonSet and the pods of a StatefulSet. */
+    public record Rejection(String place, List<Pod> pods, Verdict verdict) {}
+
+    /** Pods that stand in for one another. A DaemonSet's do so only on one node, and a StatefulSet's by name. */
+    private record Place(String namespace, Pod.Controller workload, String slot) {
+        static Place of(Pod pod) {
+            String slot =
+                    pod.workload().kind().equals("StatefulSet") ? pod.name() : pod.isDaemon() ? pod.nodeName() : "";
+            return new Place(pod.namespace(), pod.workload(), slot);
+        }
+    }
+
+    private final Context context;
+    private final Map<String, PodController> controllers = new HashMap<>();
+
+    public RejectedByNode(Context context) {
+        this.context = context;
+    }
+
+    public List<Rejection> all() {
+        List<Pod> pods = context.snapshot().inventory().pods();
+        Map<Place, List<Pod>> places = new HashMap<>();
+        pods.stream().filter(RejectedByNode::wasRefused).forEach(pod -> places.put(Place.of(pod), new ArrayList<>()));
+        if (places.isEmpty()) {
+            return List.of();
+        }
+        for (Pod pod : pods) {
+            List<Pod> siblings = places.get(Place.of(pod));
+            if (siblings != null) {
+                siblings.add(pod);
+            }
+        }
+        context.snapshot()
+                .inventory()
+                .controllers()
+                .forEach(controller -> controllers.put(controller.uid(), controller));
+        return places.values().stream()
+                .flatMap(siblings -> judge(siblings).stream())
+                .toList();
+    }
+
+    private static boolean wasRefused(Pod pod) {
+        if (pod.phase() != Pod.Phase.FAILED
+                || !pod.isBound()
+                || pod.controller() == null
+                || pod.isStatic()
+                || pod.workload().kind().equals(Resource.INSTANCES.kind())) {
+            return false;
+        }
+        // A kubelet that restarts admits its pods anew, and may refuse one that has run.
+        return !hasRun(pod)
+                && (REFUSED.matcher(pod.status().message()).find()
+                        || (!ENDED_LATER.contains(pod.status().reason())
+                                && pod.status().condition("DisruptionTarget") == null));
+    }
+
+    private static boolean hasRun(Pod pod) {
+        return pod.phase() == Pod.Phase.RUNNING
+                || pod.phase() == Pod.Phase.SUCCEEDED
+                || Containers.first(pod, container -> {
+                            ContainerStatus.Terminated exit = container.latestExit();
+                            return exit != null
+                                    && exit.started() != null
+                                    && exit.started().getEpochSecond() > 0
+                                    && !Containers.hasFailedPull(container);
+                        })
+                        .isPresent();
+    }
+
+    private Optional<Rejection> judge(List<Pod> siblings) {
+        siblings.sort(NEWEST_FIRST);
+        Instant lastRun = siblings.stream()
+                .filter(RejectedByNode::hasRun)
+                .map(RejectedByNode::created)
+                .findFirst()
+                .orElse(Instant.MIN);
+        List<Pod> refused = new ArrayList<>();
+        for (Pod pod : siblings) {
+            if (wasRefused(pod)
+                    && created(pod).isAfter(lastRun)
+                    && (refused.isEmpty()
+                            || created(pod).plus(EPISODE_GAP).isAfter(created(refused.get(refused.size() - 1))))) {
+                refused.add(pod);
+            }
+        }
+        if (refused.isEmpty() || !goesOn(refused, siblings)) {
+            return Optional.empty();
+        }
+        Pod newest = refused.get(0);
+        Instant since = created(refused.get(refused.size() - 1));
+        for (Event event : newest.owner() == null
+                ? List.<Event>of()
+                : context.events(newest.owner().uid())) {
+            boolean aboutThisPlace = event.message().contains(newest.isDaemon() ? newest.nodeName() : newest.name());
+            if (REPLACING.contains(event.reason())
+                    && aboutThisPlace
+                    && event.firstSeen() != null
+                    && event.lastSeen() != null
+                    && event.lastSeen().plus(LONGEST_RETRY).isAfter(since)) {
+                since = Times.earlier(since, event.firstSeen());
+            }
+        }
+        Testimony said = Testimony.of(newest, null, null, context);
+        Verdict verdict = Verdict.of(Cause.REJECTED_BY_NODE, () -> words(refused, said))
+                .citing(said.events())
+                .since(since);
+        return Optional.of(new Rejection(Place.of(newest).slot, refused, verdict));
+    }
+
+    /** Tells a refusal that goes on from the remains of one that has ended. */
+    private boolean goesOn(List<Pod> refused, List<Pod> siblings) {
+        Pod newest = refused.get(0);
+        List<Pod> successors = siblings.stream()
+                .filter(pod -> !pod.isFinished()
+                        && pod.deletion() == null
+                        && !created(pod).isBefore(created(newest)))
+                .toList();
+        // A successor that has lasted the grace was not refused, and has a finding of its own if it does not run.
+        if (successors.stream().anyMatch(pod -> context.isPastGrace(created(pod), List.of(Resource.PODS)))) {
+            return false;
+        }
+        Optional<Boolean> wanted = isWanted(newest, siblings);
+        if (successors.isEmpty() && wanted.isPresent()) {
+            return wanted.get();
+        }
+        boolean repeated = created(refused.get(refused.size() - 1)).isBefore(created(newest))
+                || !Place.of(newest).slot.isEmpty();
+        return wanted.orElse(true)
+                && repeated
+                && !context.hasSeen(created(newest).plus(LONGEST_RETRY), List.of(Resource.PODS));
+    }
+
+    /** Whether its controller still wants a pod in its place; empty where the controller cannot be seen. */
+    private Optional<Boolean> isWanted(Pod pod, List<Pod> siblings) {
+        Owner owner = pod.owner();
+        PodController controller = owner == null ? null : controllers.get(owner.uid());
+        if (owner == null || controller == null) {
+            Resource kind = owner == null ? null : Resource.of("", owner.kind());
+            return kind != null && context.snapshot().health(kind).listed() ? Optional.of(false) : Optional.empty();
+        }
+        long running = siblings.stream()
+                .filter(other ->
+                        other.phase() == Pod.Phase.RUNNING && other.deletion() == null && owner.equals(other.owner()))
+                .count();
+        return Optional.of(controller.state() == PodController.State.ACTIVE && running < controller.desired());
+    }
+
+    private static Words words(List<Pod> refused, Testimony said) {
+        Pod newest = refused.get(0);
+        List<String> nodes =
+                refused.stream().map(Pod::nodeName).distinct().sorted().toList();
+        String reason = newest.status().reason();
+        return new Words(
+                Testimony.isReason(reason) ? reason : newest.nodeName(),
+                (nodes.size() == 1 ? "Node " + nodes.get(0) + " has" : "Nodes " + Phrases.some(nodes) + " have")
+                        + " refused "
+                        + Text.count(refused.size(), "pod")
+                        + " of this workload, and none has run in their place. The latest is "
+                        + newest.name() + "." + said.sentences(),
+                "Change the pod template, or the node, so that the node admits the pod. Until then the controller keeps making"
+                        + " pods that fail, and deleting them will not help.");
+    }
+
+    private static Instant created(Pod pod) {
+        return requireNonNullElse(pod.created(), Instant.EPOCH);
+    }
+}

@@ -1,0 +1,83 @@
+package kraftlet.exporter.diagnosis.rules.stranded;
+
+import java.util.List;
+import java.util.Optional;
+import kraftlet.exporter.diagnosis.Fault;
+import kraftlet.exporter.diagnosis.Words;
+import kraftlet.exporter.diagnosis.rules.Candidate;
+import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Rule;
+import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.model.ContainerStatus;
+import kraftlet.exporter.model.Instance;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.scheduling.NodeInfo;
+import org.jspecify.annotations.Nullable;
+
+/** The ordered lists of rules for stranded pods and Instances. The first rule that holds gives the cause. */
+public final class StrandedRules {
+    private final Context context;
+    private final List<Rule<? super Candidate.OfPod>> podRules;
+    private final List<Rule<? super Candidate.Podless>> podlessRules;
+
+    public StrandedRules(Context context) {
+        this.context = context;
+        podRules = List.of(
+                new NodeLost(context),
+                new StrayOnVirtualNode(context),
+                new StuckTerminating(context),
+                new InstanceTerminating(context),
+                new BadImageOrConfig(context),
+                new CrashLooping(context),
+                new NotStarting(context));
+        podlessRules = List.of(new InstanceTerminating(context), new FailedPull(context));
+    }
+
+    /** Empty for a pod that runs, and for one that still waits for a node. */
+    public Optional<Verdict> ofPod(Candidate.OfPod candidate) {
+        return Rule.first(podRules, candidate);
+    }
+
+    public Optional<Verdict> ofPodless(Candidate.Podless candidate) {
+        return Rule.first(podlessRules, candidate);
+    }
+
+    /** For an instance's pod that has failed, where there is no Instance object. */
+    public Optional<Verdict> ofFailedPod(Pod pod) {
+        return new FailedPull(context).of(pod, null);
+    }
+
+    /** Adds to {@code no_pod} what the failed pod and the Instance say, and decides the fault by that. */
+    public Verdict sharpen(Verdict noPod, Candidate.Podless candidate) {
+        Pod failed = candidate.failedPod();
+        Testimony said = failed == null
+                ? Testimony.of(candidate.instance())
+                : Testimony.of(failed, null, candidate.instance(), context);
+        boolean owners = said.instanceBlamesOwner();
+        Verdict verdict = noPod.withFault(owners ? Fault.TENANT : Fault.PLATFORM)
+                .reworded(words -> new Words(
+                        words.detail(),
+                        words.explanation() + said.sentences(),
+                        owners ? said.ownersRemedy(context, candidate.key()) : words.remedy()));
+        return failed == null ? verdict : said.citedBy(verdict);
+    }
+
+    /** Whether any rule for a pod could hold. Nearly every pod of a cluster is spared the list by this. */
+    public boolean concerns(Pod pod, @Nullable Instance instance) {
+        if (pod.phase() != Pod.Phase.RUNNING
+                || pod.deletion() != null
+                || (instance != null && instance.deletion() != null)) {
+            return true;
+        }
+        for (ContainerStatus container : pod.status().containers()) {
+            if (container.restarts() > 0
+                    || container.running() == null
+                    || container.lastExit() != null
+                    || context.wasLooping(pod.key(), container.name())) {
+                return true;
+            }
+        }
+        NodeInfo node = context.index().node(pod.nodeName());
+        return node == null || !node.node().ready();
+    }
+}

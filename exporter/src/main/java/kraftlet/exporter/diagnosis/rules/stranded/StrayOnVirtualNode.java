@@ -1,0 +1,45 @@
+package kraftlet.exporter.diagnosis.rules.stranded;
+
+import java.util.Optional;
+import kraftlet.exporter.diagnosis.Cause;
+import kraftlet.exporter.diagnosis.Words;
+import kraftlet.exporter.diagnosis.rules.Candidate;
+import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Rule;
+import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.model.Node;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Requirement;
+import kraftlet.exporter.scheduling.NodeInfo;
+
+/** A DaemonSet's pod landed on a virtual node, and does not run there. */
+record StrayOnVirtualNode(Context context) implements Rule<Candidate.OfPod> {
+    @Override
+    public Optional<Verdict> apply(Candidate.OfPod candidate) {
+        Pod pod = candidate.pod();
+        NodeInfo info = context.index().node(pod.nodeName());
+        if (info == null
+                || !pod.isDaemon()
+                || pod.phase() == Pod.Phase.RUNNING
+                || !info.node().isVirtual()) {
+            return Optional.empty();
+        }
+        return Optional.of(Verdict.of(Cause.STRAY_ON_VIRTUAL_NODE, () -> words(info.node())));
+    }
+
+    private static Words words(Node node) {
+        Requirement label = node.virtualLabel();
+        String affinity;
+        if (label == null) {
+            affinity = "matchFields metadata.name NotIn [" + node.name() + "], as this node has the taint "
+                    + Node.PROVIDER + " but no such label";
+        } else {
+            affinity = label.key() + (label.key().equals("type") ? " NotIn [virtual-kubelet]" : " DoesNotExist");
+        }
+        return new Words(
+                node.name(),
+                "The DaemonSet's pod was placed on the virtual node " + node.name() + ", and does not run there.",
+                "Keep the DaemonSet off virtual nodes with a required node affinity: " + affinity
+                        + ". Deleting the pod will not help.");
+    }
+}

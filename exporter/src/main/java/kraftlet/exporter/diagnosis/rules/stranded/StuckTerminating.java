@@ -1,0 +1,61 @@
+package kraftlet.exporter.diagnosis.rules.stranded;
+
+import java.util.List;
+import java.util.Optional;
+import kraftlet.exporter.diagnosis.Cause;
+import kraftlet.exporter.diagnosis.Words;
+import kraftlet.exporter.diagnosis.rules.Candidate;
+import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Rule;
+import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.diagnosis.wording.Phrases;
+import kraftlet.exporter.model.Event;
+import kraftlet.exporter.model.Instance;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Resource;
+import org.jspecify.annotations.Nullable;
+
+/** The pod is still there, a grace period after it should have been gone. */
+record StuckTerminating(Context context) implements Rule<Candidate.OfPod> {
+    static final String FINALIZER_REMEDY =
+            "Check the controller that owns the finalizer. Remove it by hand only once its clean-up is done.";
+
+    @Override
+    public Optional<Verdict> apply(Candidate.OfPod candidate) {
+        Pod pod = candidate.pod();
+        Pod.Deletion deletion = pod.deletion();
+        if (deletion == null || !context.isPastGrace(deletion.due(), List.of(Resource.PODS))) {
+            return Optional.empty();
+        }
+        List<Event> events = PodEvents.aboutStopping(pod, context);
+        return Optional.of(Verdict.of(Cause.STUCK_TERMINATING, () -> words(pod, deletion, events, candidate.instance()))
+                .citing(events)
+                .since(deletion.due())
+                .atOnce());
+    }
+
+    private static Words words(Pod pod, Pod.Deletion deletion, List<Event> events, @Nullable Instance instance) {
+        String lead = "The pod should have been gone by " + deletion.due();
+        String more = (events.isEmpty() ? "" : Testimony.quote(events.get(0))) + heldInstance(instance);
+        if (deletion.finalizers().isEmpty()) {
+            return new Words(
+                    pod.nodeName(),
+                    lead + ". It has no finalizer; node " + pod.nodeName() + " has not confirmed that it stopped."
+                            + more,
+                    "Check the kubelet on " + pod.nodeName()
+                            + ". Force-delete the pod only once it is sure to have stopped.");
+        }
+        return new Words(
+                deletion.finalizers().get(0),
+                lead + ", and still has the finalizer " + Phrases.some(deletion.finalizers()) + "." + more,
+                FINALIZER_REMEDY);
+    }
+
+    private static String heldInstance(@Nullable Instance instance) {
+        Pod.Deletion deletion = instance == null ? null : instance.deletion();
+        return deletion == null || deletion.finalizers().isEmpty()
+                ? ""
+                : " Its Instance is being deleted too, and has the finalizer " + Phrases.some(deletion.finalizers())
+                        + ".";
+    }
+}

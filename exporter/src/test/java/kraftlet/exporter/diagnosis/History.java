@@ -1,0 +1,37 @@
+package kraftlet.exporter.diagnosis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static kraftlet.exporter.fixtures.Dumps.*;
+
+import java.io.ByteArrayInputStream;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import kraftlet.exporter.diagnosis.engine.Memory;
+import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.source.DumpReader;
+
+/** One exporter's diagnoses of a cluster that changes, and that always has the kraftlet k. */
+final class History {
+    private Memory memory = Memory.EMPTY;
+
+    /** Diagnoses these objects that many seconds before {@code NOW}. */
+    Report at(long secondsAgo, Object... items) {
+        Instant time = NOW.minusSeconds(secondsAgo);
+        String dump = yaml(Stream.concat(Stream.of(node("k").labels(KRAFTLET)), Stream.of(items))
+                .toArray());
+        Snapshot snapshot = DumpReader.read(new ByteArrayInputStream(dump.getBytes(UTF_8)), "dump")
+                .snapshot(time);
+        Diagnosis.Outcome outcome = Diagnosis.DEFAULT.next(snapshot, time, memory);
+        memory = outcome.memory();
+        return outcome.report();
+    }
+
+    /** Each finding as "cause fault seconds", with the seconds from its start to {@code NOW}. */
+    List<String> findingsAt(long secondsAgo, Object... items) {
+        return at(secondsAgo, items).findings().stream()
+                .map(finding ->
+                        finding.cause().label() + " " + finding.fault().label() + " " + finding.durationSeconds(NOW))
+                .toList();
+    }
+}

@@ -1,0 +1,118 @@
+package kraftlet.exporter.diagnosis;
+
+import static kraftlet.exporter.diagnosis.Statuses.*;
+import static kraftlet.exporter.fixtures.Dumps.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class RejectedByNodeTest {
+    private static Item refused(String name, long age) {
+        return born(bound(name, "k"), name, age)
+                .status("phase: Failed, reason: OutOfcpu, message: 'Pod was rejected: not enough cpu'");
+    }
+
+    private static Item web(Item pod) {
+        return ownedBy(pod, "ReplicaSet", "web");
+    }
+
+    @Test
+    void countsFromTheFirstRefusalSinceAPodLastRan() {
+        Finding finding = only(
+                node("k"),
+                controller("ReplicaSet", "web", 2),
+                web(refused("a", 3000)),
+                web(up("b", 2999)),
+                web(refused("c", 900)),
+                web(refused("d", 20)),
+                web(creating("e", 2)));
+
+        assertThat(finding.cause()).isEqualTo(Cause.REJECTED_BY_NODE);
+        assertThat(finding.pods()).containsExactly("c", "d");
+        assertThat(finding.durationSeconds(NOW)).isEqualTo(900);
+        assertThat(finding.words().detail()).isEqualTo("OutOfcpu");
+        assertThat(finding.words().explanation()).contains("not enough cpu");
+    }
+
+    @Test
+    void aProvidersRefusalCountsAndNeedsNoViewOfTheController() {
+        String status = "phase: Failed, reason: ProviderFailed, message: no such region";
+
+        assertThat(only(
+                                node("k"),
+                                ownedBy(refused("a", 300).status(status), "Job", "j"),
+                                ownedBy(refused("b", 100).status(status), "Job", "j"))
+                        .words()
+                        .explanation())
+                .contains("no such region");
+    }
+
+    static Stream<List<Item>> remains() {
+        Item wantsOne = controller("ReplicaSet", "web", 1);
+        return Stream.of(
+                List.of(wantsOne, web(refused("a", 900)), web(refused("b", 800)), web(up("c", 800))),
+                List.of(controller("ReplicaSet", "web", 0), web(refused("a", 900)), web(refused("b", 800))),
+                List.of(wantsOne, web(up("old", 9000)), web(refused("a", 900)), web(refused("b", 800))),
+                List.of(wantsOne, web(refused("a", 900)), web(creating("b", 5))),
+                List.of(wantsOne, web(refused("a", 90_000)), web(refused("b", 80_000)), web(creating("c", 5))),
+                List.of(web(refused("a", 9000)), web(refused("b", 8000))),
+                List.of(
+                        wantsOne,
+                        web(refused("a", 900).status("reason: Evicted, message: The node was low on memory."))),
+                List.of(
+                        object("Job", "j")
+                                .metadata("uid: j")
+                                .status(conditions(condition("Failed", "True", "BackoffLimitExceeded", 90))),
+                        ownedBy(refused("a", 300), "Job", "j"),
+                        ownedBy(refused("b", 100), "Job", "j")),
+                List.of(
+                        object("Job", "j").metadata("uid: j"),
+                        ownedBy(podIn("Failed", "a", 300, "state: " + exit(1, 290, 200)), "Job", "j"),
+                        ownedBy(podIn("Failed", "b", 100, "state: " + exit(1, 90, 20)), "Job", "j")),
+                List.of(refused("bare", 900)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("remains")
+    void failedPodsThatAreLeftLyingAreNoFinding(List<Item> items) {
+        assertThat(judge(Stream.concat(Stream.of(node("k")), items.stream()).toArray())
+                        .findings())
+                .isEmpty();
+    }
+
+    @Test
+    void aSuccessorThatWasAdmittedSpeaksForItself() {
+        assertThat(only(node("k"), web(refused("a", 900)), web(refused("b", 800)), web(creating("c", 799)))
+                        .cause())
+                .isEqualTo(Cause.NOT_STARTING);
+    }
+
+    @Test
+    void aDaemonSetsPodOnAnotherNodeDoesNotRunInItsPlace() {
+        assertThat(only(
+                                node("k"),
+                                node("other"),
+                                ownedBy(refused("a", 300), "DaemonSet", "agent"),
+                                ownedBy(up("b", 100).spec("nodeName: other"), "DaemonSet", "agent"))
+                        .nodes())
+                .containsExactly("k");
+    }
+
+    @Test
+    void aStatefulSetThatDeletesEachFailedPodAtOnceIsSeenOverTime() {
+        History history = new History();
+        for (int age = 100; age > 0; age -= 10) {
+            history.at(age, ownedBy(refused("db-0", age), "StatefulSet", "db"));
+            history.at(age - 5, ownedBy(creating("db-0", age - 5), "StatefulSet", "db"));
+        }
+
+        assertThat(history.findingsAt(4, ownedBy(creating("db-0", 4), "StatefulSet", "db")))
+                .containsExactly("rejected_by_node platform 100");
+        assertThat(history.findingsAt(0, ownedBy(up("db-0", 4), "StatefulSet", "db")))
+                .isEmpty();
+    }
+}
