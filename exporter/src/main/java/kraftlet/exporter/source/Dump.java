@@ -3,6 +3,7 @@ package kraftlet.exporter.source;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Resource;
@@ -15,11 +16,23 @@ import org.jspecify.annotations.Nullable;
 /** A cluster read from a file. It never changes, so it is always live, with age 0. */
 public final class Dump implements Source {
     private final Map<Resource, Contents> contents;
+    private final List<String> warnings;
     private @Nullable Inventory inventory;
 
     /** @param contents the resources that the dump covers; nothing is concluded from the lack of any other */
-    Dump(Map<Resource, Contents> contents) {
+    Dump(Map<Resource, Contents> contents, List<String> warnings) {
         this.contents = contents;
+        this.warnings = warnings;
+    }
+
+    /** What the user should know of its files, a line each, such as that they seem to be of two clusters. */
+    public List<String> warnings() {
+        return warnings;
+    }
+
+    /** How many objects of that resource were read. */
+    public int count(Resource resource) {
+        return contents.getOrDefault(resource, Contents.EMPTY).objects().size();
     }
 
     @Override
@@ -33,7 +46,17 @@ public final class Dump implements Source {
                 continue;
             }
             boolean listed = resource.isRequired() || contents.containsKey(resource);
-            sources.put(resource, new SourceHealth(SourceHealth.State.LIVE, listed, Instant.MAX, null, 0, ""));
+            sources.put(
+                    resource,
+                    new SourceHealth(
+                            SourceHealth.State.LIVE,
+                            listed,
+                            Instant.MAX,
+                            null,
+                            contents.getOrDefault(resource, Contents.EMPTY)
+                                    .unreadable()
+                                    .size(),
+                            ""));
         }
         return new Snapshot(inventory, sources);
     }

@@ -46,7 +46,7 @@ public final class Fields {
 
     /** The same values, held to the schema of their kind. */
     public Fields as(Schema kind) {
-        return values instanceof Map ? new Fields(values, kind, null, "") : this;
+        return values instanceof Map ? new Fields(values, kind, parent, name) : this;
     }
 
     /** A copy in which a field that is not declared reads as missing, for callers that know no schema. */

@@ -1,0 +1,52 @@
+package kraftlet.exporter.source.dump;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.model.Manifest;
+import kraftlet.exporter.model.Text;
+import kraftlet.exporter.source.decode.SyntaxException;
+import kraftlet.exporter.source.kinds.ManifestDecoder;
+
+/** Reads the pods and workloads of a manifest. As in a dump, env values and commands are passed over unread. */
+public final class ManifestReader {
+    private static final String ADVICE = "give a Pod, or a workload with a pod template, as YAML or JSON";
+
+    private ManifestReader() {}
+
+    /** A file that is broken, or holds no pod, is a {@link BadInputException} of one line. */
+    public static Manifest read(Path file) {
+        try (InputStream in = Files.newInputStream(file)) {
+            return read(in, file.toString());
+        } catch (IOException e) {
+            throw Bytes.unreadable(file.toString(), e);
+        }
+    }
+
+    /** Reads a stream, which errors call by the given name. It is not decompressed, so its size bounds the work. */
+    public static Manifest read(InputStream in, String name) {
+        ManifestDecoder decoder = new ManifestDecoder();
+        try {
+            new Documents(Bytes.text(in), name, ManifestDecoder.SCHEMA, ADVICE, (apiVersion, kind, fields, line) -> {
+                        try {
+                            decoder.add(apiVersion, kind, fields);
+                        } catch (BadInputException e) {
+                            throw new SyntaxException(line, Text.printable(String.valueOf(e.getMessage())));
+                        }
+                    })
+                    .read();
+        } catch (Documents.NotKubernetes e) {
+            throw new BadInputException(name + " holds no Kubernetes object; " + ADVICE, e);
+        } catch (IOException e) {
+            throw Bytes.unreadable(name, e);
+        }
+        Manifest manifest = decoder.finish();
+        if (manifest.workloads().isEmpty()) {
+            throw new BadInputException(name + " holds no pod; "
+                    + (manifest.notes().isEmpty() ? ADVICE : manifest.notes().get(0)));
+        }
+        return manifest;
+    }
+}
