@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
+import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.testkit.ControlPlane;
 import kraftlet.exporter.testkit.Http;
 import kraftlet.exporter.testkit.Manifests;
@@ -76,7 +77,7 @@ class BrokenStreamIT {
         CompletableFuture<Void> firstList = stallAfter(tenant, "a");
         try (Observed observed = Observed.through(proxy.url(), tenant)) {
             awaitStall();
-            Wait.throughout(Duration.ofSeconds(2), observed::assertShowsNothing);
+            Wait.throughout(Duration.ofMillis(500), observed::assertShowsNothing);
             tenant.remove("a");
             expire(firstList, 1);
             observed.assertRecovers();
@@ -89,7 +90,7 @@ class BrokenStreamIT {
             compacted.complete(null);
             awaitStall();
             Wait.throughout(
-                    Duration.ofSeconds(2),
+                    Duration.ofMillis(500),
                     () -> assertThat(observed.stuck()).containsExactlyInAnyOrder("b", "c", "d", "e"));
             // One that the list has already passed, and one that it has yet to reach.
             tenant.remove("b");
@@ -123,7 +124,7 @@ class BrokenStreamIT {
 
             proxy.heal();
             observed.assertRecovers();
-            assertThat(undecodable(observed))
+            assertThat(observed.undecodable("pods"))
                     .as("a cut is no fault of the object's")
                     .isZero();
         }
@@ -136,16 +137,16 @@ class BrokenStreamIT {
         proxy.inject(PODS, call -> call.replacing("123456m", "plenty!").forward());
         try (Observed observed = Observed.through(proxy.url(), tenant)) {
             observed.awaitStuck("a", "c");
-            assertThat(undecodable(observed)).isOne();
+            assertThat(observed.undecodable("pods")).isOne();
 
             addWithMarkedRequest(tenant, "d-watched");
             tenant.add("e");
             observed.awaitStuck("a", "c", "e");
-            assertThat(undecodable(observed)).isGreaterThan(1);
+            assertThat(observed.undecodable("pods")).isGreaterThan(1);
             assertThat(observed.state("pods")).isEqualTo("live");
             assertThat(observed.log()).contains("b-listed");
 
-            // An object that cannot be read can still be deleted, and one that is mended comes back.
+            // An object that cannot be read can still be deleted, and one that is fixed comes back.
             tenant.remove("d-watched");
             tenant.remove("e");
             observed.awaitStuck("a", "c");
@@ -167,7 +168,7 @@ class BrokenStreamIT {
 
             Instant watched = remake(tenant, Duration.ofMinutes(10));
             observed.assertRecovers();
-            assertThat(observed.report().findValuesAsString("since")).containsExactly(watched.toString());
+            assertThat(waitingSince(observed, tenant)).containsExactly(watched);
 
             // Again, with no event to tell of it: the next list has the same name and another pod.
             CompletableFuture<Void> compacted = holdPodRequests();
@@ -175,7 +176,7 @@ class BrokenStreamIT {
             compact();
             compacted.complete(null);
             observed.assertRecovers();
-            assertThat(observed.report().findValuesAsString("since")).containsExactly(unwatched.toString());
+            assertThat(waitingSince(observed, tenant)).containsExactly(unwatched);
         }
     }
 
@@ -192,8 +193,11 @@ class BrokenStreamIT {
         tenant.addRejected(pod, Instant.now().minusSeconds(600));
     }
 
-    private static double undecodable(Observed observed) {
-        return observed.exporter().scrape().value("kraftlet_exporter_undecodable_objects_total", "resource", "pods");
+    private static List<Instant> waitingSince(Observed observed, Tenant tenant) {
+        return observed.inventory().pods().stream()
+                .filter(pod -> pod.namespace().equals(tenant.namespace()))
+                .map(Pod::schedulingChanged)
+                .toList();
     }
 
     /** Ends the watch of pods and holds up the next one, until the result is completed. */

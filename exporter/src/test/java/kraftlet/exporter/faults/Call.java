@@ -30,6 +30,7 @@ final class Call {
     private final HttpClient upstream;
     private final MultiMap params;
     private final String resource;
+    private final boolean list;
     private volatile String token;
     private volatile int status;
     private volatile boolean cut;
@@ -50,6 +51,7 @@ final class Call {
         response = request.response();
         params = MultiMap.caseInsensitiveMultiMap().addAll(request.params());
         resource = request.path().substring(request.path().lastIndexOf('/') + 1);
+        list = params.contains("limit") && !"1".equals(params.get("limit"));
         token = String.valueOf(request.getHeader("Authorization")).replaceFirst("^Bearer ", "");
     }
 
@@ -62,13 +64,17 @@ final class Call {
         return resource;
     }
 
+    String path() {
+        return request.path();
+    }
+
     boolean isWatch() {
         return params.contains("watch");
     }
 
     /** A list that fills the view, rather than the one-item list that only confirms it. */
     boolean isList() {
-        return !isWatch() && !"1".equals(params.get("limit"));
+        return list;
     }
 
     boolean isLaterPage() {
@@ -132,6 +138,18 @@ final class Call {
         response.setStatusCode(code)
                 .putHeader("Content-Type", "application/json")
                 .end(Json.tree(body).toString());
+    }
+
+    /** Answers 200 without asking the server. */
+    void answer(String json) {
+        status = 200;
+        response.putHeader("Content-Type", "application/json").end(json);
+    }
+
+    /** Sends the status and the start of a body, and then nothing. */
+    void refuseAndHang(int code) {
+        status = code;
+        response.setStatusCode(code).setChunked(true).write("{");
     }
 
     void forwardAfter(CompletionStage<?> release) {

@@ -33,8 +33,8 @@ class ChaosIT {
         Churn churn = new Churn(plane.api(), random);
         Path kubeconfig = plane.kubeconfig(proxy.url(), "token: " + ControlPlane.ADMIN_TOKEN);
         List<String> causes = new ArrayList<>();
-        try (Observed observed = new Observed(plane, "", Observed.options("--kubeconfig", kubeconfig))) {
-            observed.exporter().awaitReady();
+        try (Observed observed = new Observed(plane, "", kubeconfig, Observed.QUICK)) {
+            observed.awaitReady();
             for (int round = 0; round < ROUNDS; round++) {
                 for (int change = 0; change < CHANGES_A_ROUND; change++) {
                     if (change % 8 == 0) {

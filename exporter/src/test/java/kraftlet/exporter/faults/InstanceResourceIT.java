@@ -3,32 +3,133 @@ package kraftlet.exporter.faults;
 import static kraftlet.exporter.faults.Observed.TO_RECOVER;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Instant;
 import java.util.List;
+import java.util.function.Predicate;
+import kraftlet.exporter.source.live.Timeouts;
 import kraftlet.exporter.testkit.ControlPlane;
+import kraftlet.exporter.testkit.Json;
 import kraftlet.exporter.testkit.Manifests;
+import kraftlet.exporter.testkit.Wait;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** The Instance resource comes and goes under a running exporter. */
+/** The Instance resource comes, changes its version and goes under a running exporter. */
 class InstanceResourceIT {
+    private static final String CRD =
+            "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/instances.compute.datumapis.com";
+    private static final List<String> INSTANCES = List.of("instances");
+
+    @AutoClose
+    private static ControlPlane plane;
+
+    @AutoClose
+    private final FaultProxy proxy = new FaultProxy(plane);
+
+    private final Tenant tenant = Tenant.with(plane, "kept");
+
+    @BeforeAll
+    static void startControlPlane() {
+        plane = ControlPlane.start();
+    }
+
     @Test
     void picksUpTheInstanceResourceAndLetsItGo() {
-        try (ControlPlane plane = ControlPlane.start()) {
-            Tenant tenant = Tenant.with(plane, "kept");
-            try (Observed observed = Observed.through(plane.url(), tenant)) {
-                observed.awaitStuck("kept");
-                assertThat(observed.state("instances")).isEqualTo("absent");
+        try (Observed observed = Observed.through(plane.url(), tenant)) {
+            observed.awaitStuck("kept");
+            assertThat(observed.state("instances")).isEqualTo("absent");
 
-                plane.installInstanceCrd();
-                plane.api().create(Manifests.instance(tenant.namespace(), "podless"));
-                observed.assertRecovers();
-                assertThat(observed.stuck()).containsExactlyInAnyOrder("kept", "podless");
-                assertThat(observed.state("instances")).isEqualTo("live");
+            install();
+            observed.assertRecovers();
+            assertThat(observed.stuck()).containsExactlyInAnyOrder("kept", "podless");
+            assertThat(observed.state("instances")).isEqualTo("live");
 
-                plane.removeInstanceCrd();
-                observed.awaitState(TO_RECOVER, "absent", List.of("instances"));
-                observed.assertRecovers();
-                assertThat(observed.stuck()).containsExactly("kept");
-            }
+            plane.removeInstanceCrd();
+            observed.awaitState(TO_RECOVER, "absent", INSTANCES);
+            observed.assertRecovers();
+            assertThat(observed.stuck()).containsExactly("kept");
         }
+    }
+
+    @Test
+    void dropsNothingOnA404ThatDiscoveryDoesNotConfirm() {
+        install();
+        try (Observed observed = Observed.through(proxy.url(), tenant)) {
+            observed.awaitStuck("kept", "podless");
+
+            proxy.inject(call -> call.resource().equals("instances"), call -> call.refuse(404));
+            observed.awaitState(TO_RECOVER, "stale", INSTANCES);
+            Wait.throughout(Observed.QUICK.absence().multipliedBy(2), () -> {
+                assertThat(observed.stuck()).contains("podless");
+                assertThat(observed.state("instances")).isEqualTo("stale");
+            });
+
+            proxy.heal();
+            observed.assertRecovers();
+            assertThat(proxy.calls(call -> call.resource().equals("instances") && call.isList()))
+                    .hasSize(1);
+        } finally {
+            plane.removeInstanceCrd();
+        }
+    }
+
+    /** As from an API server that has started, and does not serve its custom resources yet. */
+    @Test
+    void dropsNothingOnABrief404OfTheWholeGroup() {
+        install();
+        try (Observed observed = Observed.through(proxy.url(), tenant, Timeouts.DEFAULT)) {
+            observed.awaitStuck("kept", "podless");
+
+            Instant since = Instant.now();
+            Predicate<Call> group = call -> call.path().contains("compute.datumapis.com");
+            proxy.inject(group, call -> call.refuse(404));
+            proxy.await(
+                    2,
+                    call -> call.resource().equals("compute.datumapis.com")
+                            && call.time().isAfter(since));
+            proxy.heal();
+
+            observed.assertRecovers();
+            assertThat(observed.log()).doesNotContain("has no instances");
+        } finally {
+            plane.removeInstanceCrd();
+        }
+    }
+
+    @Test
+    void readsInstancesInWhateverVersionIsServed() {
+        install();
+        try (Observed running = Observed.through(plane.url(), tenant)) {
+            running.awaitStuck("kept", "podless");
+
+            plane.api().patch(CRD, Json.yaml("""
+                    spec:
+                      versions:
+                        - {name: v1alpha, served: false, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+                        - {name: v7, served: true, storage: false, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+                    """));
+            Wait.patiently()
+                    .until(() ->
+                            status(ControlPlane.INSTANCES) == 404 && status("/apis/compute.datumapis.com/v7") == 200);
+            plane.api()
+                    .create(Manifests.instance(tenant.namespace(), "newer")
+                            .put("apiVersion", "compute.datumapis.com/v7"));
+
+            running.awaitStuck("kept", "podless", "newer");
+            running.assertRecovers();
+            assertThat(running.log()).doesNotContain("has no instances");
+        } finally {
+            plane.removeInstanceCrd();
+        }
+    }
+
+    private static int status(String path) {
+        return plane.api().send("GET", path, "").statusCode();
+    }
+
+    private void install() {
+        plane.installInstanceCrd();
+        plane.api().create(Manifests.instance(tenant.namespace(), "podless"));
     }
 }

@@ -1,64 +1,141 @@
 package kraftlet.exporter.faults;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.vertx.core.Vertx;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import kraftlet.exporter.testkit.Command;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import kraftlet.exporter.app.Application;
+import kraftlet.exporter.diagnosis.Diagnosis;
+import kraftlet.exporter.diagnosis.Report;
+import kraftlet.exporter.diagnosis.Scope;
+import kraftlet.exporter.diagnosis.Selection;
+import kraftlet.exporter.model.ClusterObject;
+import kraftlet.exporter.model.Inventory;
+import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.source.ApiSource;
+import kraftlet.exporter.source.ClusterConfig;
+import kraftlet.exporter.source.Source;
+import kraftlet.exporter.source.live.Timeouts;
 import kraftlet.exporter.testkit.ControlPlane;
-import kraftlet.exporter.testkit.Exporter;
 import kraftlet.exporter.testkit.Http;
 import kraftlet.exporter.testkit.Json;
+import kraftlet.exporter.testkit.Logged;
 import kraftlet.exporter.testkit.Sample;
 import kraftlet.exporter.testkit.Scrape;
 import kraftlet.exporter.testkit.Wait;
+import kraftlet.exporter.web.ReportJson;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * The exporter under test, and the promises that it keeps through every fault. It is judged on one namespace, so
- * that tests can share a control plane.
+ * The exporter under test, in this JVM, and the promises that it keeps through every fault. It is judged on one
+ * namespace, so that tests can share a control plane.
  */
 final class Observed implements AutoCloseable {
-    static final Duration TO_NOTICE = Duration.ofSeconds(90);
+    /** Its pauses are a fifth of the shipped ones, and it is as patient. */
+    static final Timeouts QUICK =
+            timeouts(Timeouts.DEFAULT.watch(), Timeouts.DEFAULT.overrun(), Timeouts.DEFAULT.answer());
+
+    /** For faults that only a deadline reveals. */
+    static final Timeouts IMPATIENT = timeouts(Duration.ofSeconds(3), Duration.ofSeconds(3), Duration.ofSeconds(5));
+
     static final Duration TO_RECOVER = Duration.ofSeconds(15);
     static final List<String> REQUIRED = List.of("nodes", "pods", "namespaces");
 
-    // Several of these wait side by side for a minute, and must leave the machine to the programs under test.
-    static final Duration POLL = Duration.ofMillis(500);
-
+    // With no grace period, a report depends on the cluster alone, and not on when it is asked for.
+    private static final Diagnosis DIAGNOSIS = new Diagnosis(Diagnosis.DEFAULT.runtimes(), Duration.ZERO);
     private static final String DATA_AGE = "kraftlet_exporter_data_age_seconds";
 
     private final ControlPlane plane;
     private final String namespace;
-    private final Exporter exporter;
+    private final Timeouts timeouts;
+    private final Logged log = new Logged();
+    private final Application application;
+    private Vertx vertx;
+    private volatile Snapshot snapshot;
 
     /** An empty namespace stands for the whole cluster. */
-    Observed(ControlPlane plane, String namespace, Exporter.Builder builder) {
+    Observed(ControlPlane plane, String namespace, Path kubeconfig, Timeouts timeouts) {
         this.plane = plane;
         this.namespace = namespace;
-        exporter = builder.start();
+        this.timeouts = timeouts;
+        application = Application.reading(loops -> {
+                    vertx = log.of(loops);
+                    return tapped(source(kubeconfig, timeouts));
+                })
+                .diagnosis(DIAGNOSIS)
+                .minPause(Duration.ofMillis(50))
+                .start();
     }
 
-    /** With no grace period, a report depends on the cluster alone, and not on when it is asked for. */
-    static Exporter.Builder options(Object... source) {
-        return Exporter.with(source).args("--grace", "0s");
+    private static Timeouts timeouts(Duration watch, Duration overrun, Duration answer) {
+        Duration second = Duration.ofSeconds(1);
+        return new Timeouts(
+                watch, overrun, answer, second.dividedBy(4), second, second, second, Timeouts.DEFAULT.plugin());
     }
 
     /** One that reaches the control plane at this address. */
     static Observed through(String url, Tenant tenant) {
-        ControlPlane plane = tenant.plane();
-        return new Observed(
-                plane,
-                tenant.namespace(),
-                options("--kubeconfig", plane.kubeconfig(url, "token: " + ControlPlane.ADMIN_TOKEN)));
+        return through(url, tenant, QUICK);
     }
 
-    Exporter exporter() {
-        return exporter;
+    static Observed through(String url, Tenant tenant, Timeouts timeouts) {
+        ControlPlane plane = tenant.plane();
+        return new Observed(
+                plane, tenant.namespace(), plane.kubeconfig(url, "token: " + ControlPlane.ADMIN_TOKEN), timeouts);
+    }
+
+    private ApiSource source(Path kubeconfig, Timeouts limits) {
+        return new ApiSource(vertx, new ClusterConfig(kubeconfig, null), "test", Clock.systemUTC(), limits);
+    }
+
+    private Source tapped(ApiSource source) {
+        return new Source() {
+            @Override
+            public void follow() {
+                source.follow();
+            }
+
+            @Override
+            public Snapshot snapshot(Instant now) {
+                snapshot = source.snapshot(now);
+                return snapshot;
+            }
+
+            @Override
+            public void close() {
+                source.close();
+            }
+        };
+    }
+
+    /** The objects that the last diagnosis was offered. */
+    Inventory inventory() {
+        return snapshot.inventory();
+    }
+
+    /** The longest that a fault may go unnoticed: a watch, and then its overrun or the probe that follows it. */
+    Duration toNotice() {
+        return timeouts.watch().plus(timeouts.overrun()).plus(timeouts.answer());
+    }
+
+    HttpResponse<String> get(String path) {
+        return Http.get(application.url() + path);
+    }
+
+    Scrape scrape() {
+        return Scrape.parse(Http.body(get("/metrics")));
     }
 
     /** The names of what it finds stuck. */
@@ -69,13 +146,17 @@ final class Observed implements AutoCloseable {
                 .toList();
     }
 
+    void awaitReady() {
+        Wait.patiently().until(() -> get("/-/ready").statusCode() == 200);
+    }
+
     void awaitStuck(String... names) {
-        exporter.awaitReady();
+        awaitReady();
         Wait.patiently().untilAsserted(() -> assertThat(stuck()).containsExactlyInAnyOrder(names));
     }
 
     String state(String resource) {
-        return state(exporter.scrape(), resource);
+        return state(scrape(), resource);
     }
 
     private static String state(Scrape scrape, String resource) {
@@ -85,20 +166,24 @@ final class Observed implements AutoCloseable {
     }
 
     void awaitState(Duration limit, String state, List<String> resources) {
-        Wait.atMost(limit).pollInterval(POLL).untilAsserted(() -> {
-            Scrape scrape = exporter.scrape();
+        Wait.atMost(limit).untilAsserted(() -> {
+            Scrape scrape = scrape();
             resources.forEach(
                     resource -> assertThat(state(scrape, resource)).as(resource).isEqualTo(state));
         });
     }
 
     double dataAge(String resource) {
-        return exporter.scrape().value(DATA_AGE, "resource", resource);
+        return scrape().value(DATA_AGE, "resource", resource);
+    }
+
+    double undecodable(String resource) {
+        return scrape().value("kraftlet_exporter_undecodable_objects_total", "resource", resource);
     }
 
     /** It is up, says that it cannot see, and claims no news from after the fault began. */
     void assertAdmitsBlindness(Instant since, List<String> resources) {
-        assertThat(exporter.get("/-/healthy").statusCode()).isEqualTo(200);
+        assertThat(get("/-/healthy").statusCode()).isEqualTo(200);
         assertThat(report().required("stale").asBoolean()).as("stale").isTrue();
         assertNoNewsSince(since, resources);
     }
@@ -106,7 +191,7 @@ final class Observed implements AutoCloseable {
     void assertNoNewsSince(Instant since, List<String> resources) {
         // An answer that was on its way when the fault began may still have counted, and ages are in whole seconds.
         double least = secondsSince(since) - 2;
-        Scrape scrape = exporter.scrape();
+        Scrape scrape = scrape();
         for (String resource : resources) {
             assertThat(scrape.value(DATA_AGE, "resource", resource))
                     .as("data age of " + resource)
@@ -116,80 +201,77 @@ final class Observed implements AutoCloseable {
 
     /** Not ready, and no figure that could be taken for a healthy cluster's. */
     void assertShowsNothing() {
-        assertThat(exporter.get("/-/ready").statusCode()).isEqualTo(503);
-        assertThat(exporter.get("/api/v1/report").statusCode()).isEqualTo(503);
-        assertThat(exporter.scrape().samples())
+        assertThat(get("/-/ready").statusCode()).isEqualTo(503);
+        assertThat(get("/api/v1/report").statusCode()).isEqualTo(503);
+        assertThat(scrape().samples())
                 .extracting(Sample::name)
                 .allMatch(name -> name.matches("(kraftlet_exporter|process|jvm)_.*"));
     }
 
-    /** Call it as the fault ends, and change nothing until it returns. */
+    /** Call it as the fault ends, and change nothing until it returns. It must come to agree with a fresh exporter. */
     void assertRecovers() {
-        Instant deadline = Instant.now().plus(TO_RECOVER);
-        // On a busy machine the fresh exporter may take longer than the limit, so it runs alongside.
-        CompletableFuture<JsonNode> fresh =
-                CompletableFuture.supplyAsync(this::freshReport, task -> new Thread(task).start());
-        JsonNode last = Wait.patiently()
-                .pollInterval(POLL)
-                .until(
-                        () -> comparable(exporter.get("/-/ready").statusCode() == 200 ? report() : Json.parse("{}")),
-                        seen -> Instant.now().isAfter(deadline) || seen.equals(fresh.getNow(null)));
-        assertThat(last.toPrettyString())
-                .as("the report within %s, against a fresh exporter's. Its log:%n%s", TO_RECOVER, log())
-                .isEqualTo(fresh.join().toPrettyString());
+        Snapshot fresh = freshSnapshot();
+        Report report = DIAGNOSIS.report(fresh, Instant.now());
+        assertThat(report.isStale()).as("a fresh report is stale").isFalse();
+        Selection selection = Selection.of(report, new Scope("", namespace, ""));
+        String expected = comparable(Json.parse(new String(ReportJson.report(report, selection), UTF_8)));
+        Wait.atMost(TO_RECOVER).untilAsserted(() -> {
+            assertThat(get("/-/ready").statusCode()).as(this::log).isEqualTo(200);
+            assertThat(objects(inventory())).as(this::log).isEqualTo(objects(fresh.inventory()));
+            assertThat(comparable(report())).as(this::log).isEqualTo(expected);
+        });
         awaitState(TO_RECOVER, "live", REQUIRED);
-        REQUIRED.forEach(resource -> assertThat(dataAge(resource)).isLessThan((double) TO_NOTICE.toSeconds()));
+        REQUIRED.forEach(resource ->
+                assertThat(dataAge(resource)).isLessThan((double) toNotice().toSeconds()));
+    }
+
+    private Snapshot freshSnapshot() {
+        try (ApiSource source = source(plane.kubeconfig(), Timeouts.DEFAULT)) {
+            source.listOnce();
+            Wait.patiently().pollInterval(Duration.ofMillis(20)).until(source::isListed);
+            return source.snapshot(Instant.now());
+        }
+    }
+
+    private Set<ClusterObject> objects(Inventory inventory) {
+        return Stream.of(Resource.values())
+                .<ClusterObject>flatMap(resource -> inventory.all(resource).stream())
+                .filter(object ->
+                        namespace.isEmpty() || object.key().namespace().equals(namespace))
+                .collect(Collectors.toSet());
+    }
+
+    /** Without the findings' clocks: an exporter that has seen earlier pods rightly remembers when they began. */
+    private String comparable(JsonNode report) {
+        ObjectNode stable = ((ObjectNode) report).retain("stale", "omitted", "runtimes", "findings");
+        List<JsonNode> findings = report.path("findings")
+                .valueStream()
+                .<JsonNode>map(finding -> ((ObjectNode) finding).without(List.of("since", "durationSeconds")))
+                .sorted(Comparator.comparing(JsonNode::toString))
+                .toList();
+        stable.putArray("findings").addAll(findings);
+        return stable.toPrettyString();
     }
 
     String log() {
-        return exporter.program().log();
+        return log.text();
     }
 
-    /** The lines of its log that report trouble. */
     List<String> complaints() {
-        return log().lines()
-                .filter(line -> line.matches("(?i).*\\b(warn|warning|error|severe)\\b.*"))
-                .toList();
+        return log.complaints();
     }
 
     static double secondsSince(Instant start) {
         return Duration.between(start, Instant.now()).toMillis() / 1000.0;
     }
 
-    private String reportPath() {
-        return "/api/v1/report" + (namespace.isEmpty() ? "" : "?namespace=" + namespace);
-    }
-
     JsonNode report() {
-        return Json.parse(Http.body(exporter.get(reportPath())));
-    }
-
-    private JsonNode freshReport() {
-        Command explain =
-                Exporter.command("explain", "-o", "json", "--grace", "0s", "--kubeconfig", plane.kubeconfig());
-        Command.Result result = (namespace.isEmpty() ? explain : explain.args(namespace)).run();
-        assertThat(result.exitCode()).as(result.stderr()).isIn(0, 1);
-        JsonNode report = Json.parse(result.stdout());
-        assertThat(report.required("stale").asBoolean())
-                .as("a fresh report is stale")
-                .isFalse();
-        return comparable(report);
-    }
-
-    /** The report without what depends on when it was made. */
-    private static JsonNode comparable(JsonNode report) {
-        ObjectNode stable = ((ObjectNode) report).retain("stale", "omitted", "runtimes", "findings");
-        List<JsonNode> findings = report.path("findings")
-                .valueStream()
-                .<JsonNode>map(finding -> ((ObjectNode) finding).without("durationSeconds"))
-                .sorted(Comparator.comparing(JsonNode::toString))
-                .toList();
-        stable.putArray("findings").addAll(findings);
-        return stable;
+        return Json.parse(Http.body(get("/api/v1/report" + (namespace.isEmpty() ? "" : "?namespace=" + namespace))));
     }
 
     @Override
     public void close() {
-        exporter.close();
+        application.close();
+        log.close();
     }
 }

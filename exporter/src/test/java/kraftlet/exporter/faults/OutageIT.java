@@ -1,13 +1,15 @@
 package kraftlet.exporter.faults;
 
+import static kraftlet.exporter.faults.Observed.IMPATIENT;
 import static kraftlet.exporter.faults.Observed.REQUIRED;
-import static kraftlet.exporter.faults.Observed.TO_NOTICE;
 import static kraftlet.exporter.faults.Observed.TO_RECOVER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.stream.Stream;
+import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.testkit.ControlPlane;
 import kraftlet.exporter.testkit.Scrape;
 import kraftlet.exporter.testkit.Wait;
@@ -16,7 +18,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 
-/** Faults of the control plane and of the network. Each takes a minute or two to notice, so they run side by side. */
+/** Faults of the control plane and of the network. Each takes a deadline to notice, so they run side by side. */
 @Execution(CONCURRENT)
 class OutageIT {
     /** For the tests that leave the control plane itself alone. */
@@ -33,9 +35,9 @@ class OutageIT {
         try (ControlPlane plane = ControlPlane.start()) {
             Tenant tenant = Tenant.with(plane, "kept", "gone");
             plane.apiServer().kill();
-            try (Observed observed = Observed.through(plane.url(), tenant)) {
+            try (Observed observed = Observed.through(plane.url(), tenant, IMPATIENT)) {
                 Instant started = Instant.now();
-                Wait.patiently().pollInterval(Observed.POLL).until(() -> observed.dataAge("pods") > 10);
+                Wait.patiently().until(() -> observed.dataAge("pods") > 3);
                 observed.assertShowsNothing();
                 observed.assertNoNewsSince(started, REQUIRED);
                 REQUIRED.forEach(
@@ -49,7 +51,8 @@ class OutageIT {
                 Instant killed = Instant.now();
                 observed.awaitState(TO_RECOVER, "stale", REQUIRED);
                 // Long enough for any backoff to reach its cap.
-                Wait.throughout(Duration.ofSeconds(30), () -> observed.assertAdmitsBlindness(killed, REQUIRED));
+                Wait.throughout(
+                        IMPATIENT.backoff().multipliedBy(4), () -> observed.assertAdmitsBlindness(killed, REQUIRED));
                 assertThat(observed.stuck()).containsExactlyInAnyOrder("kept", "gone");
                 assertThat(observed.complaints().stream().skip(earlier))
                         .as("a lasting fault logs once")
@@ -67,18 +70,18 @@ class OutageIT {
     void noticesThatEtcdDiedUnderAnApiServerThatStillAnswersWatches() {
         try (ControlPlane plane = ControlPlane.start()) {
             Tenant tenant = Tenant.with(plane, "kept", "gone");
-            try (Observed observed = Observed.through(plane.url(), tenant)) {
+            try (Observed observed = Observed.through(plane.url(), tenant, IMPATIENT)) {
                 observed.awaitStuck("kept", "gone");
 
                 plane.etcd().kill();
                 Instant killed = Instant.now();
-                observed.awaitState(TO_NOTICE, "stale", REQUIRED);
+                observed.awaitState(observed.toNotice(), "stale", REQUIRED);
                 assertThat(plane.api()
                                 .send("GET", "/api/v1/pods?watch=true&resourceVersion=0&timeoutSeconds=1", "")
                                 .statusCode())
                         .as("the API server's answer to a watch")
                         .isEqualTo(200);
-                Wait.throughout(Duration.ofSeconds(5), () -> observed.assertAdmitsBlindness(killed, REQUIRED));
+                Wait.throughout(Duration.ofSeconds(2), () -> observed.assertAdmitsBlindness(killed, REQUIRED));
                 assertThat(observed.stuck()).containsExactlyInAnyOrder("kept", "gone");
 
                 plane.etcd().start();
@@ -93,14 +96,14 @@ class OutageIT {
     void replacesConnectionsThatWentSilent() {
         Tenant tenant = Tenant.with(shared, "kept", "gone");
         try (Wire wire = new Wire(shared);
-                Observed observed = Observed.through(wire.url(), tenant)) {
+                Observed observed = Observed.through(wire.url(), tenant, IMPATIENT)) {
             observed.awaitStuck("kept", "gone");
 
             wire.silenceOpenConnections();
             Instant silenced = Instant.now();
             tenant.replace("gone", "new");
             // A new connection works, but what it says does not vouch for a view that the old one should have fed.
-            Wait.atMost(TO_NOTICE).pollInterval(Observed.POLL).until(() -> {
+            Wait.atMost(observed.toNotice()).until(() -> {
                 double least = Observed.secondsSince(silenced) - 2;
                 boolean looksFresh = observed.dataAge("pods") < least;
                 boolean caughtUp = !observed.stuck().contains("gone");
@@ -117,13 +120,13 @@ class OutageIT {
     void noticesASilentNetworkAndRecoversWhenItCarriesAgain() {
         Tenant tenant = Tenant.with(shared, "kept", "gone");
         try (Wire wire = new Wire(shared);
-                Observed observed = Observed.through(wire.url(), tenant)) {
+                Observed observed = Observed.through(wire.url(), tenant, IMPATIENT)) {
             observed.awaitStuck("kept", "gone");
 
             wire.partition();
             Instant silenced = Instant.now();
             tenant.replace("gone", "new");
-            observed.awaitState(TO_NOTICE, "stale", REQUIRED);
+            observed.awaitState(observed.toNotice(), "stale", REQUIRED);
             observed.assertAdmitsBlindness(silenced, REQUIRED);
             assertThat(observed.stuck()).containsExactlyInAnyOrder("kept", "gone");
 
@@ -134,19 +137,26 @@ class OutageIT {
 
     @Test
     void neverTakesAQuietClusterForAStaleOne() {
-        try (ControlPlane plane = ControlPlane.start();
-                Observed observed = Observed.through(plane.url(), Tenant.with(plane, "kept"))) {
+        try (Observed observed = Observed.through(shared.url(), Tenant.with(shared, "kept"), IMPATIENT)) {
             observed.awaitStuck("kept");
-            // Two lifetimes of a watch, and well past the time in which a silent one is given up.
-            Wait.throughout(Duration.ofSeconds(130), () -> {
-                Scrape scrape = observed.exporter().scrape();
+            observed.assertRecovers();
+            observed.awaitState(
+                    TO_RECOVER,
+                    "live",
+                    Stream.of(Resource.values())
+                            .filter(Resource::isSupplementary)
+                            .map(Resource::plural)
+                            .toList());
+            // Several lifetimes of a watch, and well past the time in which a silent one is given up.
+            Wait.throughout(observed.toNotice().plus(IMPATIENT.watch()), () -> {
+                Scrape scrape = observed.scrape();
                 assertThat(scrape.series("kraftlet_exporter_source"))
-                        .hasSize(7)
+                        .hasSize(Resource.values().length)
                         .allMatch(
                                 source -> source.has("state", source.has("resource", "instances") ? "absent" : "live"));
                 assertThat(scrape.series("kraftlet_exporter_data_age_seconds"))
-                        .hasSize(7)
-                        .allMatch(age -> age.value() < TO_NOTICE.toSeconds());
+                        .hasSize(Resource.values().length)
+                        .allMatch(age -> age.value() < observed.toNotice().toSeconds());
             });
             assertThat(observed.complaints()).isEmpty();
         }

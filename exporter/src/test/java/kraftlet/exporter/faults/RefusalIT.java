@@ -1,7 +1,6 @@
 package kraftlet.exporter.faults;
 
 import static kraftlet.exporter.faults.Observed.REQUIRED;
-import static kraftlet.exporter.faults.Observed.TO_NOTICE;
 import static kraftlet.exporter.faults.Observed.TO_RECOVER;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +12,8 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import kraftlet.exporter.testkit.ControlPlane;
 import kraftlet.exporter.testkit.Exporter;
+import kraftlet.exporter.testkit.Http;
+import kraftlet.exporter.testkit.Json;
 import kraftlet.exporter.testkit.Loopback;
 import kraftlet.exporter.testkit.Manifests;
 import kraftlet.exporter.testkit.Scratch;
@@ -20,8 +21,7 @@ import kraftlet.exporter.testkit.Wait;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** An API server that is there, and says no. */
@@ -88,7 +88,7 @@ class RefusalIT {
                 .contains("pods", "" + status);
         assertThat(proxy.calls(refused))
                 .as("retries back off")
-                .hasSizeLessThan(10 + (int) Observed.secondsSince(since));
+                .hasSizeLessThan(10 + (int) (5 * Observed.secondsSince(since)));
 
         proxy.heal();
         observed.assertRecovers();
@@ -99,12 +99,12 @@ class RefusalIT {
         try (Observed observed = Observed.through(proxy.url(), tenant)) {
             observed.awaitStuck("kept", "gone");
 
-            proxy.inject(PODS, call -> call.refuse(429, "Retry-After", "7"));
+            proxy.inject(PODS, call -> call.refuse(429, "Retry-After", "2"));
             // The first is the watch. The next may overlap if one is slow to be answered, so find the pause after them.
             Predicate<Call> throttled = PODS.and(call -> call.status() == 429);
             List<Call> refused = proxy.await(3, throttled);
-            while (pauseBeforeLast(refused).toMillis() < 6_900) {
-                assertThat(refused).as("requests with no pause of 7 s").hasSizeLessThan(6);
+            while (pauseBeforeLast(refused).toMillis() < 1_900) {
+                assertThat(refused).as("requests with no pause of 2 s").hasSizeLessThan(6);
                 refused = proxy.await(refused.size() + 1, throttled);
             }
             assertThat(observed.state("pods")).isEqualTo("stale");
@@ -120,7 +120,8 @@ class RefusalIT {
     /** Injecting ends the open watch. One that ends as soon as it began is a fault of its own, with its own line. */
     private void awaitSettledWatch() {
         Wait.patiently()
-                .until(() -> !proxy.calls(PODS.and(call -> call.hasWatchedFor(Duration.ofSeconds(2))))
+                .until(() -> !proxy.calls(PODS.and(call ->
+                                call.hasWatchedFor(Observed.QUICK.settle().multipliedBy(2))))
                         .isEmpty());
     }
 
@@ -140,7 +141,7 @@ class RefusalIT {
                     PODS.and(Call::isWatch), call -> call.withToken("no-rights").forward());
             observed.awaitState(TO_RECOVER, "forbidden", List.of("pods"));
             Wait.throughout(
-                    Duration.ofSeconds(8),
+                    Duration.ofSeconds(2),
                     () -> assertThat(observed.state("pods")).isEqualTo("forbidden"));
             assertThat(proxy.calls(call -> call.status() == 403)).hasSizeBetween(2, 20);
             assertThat(observed.complaints()).hasSize(earlier + 1);
@@ -156,7 +157,7 @@ class RefusalIT {
         Consumer<Call> forbid = call -> call.withToken("no-rights").forward();
         proxy.inject(call -> true, forbid);
         try (Observed observed = Observed.through(proxy.url(), tenant)) {
-            observed.awaitState(TO_NOTICE, "forbidden", REQUIRED);
+            observed.awaitState(TO_RECOVER, "forbidden", REQUIRED);
             observed.assertShowsNothing();
 
             List<String> optional =
@@ -189,30 +190,21 @@ class RefusalIT {
             tenant.remove("gone");
             Wait.patiently().until(() -> !observed.stuck().contains("gone"));
             Wait.throughout(
-                    Duration.ofSeconds(3), () -> assertThat(observed.stuck()).containsExactly("kept"));
+                    Duration.ofSeconds(1), () -> assertThat(observed.stuck()).containsExactly("kept"));
 
             proxy.heal();
             observed.assertRecovers();
         }
     }
 
-    @ParameterizedTest(name = "in cluster: {0}")
-    @ValueSource(booleans = {true, false})
-    void followsATokenFileThatRotates(boolean inCluster) {
+    @Test
+    void followsATokenFileThatRotates() {
         Path file = Scratch.file("token", ControlPlane.ADMIN_TOKEN);
-        Exporter.Builder options = inCluster
-                ? Observed.options()
-                        .env("KUBERNETES_SERVICE_HOST", Loopback.HOST)
-                        .env("KUBERNETES_SERVICE_PORT", proxy.securePort())
-                        .env("KUBERNETES_AUTH_SERVICEACCOUNT_TOKEN", file)
-                        .env("KUBERNETES_CERTS_CA_FILE", plane.identity().certificate())
-                : Observed.options("--kubeconfig", plane.kubeconfig(proxy.url(), "tokenFile: " + file));
-        try (Observed observed = new Observed(plane, tenant.namespace(), options)) {
+        Path kubeconfig = plane.kubeconfig(proxy.url(), "tokenFile: " + file);
+        try (Observed observed = new Observed(plane, tenant.namespace(), kubeconfig, Observed.QUICK)) {
             observed.awaitStuck("kept", "gone");
 
-            proxy.inject(
-                    call -> call.token().equals(ControlPlane.ADMIN_TOKEN),
-                    call -> call.withToken("expired").forward());
+            expireAdminToken();
             observed.awaitState(TO_RECOVER, "stale", REQUIRED);
             tenant.replace("gone", "new");
             assertThat(observed.stuck()).containsExactlyInAnyOrder("kept", "gone");
@@ -221,5 +213,40 @@ class RefusalIT {
             observed.assertRecovers();
             assertThat(observed.log()).doesNotContain(ControlPlane.ADMIN_TOKEN, "reader-token");
         }
+    }
+
+    /** As a process, since a pod's cluster is found in the environment. */
+    @Test
+    void followsAServiceAccountTokenThatRotates() {
+        Path file = Scratch.file("token", ControlPlane.ADMIN_TOKEN);
+        try (Exporter exporter = Exporter.with("--grace", "0s")
+                .env("KUBERNETES_SERVICE_HOST", Loopback.HOST)
+                .env("KUBERNETES_SERVICE_PORT", proxy.securePort())
+                .env("KUBERNETES_AUTH_SERVICEACCOUNT_TOKEN", file)
+                .env("KUBERNETES_CERTS_CA_FILE", plane.identity().certificate())
+                .start()
+                .awaitReady()) {
+            expireAdminToken();
+            Wait.patiently().untilAsserted(() -> assertShows(exporter, true, "kept", "gone"));
+            tenant.replace("gone", "new");
+
+            Scratch.write(file, "reader-token\n");
+            Wait.patiently().untilAsserted(() -> assertShows(exporter, false, "kept", "new"));
+            assertThat(exporter.program().log()).doesNotContain(ControlPlane.ADMIN_TOKEN, "reader-token");
+        }
+    }
+
+    private void assertShows(Exporter exporter, boolean stale, String... names) {
+        JsonNode report = Json.parse(Http.body(exporter.get("/api/v1/report?namespace=" + tenant.namespace())));
+        assertThat(report.required("stale").asBoolean()).isEqualTo(stale);
+        assertThat(report.required("findings").valueStream())
+                .map(finding -> finding.required("name").asString())
+                .containsExactlyInAnyOrder(names);
+    }
+
+    private void expireAdminToken() {
+        proxy.inject(
+                call -> call.token().equals(ControlPlane.ADMIN_TOKEN),
+                call -> call.withToken("expired").forward());
     }
 }

@@ -17,6 +17,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 import kraftlet.exporter.testkit.Exporter;
+import kraftlet.exporter.testkit.Http;
 import kraftlet.exporter.testkit.Json;
 import kraftlet.exporter.testkit.Manifests;
 import kraftlet.exporter.testkit.Scratch;
@@ -55,7 +56,7 @@ class ScrapersIT {
                 }
             }
             List<CompletableFuture<Void>> crowd = IntStream.range(0, 48)
-                    .mapToObj(i -> CompletableFuture.runAsync(() -> awaitWholeScrape(exporter), scrapers))
+                    .mapToObj(i -> CompletableFuture.runAsync(() -> assertWholeScrape(exporter), scrapers))
                     .toList();
             Wait.patiently().until(() -> {
                 sipFromSome();
@@ -65,7 +66,7 @@ class ScrapersIT {
             crowd.forEach(CompletableFuture::join);
 
             hangUp();
-            awaitWholeScrape(exporter);
+            assertWholeScrape(exporter);
             assertThat(exporter.program().log()).doesNotContain("OutOfMemory", "OutOfDirectMemory", "\tat ");
         } finally {
             scrapers.shutdownNow();
@@ -79,11 +80,9 @@ class ScrapersIT {
         assertThat(exporter.get("/-/ready").statusCode()).isEqualTo(200);
     }
 
-    /** It may turn a scraper away while it is busy, but a 200 carries everything. */
-    private static void awaitWholeScrape(Exporter exporter) {
-        String page = Wait.patiently()
-                .until(() -> exporter.get("/metrics"), answer -> answer.statusCode() != 503)
-                .body();
+    /** No scraper is turned away, and each gets everything. */
+    private static void assertWholeScrape(Exporter exporter) {
+        String page = Http.body(exporter.get("/metrics"));
         assertThat(page.lines().filter(line -> line.startsWith(WAITING)).count())
                 .isEqualTo(INSTANCES);
     }

@@ -1,4 +1,4 @@
-package kraftlet.exporter.source;
+package kraftlet.exporter.source.live;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static kraftlet.exporter.fixtures.Dumps.NOW;
@@ -16,15 +16,16 @@ import java.util.stream.IntStream;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Resource;
-import kraftlet.exporter.source.decode.Decoder;
 import kraftlet.exporter.source.decode.Fields;
+import kraftlet.exporter.source.decode.Pool;
 import kraftlet.exporter.source.decode.Shape;
 import kraftlet.exporter.source.kinds.Contents;
 import kraftlet.exporter.source.kinds.InventoryBuilder;
+import kraftlet.exporter.source.kinds.Kinds;
 import org.junit.jupiter.api.Test;
 
 class StoreTest {
-    private final Store store = new Store(Resource.PODS, new Decoder(), NOW);
+    private final Store store = new Store(Kinds.of(Resource.PODS), new Pool(), ObjectTable::new, NOW);
 
     private static Fields pod(String metadata, String spec) {
         byte[] json = ("{'metadata': {'name': 'p', 'namespace': 'apps', " + metadata + "}, 'spec': {" + spec + "}}")
@@ -38,7 +39,7 @@ class StoreTest {
         store.update(pod("'resourceVersion': '1'", ""));
         long version = store.version();
 
-        store.update(pod("'resourceVersion': '2', 'annotations': {'a': 'b'}", "'hostname': 'h'"));
+        store.update(pod("'resourceVersion': '2', 'annotations': {'a': 'b'}", "'dnsPolicy': 'None'"));
         assertThat(store.version()).isEqualTo(version);
 
         store.update(pod("'resourceVersion': '3'", "'nodeName': 'a'"));
@@ -88,12 +89,12 @@ class StoreTest {
     void firstSightIsTakenOnlyFromLiveViewsAndThenKept() {
         store.update(pod("'uid': '1'", "'nodeName': 'gone'"));
         Map<Resource, Contents> contents = Map.of(Resource.PODS, store.contents());
-        InventoryBuilder inventories = new InventoryBuilder();
+        InventoryBuilder builder = new InventoryBuilder();
 
-        assertThat(inventories.take(contents, Set.of(Resource.PODS), NOW).firstMissed())
+        assertThat(builder.take(contents, Set.of(Resource.PODS), NOW).firstMissed())
                 .isEmpty();
-        inventories.take(contents, Set.of(Resource.PODS, Resource.NODES), NOW.plusSeconds(1));
-        assertThat(inventories.take(contents, Set.of(), NOW.plusSeconds(2)).firstMissed())
+        builder.take(contents, Set.of(Resource.PODS, Resource.NODES), NOW.plusSeconds(1));
+        assertThat(builder.take(contents, Set.of(), NOW.plusSeconds(2)).firstMissed())
                 .containsExactly(Map.entry(Key.of("gone"), NOW.plusSeconds(1)));
     }
 }

@@ -1,0 +1,42 @@
+package kraftlet.exporter.source.live;
+
+import io.vertx.core.Future;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides whether a 404 means that the cluster has no such resource. A proxy, or an API server that is still starting,
+ * can answer 404 for one that exists, and dropping its objects would resolve their alerts.
+ */
+final class Absence {
+    private final ApiClient client;
+    private final Store store;
+    private final Clock clock;
+    private @Nullable Instant since;
+
+    Absence(ApiClient client, Store store, Clock clock) {
+        this.client = client;
+        this.store = store;
+        this.clock = clock;
+    }
+
+    /** The version that the server's discovery names for the resource, if any. */
+    Future<Optional<String>> discover() {
+        return new Discovery(client, store.resource(), store.kind().versions()).servedVersion();
+    }
+
+    /** A request was answered with something other than a 404. */
+    void refuted() {
+        since = null;
+    }
+
+    /** Call it after a 404. Objects are dropped only when discovery agrees, and both have said so for a while. */
+    boolean isConfirmed(boolean discovered) {
+        Instant now = clock.instant();
+        since = discovered ? null : since == null ? now : since;
+        return !store.health().listed()
+                || (since != null && !now.isBefore(since.plus(client.timeouts().absence())));
+    }
+}

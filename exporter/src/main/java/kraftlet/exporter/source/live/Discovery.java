@@ -1,0 +1,72 @@
+package kraftlet.exporter.source.live;
+
+import io.vertx.core.Future;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.source.decode.Tree;
+
+/** Asks the API server in which version it serves a resource. */
+final class Discovery {
+    private static final int MOST_VERSIONS = 16;
+
+    private final ApiClient client;
+    private final Resource resource;
+    private final List<String> known;
+
+    /** @param known the versions that the decoder was written for, best first */
+    Discovery(ApiClient client, Resource resource, List<String> known) {
+        this.client = client;
+        this.resource = resource;
+        this.known = known;
+    }
+
+    /** Empty if the resource is not served in any version that can be read. */
+    Future<Optional<String>> servedVersion() {
+        return resource.group().isEmpty()
+                ? firstServing(known)
+                : read("apis/" + resource.group()).compose(group -> firstServing(candidates(group)));
+    }
+
+    private List<String> candidates(Tree group) {
+        List<String> served = new ArrayList<>();
+        // They come in the server's order of preference.
+        group.list("versions").forEach(one -> served.add(one.text("version")));
+        List<String> candidates = new ArrayList<>(known);
+        candidates.retainAll(served);
+        // Instances are read leniently, so any version is tried. Kubernetes' own kinds change shape between versions.
+        if (resource == Resource.INSTANCES) {
+            served.stream()
+                    .filter(version -> version.matches("[a-z0-9-]+") && !known.contains(version))
+                    .limit(MOST_VERSIONS)
+                    .forEach(candidates::add);
+        }
+        return candidates;
+    }
+
+    /** A version of the group may serve only some of the group's resources. */
+    private Future<Optional<String>> firstServing(List<String> versions) {
+        if (versions.isEmpty()) {
+            return Future.succeededFuture(Optional.empty());
+        }
+        String collection = resource.path(versions.get(0));
+        return read(collection.substring(0, collection.lastIndexOf('/')))
+                .compose(list -> list.list("resources").stream()
+                                .anyMatch(one -> one.text("name").equals(resource.plural()))
+                        ? Future.succeededFuture(Optional.of(versions.get(0)))
+                        : firstServing(versions.subList(1, versions.size())));
+    }
+
+    /** Where discovery is missing or forbidden, the resource's own 404 is all there is to go by. */
+    private Future<Tree> read(String path) {
+        ByteArrayOutputStream answer = new ByteArrayOutputStream();
+        return client.get(path, client.timeouts().answer(), Call.Reader.into(answer))
+                .ended()
+                .map(unused -> Tree.parse(answer.toByteArray()))
+                .recover(e -> List.of(403, 404).contains(ApiFailure.of(e).status())
+                        ? Future.succeededFuture(Tree.EMPTY)
+                        : Future.failedFuture(e));
+    }
+}

@@ -1,0 +1,15 @@
+package kraftlet.exporter.source.live;
+
+import java.util.regex.Pattern;
+
+/** Orders resourceVersions, which are etcd's revisions in every API server that is backed by etcd. */
+final class ResourceVersions {
+    private static final Pattern NUMBER = Pattern.compile("[1-9][0-9]{0,17}");
+
+    private ResourceVersions() {}
+
+    /** False if either is not a number. */
+    static boolean isBefore(String a, String b) {
+        return NUMBER.matcher(a).matches() && NUMBER.matcher(b).matches() && Long.parseLong(a) < Long.parseLong(b);
+    }
+}
