@@ -34,12 +34,10 @@ final class CachedFilter {
         Filter current = current();
         BitSet fresh = nodes.bits();
         fresh.andNot(judged);
-        for (int i = fresh.nextSetBit(0); i >= 0; i = fresh.nextSetBit(i + 1)) {
-            if (current.allows(index.node(i))) {
-                allowed.set(i);
-            }
+        if (!fresh.isEmpty()) {
+            allowed.or(nodes.within(fresh).where(current::allows).bits());
+            judged.or(fresh);
         }
-        judged.or(fresh);
         return nodes.within(allowed);
     }
 }

@@ -32,6 +32,7 @@ public sealed class ClusterIndex permits Fork {
     final NodeInfo[] infos;
     NodeSet nodes;
 
+    private final ClusterIndex origin;
     private final Snapshot snapshot;
     private final NodeIndex nodeIndex;
     private final PodIndex podIndex;
@@ -65,6 +66,7 @@ public sealed class ClusterIndex permits Fork {
                         .add(pod);
             }
         }
+        this.origin = this;
         this.snapshot = snapshot;
         nodeIndex = byName;
         nodes = new NodeSet(infos, byName.matching(Selector.EVERYTHING));
@@ -78,6 +80,7 @@ public sealed class ClusterIndex permits Fork {
 
     /** Shares all that is derived from the snapshot, and copies only what a fork can change. */
     ClusterIndex(ClusterIndex parent) {
+        origin = parent.origin;
         snapshot = parent.snapshot;
         nodeIndex = parent.nodeIndex;
         podIndex = parent.podIndex;
@@ -93,6 +96,11 @@ public sealed class ClusterIndex permits Fork {
 
     public Fork fork() {
         return new Fork(this);
+    }
+
+    /** The index of the snapshot as it is. */
+    public ClusterIndex origin() {
+        return origin;
     }
 
     /** Whether pods may yet be assumed on it. */

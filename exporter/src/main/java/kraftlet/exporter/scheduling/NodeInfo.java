@@ -23,6 +23,7 @@ public final class NodeInfo {
     private final List<Pod> bound;
     private final @Nullable Assumed assumed;
     private final boolean drained;
+    private final boolean tainted;
 
     // Computed on first use. Threads that race compute equal immutable values.
     private @Nullable Resources requested;
@@ -42,6 +43,7 @@ public final class NodeInfo {
         this.taints = drained && !node.taints().contains(Taint.CORDON)
                 ? Stream.concat(node.taints().stream(), Stream.of(Taint.CORDON)).toList()
                 : node.taints();
+        this.tainted = !taints.isEmpty();
     }
 
     NodeInfo with(Pod pod) {
@@ -80,6 +82,10 @@ public final class NodeInfo {
     /** The node's own taints, and the one that a fork's cordon adds. */
     public List<Taint> taints() {
         return taints;
+    }
+
+    public boolean isTainted() {
+        return tainted;
     }
 
     public boolean isCordoned() {

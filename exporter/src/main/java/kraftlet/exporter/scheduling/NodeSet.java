@@ -43,13 +43,16 @@ public final class NodeSet extends AbstractCollection<NodeInfo> {
     }
 
     public NodeSet where(Predicate<NodeInfo> test) {
-        BitSet kept = new BitSet(all.length);
-        for (int i = members.nextSetBit(0); i >= 0; i = members.nextSetBit(i + 1)) {
-            if (test.test(all[i])) {
-                kept.set(i);
+        // Word by word, which is several times as fast as bit by bit: this is the innermost loop of every step.
+        long[] words = members.toLongArray();
+        for (int word = 0; word < words.length; word++) {
+            for (long rest = words[word]; rest != 0; rest &= rest - 1) {
+                if (!test.test(all[word * Long.SIZE + Long.numberOfTrailingZeros(rest)])) {
+                    words[word] &= ~Long.lowestOneBit(rest);
+                }
             }
         }
-        return subset(kept);
+        return subset(BitSet.valueOf(words));
     }
 
     /** The members whose indexes are among these. */

@@ -22,7 +22,7 @@ final class Case {
     /** Marks an object to be deleted once it is made. The API server sets the real time. */
     static final String TERMINATING = "2000-01-01T00:00:00Z";
 
-    // Cases take these in turn. Volumes come twice because they have the most ways to go wrong.
+    // Cases take these in turn. Volumes and devices come twice because they have the most ways to go wrong.
     private static final List<Consumer<Case>> ASPECTS = List.of(
             NodeSelection::add,
             Requests::againstEmptyNodes,
@@ -34,7 +34,11 @@ final class Case {
             Requests::againstResidents,
             HostPorts::add,
             Spreads::add,
-            PodAffinities::repulsion);
+            PodAffinities::repulsion,
+            VolumeLimits::attachments,
+            VolumeLimits::capacity,
+            Devices::add,
+            Devices::add);
 
     final String name;
     final Dice dice;

@@ -7,9 +7,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import kraftlet.exporter.diagnosis.Cause;
@@ -24,11 +26,14 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The narrowing against the real kube-scheduler, on seeded random clusters. */
 class SchedulerAgreementIT {
-    private static final int CASES = Integer.getInteger("differential.cases", 200);
+    private static final int CASES = Integer.getInteger("differential.cases", 270);
     private static final long SEED = Long.getLong("differential.seed", 1);
 
     // The scheduler tries every pod on every node, so a control plane's work grows with the square of this.
     private static final int CASES_A_CONTROL_PLANE = 500;
+
+    private static final String NO_HINT = "rejected";
+    private static final Pattern OPTIONAL_KINDS = Pattern.compile("CSI.*|DeviceClass|ResourceSlice|ResourceClaim");
 
     private final List<String> disagreements = new ArrayList<>();
     private final Map<Cause, Integer> causes = new EnumMap<>(Cause.class);
@@ -59,13 +64,27 @@ class SchedulerAgreementIT {
                         Cause.HOST_PORT_CONFLICT,
                         Cause.TOPOLOGY_SPREAD,
                         Cause.POD_ANTI_AFFINITY,
+                        Cause.DEVICE_CLAIM,
                         Cause.UNKNOWN);
         assertThat(features).containsExactly(Feature.values());
     }
 
     private void compare(List<Case> cases) {
         Trial trial = Trial.of(cases);
-        Map<String, Finding> findings = diagnose(trial.objects());
+        Map<String, String> said = new HashMap<>();
+        trial.verdicts().forEach((name, verdict) -> said.put(name, verdict.bound() ? NO_HINT : verdict.words()));
+        Map<String, String> whereNeeded = new HashMap<>(said);
+        cases.stream()
+                .filter(one -> !one.features.contains(Feature.UNJUDGED_SELECTOR))
+                .forEach(one -> whereNeeded.put(one.name, NO_HINT));
+        Map<String, Finding> findings = diagnose(trial.objects(), whereNeeded);
+        Map<String, Finding> withoutOptionalKinds = diagnose(
+                trial.objects().stream()
+                        .filter(object -> !OPTIONAL_KINDS
+                                .matcher(object.get("kind").asString())
+                                .matches())
+                        .toList(),
+                said);
         for (Case one : cases) {
             assertThat(findings).containsKey(one.name);
             Finding finding = findings.get(one.name);
@@ -75,18 +94,29 @@ class SchedulerAgreementIT {
                 disagreements.add("%n%s%n  scheduler: %s%n  diagnosis: %s, %s"
                         .formatted(dump, verdict.words(), finding.cause(), finding.words()));
             }
+            Finding onItsWord = withoutOptionalKinds.get(one.name);
+            if (!verdict.bound() && onItsWord.cause() == Cause.UNKNOWN) {
+                disagreements.add("%n%s, without the optional kinds%n  scheduler: %s%n  diagnosis: %s"
+                        .formatted(one.name, verdict.words(), onItsWord.words()));
+            }
             causes.merge(finding.cause(), 1, Integer::sum);
             features.addAll(one.features);
         }
     }
 
-    /** Marks every subject as rejected, in words that give nothing away: where a node fits, the cause is unknown. */
-    private static Map<String, Finding> diagnose(List<ObjectNode> objects) {
+    /** Marks every subject as rejected, in the words given for its case: where a node fits, the cause is unknown. */
+    private static Map<String, Finding> diagnose(List<ObjectNode> objects, Map<String, String> words) {
         Instant now = Instant.now();
-        ObjectNode rejected = Json.yaml(Manifests.rejectedSince(now, "rejected"));
+
         objects.stream()
                 .filter(object -> Case.nameOf(object).equals(Case.SUBJECT))
-                .forEach(subject -> subject.withObject("/status").setAll(rejected));
+                .forEach(subject -> {
+                    subject.withObject("/status").setAll(Json.yaml(Manifests.rejectedSince(now, NO_HINT)));
+                    subject.withObject("/status/conditions/0")
+                            .put(
+                                    "message",
+                                    words.get(subject.at("/metadata/namespace").asString()));
+                });
         return Diagnosis.DEFAULT.report(DumpReader.read(dump(objects)).snapshot(now), now).findings().stream()
                 .filter(finding -> finding.key().name().equals(Case.SUBJECT))
                 .collect(Collectors.toMap(finding -> finding.key().namespace(), finding -> finding));

@@ -10,8 +10,15 @@ import tools.jackson.databind.node.ObjectNode;
 final class Taints {
     private static final String CORDON = "node.kubernetes.io/unschedulable";
     private static final List<String> ORDINARY = List.of(
-            "dedicated", "dedicated", "gpu", "node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master");
-    private static final List<String> DOWN = List.of("node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable");
+            "dedicated",
+            "dedicated",
+            "gpu",
+            "node-role.kubernetes.io/control-plane",
+            "node-role.kubernetes.io/master",
+            "virtual-kubelet.io/provider",
+            "ToBeDeletedByClusterAutoscaler");
+    private static final List<String> DOWN = List.of(
+            "node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable", "node.kubernetes.io/out-of-service");
 
     private Taints() {}
 

@@ -24,7 +24,16 @@ record Trial(List<ObjectNode> objects, Map<String, Verdict> verdicts) {
             "/api/v1/pods",
             "/api/v1/persistentvolumeclaims",
             "/api/v1/persistentvolumes",
-            "/apis/storage.k8s.io/v1/storageclasses");
+            "/apis/storage.k8s.io/v1/storageclasses",
+            "/apis/storage.k8s.io/v1/csinodes",
+            "/apis/storage.k8s.io/v1/csidrivers",
+            "/apis/storage.k8s.io/v1/csistoragecapacities",
+            "/apis/resource.k8s.io/v1/deviceclasses",
+            "/apis/resource.k8s.io/v1/resourceslices",
+            "/apis/resource.k8s.io/v1/resourceclaims");
+
+    // On by default from Kubernetes 1.36.
+    private static final String GATES = "--feature-gates=DRAExtendedResource=true";
 
     // Every filter is the default one. The scheduler only does not wait for a volume controller, since none runs.
     private static final String SCHEDULER_CONFIG = """
@@ -40,7 +49,7 @@ record Trial(List<ObjectNode> objects, Map<String, Verdict> verdicts) {
     record Verdict(boolean bound, String words) {}
 
     static Trial of(List<Case> cases) {
-        try (ControlPlane plane = ControlPlane.start()) {
+        try (ControlPlane plane = ControlPlane.builder().apiServerFlags(GATES).start()) {
             KubeApi api = plane.api();
             cases.parallelStream().forEach(one -> create(api, one));
             List<ObjectNode> objects = COLLECTIONS.stream()
@@ -49,7 +58,7 @@ record Trial(List<ObjectNode> objects, Map<String, Verdict> verdicts) {
             // A scheduler lists everything before its first decision. One that ran all along could see a pod before
             // its nodes.
             Path config = Scratch.file("scheduler.yaml", SCHEDULER_CONFIG.formatted(plane.kubeconfig()));
-            plane.startScheduler("--config=" + config);
+            plane.startScheduler("--config=" + config, GATES);
             return new Trial(objects, Wait.patiently().until(() -> verdicts(api), all -> all.size() == cases.size()));
         }
     }

@@ -18,7 +18,7 @@ final class Volumes {
     private final Dice dice;
     private int volumes;
 
-    private Volumes(Case c) {
+    Volumes(Case c) {
         this.c = c;
         dice = c.dice;
     }
@@ -27,6 +27,16 @@ final class Volumes {
         if (c.firstTime("volumes")) {
             new Volumes(c).add();
         }
+    }
+
+    static ObjectNode claimSpec(String className) {
+        return object(
+                "storageClassName",
+                className,
+                "accessModes",
+                List.of("ReadWriteOnce"),
+                "resources",
+                object("requests", object("storage", "1Gi")));
     }
 
     private void add() {
@@ -83,6 +93,10 @@ final class Volumes {
             case 1 -> terminate(claim);
             case 2 -> claim.withObject("/spec").put("volumeName", "gone");
             case 3 -> claim.without("status").withObject("/metadata").remove("annotations");
+            case 4, 5, 6 -> {
+                c.features.add(Feature.BOUND_WITHOUT_ANNOTATION);
+                claim.withObject("/metadata").remove("annotations");
+            }
             default -> {}
         }
     }
@@ -165,7 +179,7 @@ final class Volumes {
         }
     }
 
-    private String storageClass(String bindingMode, String provisioner, List<ObjectNode> topologies) {
+    String storageClass(String bindingMode, String provisioner, List<ObjectNode> topologies) {
         String name = c.name + "-class";
         c.add("storage.k8s.io/v1", "StorageClass", name)
                 .setAll(object(
@@ -174,12 +188,9 @@ final class Volumes {
     }
 
     /** A claim that the pod mounts. */
-    private ObjectNode claim(String className) {
+    ObjectNode claim(String className) {
         String mount = "data-" + c.subject.at("/spec/volumes").size();
-        ObjectNode spec = object(
-                "storageClassName", className,
-                "accessModes", List.of("ReadWriteOnce"),
-                "resources", object("requests", object("storage", "1Gi")));
+        ObjectNode spec = claimSpec(className);
         boolean ephemeral = c.uses(Feature.EPHEMERAL_VOLUME, 15);
         ObjectNode claim = c.add("v1", "PersistentVolumeClaim", ephemeral ? Case.SUBJECT + "-" + mount : mount);
         claim.set("spec", spec).withObject("/metadata").put("namespace", c.name);
@@ -194,7 +205,7 @@ final class Volumes {
         return claim;
     }
 
-    private ObjectNode volume(String className) {
+    ObjectNode volume(String className) {
         String name = c.name + "-v" + volumes++;
         return c.add("v1", "PersistentVolume", name)
                 .set(
@@ -206,11 +217,12 @@ final class Volumes {
                                 "csi", object("driver", "csi.example.com", "volumeHandle", name)));
     }
 
-    private void bind(ObjectNode claim, ObjectNode volume) {
+    void bind(ObjectNode claim, ObjectNode volume) {
         claim.withObject("/spec").put("volumeName", nameOf(volume));
         claim.withObject("/metadata/annotations").put("pv.kubernetes.io/bind-completed", "yes");
         claim.withObject("/status").put("phase", "Bound");
-        volume.withObject("/spec").set("claimRef", object("namespace", c.name, "name", nameOf(claim)));
+        volume.withObject("/spec")
+                .set("claimRef", object("namespace", claim.at("/metadata/namespace"), "name", nameOf(claim)));
         volume.withObject("/status").put("phase", "Bound");
     }
 

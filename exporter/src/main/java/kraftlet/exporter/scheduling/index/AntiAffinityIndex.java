@@ -40,6 +40,9 @@ final class AntiAffinityIndex {
     /** The pods that have term t are those from {@code start[t]} up to {@code start[t + 1]}. */
     final int[] start;
 
+    /** For each term, the next that is not held on just the same node by the same key. Terms come in the order of nodes. */
+    final int[] nextElsewhere;
+
     final Pod[] holders;
     final int[] nodes;
 
@@ -70,6 +73,14 @@ final class AntiAffinityIndex {
                 nodes[next++] = one.node();
             }
             start[terms.size()] = next;
+        }
+        nextElsewhere = new int[terms.size()];
+        for (int t = terms.size() - 1; t >= 0; t--) {
+            boolean alike = t + 1 < terms.size()
+                    && start[t + 2] - start[t] == 2
+                    && nodes[start[t]] == nodes[start[t + 1]]
+                    && topologies[t].equals(topologies[t + 1]);
+            nextElsewhere[t] = alike ? nextElsewhere[t + 1] : t + 1;
         }
     }
 

@@ -41,7 +41,7 @@ public final class Objections {
     public void markDomains(Function<Topology, BitSet> closed) {
         Topology topology = null;
         BitSet domains = new BitSet();
-        for (int term = selecting.nextSetBit(0); term >= 0; term = selecting.nextSetBit(term + 1)) {
+        for (int term = selecting.nextSetBit(0); term >= 0; term = selecting.nextSetBit(nextElsewhere(term))) {
             if (!index.topologies[term].equals(topology)) {
                 topology = index.topologies[term];
                 domains = closed.apply(topology);
@@ -52,6 +52,11 @@ public final class Objections {
                 }
             }
         }
+    }
+
+    /** Skips the terms that close the same domain, unless a fork may have removed some of their pods. */
+    private int nextElsewhere(int term) {
+        return assumptions.hasRemovals() ? term + 1 : index.nextElsewhere[term];
     }
 
     private boolean isPresent(int holder) {
@@ -94,17 +99,32 @@ public final class Objections {
         Coverage coverage = null;
         int strongest = -1;
         int most = 0;
-        for (int term = selecting.nextSetBit(0); term >= 0; term = selecting.nextSetBit(term + 1)) {
+        for (int term = selecting.nextSetBit(0); term >= 0; term = selecting.nextSetBit(nextElsewhere(term))) {
             if (coverage == null || !coverage.topology.equals(index.topologies[term])) {
                 coverage = coverages.computeIfAbsent(index.topologies[term], topology -> new Coverage(topology, nodes));
             }
             int closed = coverage.of(term);
-            if (closed > most || (closed == most && closed > 0 && index.ranks()[term] < index.ranks()[strongest])) {
-                strongest = term;
+            if (closed > 0 && closed >= most) {
+                strongest = firstInRank(closed > most ? term : strongest, term, nextElsewhere(term));
                 most = closed;
             }
         }
         return strongest;
+    }
+
+    /** Of one term and the selecting terms in a range. */
+    private int firstInRank(int term, int from, int to) {
+        if (term == from && to == from + 1) {
+            return term;
+        }
+        int[] ranks = index.ranks();
+        int first = term;
+        for (int other = from; other < to; other++) {
+            if (ranks[other] < ranks[first] && selecting.get(other)) {
+                first = other;
+            }
+        }
+        return first;
     }
 
     /** Counts the nodes that a term closes, from the number of nodes in each domain. */

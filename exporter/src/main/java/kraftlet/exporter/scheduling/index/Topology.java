@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntFunction;
 import kraftlet.exporter.model.Node;
-import kraftlet.exporter.scheduling.NodeInfo;
 import kraftlet.exporter.scheduling.NodeSet;
 import kraftlet.exporter.scheduling.Sample;
 
@@ -73,9 +72,13 @@ public final class Topology {
     }
 
     public BitSet domainsOf(NodeSet nodes) {
+        BitSet members = nodes.bits();
+        members.and(labelled);
         BitSet domains = new BitSet(size());
-        for (NodeInfo node : nodes) {
-            mark(node.index(), domains);
+        if (members.equals(labelled)) {
+            domains.set(0, size());
+        } else {
+            members.stream().forEach(node -> domains.set(domainOfNode[node]));
         }
         return domains;
     }

@@ -1,5 +1,8 @@
 package kraftlet.exporter.scheduling.index;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
@@ -28,7 +31,7 @@ public final class VolumePool {
     private final LabelIndex labels;
     private final Map<Kind, Postings> kinds = new HashMap<>();
     private final List<Place> places = new ArrayList<>();
-    private final Map<Integer, Postings> placesByNode = new HashMap<>();
+    private final @Nullable Postings[] placesByNode;
 
     public VolumePool(List<Volume> unordered, NodeIndex nodes) {
         List<Volume> sorted = unordered.stream()
@@ -38,6 +41,7 @@ public final class VolumePool {
                 .toList();
         volumes = sorted;
         labels = new LabelIndex(sorted.size(), i -> sorted.get(i).labels());
+        placesByNode = new Postings[nodes.size()];
         Map<NodeAffinity, Postings> byAffinity = new HashMap<>();
         for (int i = 0; i < sorted.size(); i++) {
             Volume volume = sorted.get(i);
@@ -50,7 +54,11 @@ public final class VolumePool {
         }
         byAffinity.forEach((affinity, there) -> {
             BitSet reaching = nodes.matching(affinity);
-            reaching.stream().forEach(node -> Postings.add(placesByNode, node, places.size()));
+            reaching.stream().forEach(node -> {
+                Postings near = requireNonNullElseGet(placesByNode[node], Postings::new);
+                near.add(places.size());
+                placesByNode[node] = near;
+            });
             places.add(new Place(there, reaching));
         });
     }
@@ -92,12 +100,14 @@ public final class VolumePool {
     /** The volumes that suit one claim. It belongs to one thread. */
     public final class Offer {
         private final BitSet suiting;
+        private final int smallestSuiting;
 
         /** For each place, how many of its volumes are known to be unsuitable or taken for good. */
         private final int[] passed;
 
         private Offer(BitSet suiting) {
             this.suiting = suiting;
+            this.smallestSuiting = suiting.nextSetBit(0);
             this.passed = new int[suiting.isEmpty() ? 0 : places.size()];
         }
 
@@ -116,7 +126,7 @@ public final class VolumePool {
 
         /** The smallest volume within the node's reach that no assumed pod has, and no other claim of this pod. */
         public @Nullable Volume smallestOn(int node, Assumptions assumptions, Collection<Volume> chosen) {
-            Postings near = isEmpty() ? Postings.NONE : placesByNode.getOrDefault(node, Postings.NONE);
+            Postings near = isEmpty() ? Postings.NONE : requireNonNullElse(placesByNode[node], Postings.NONE);
             int smallest = volumes.size();
             for (int i = 0; i < near.size(); i++) {
                 smallest = Math.min(smallest, smallestAt(near.get(i), assumptions, chosen));
@@ -126,6 +136,9 @@ public final class VolumePool {
 
         private int smallestAt(int place, Assumptions assumptions, Collection<Volume> chosen) {
             Postings there = places.get(place).volumes;
+            if (there.get(there.size() - 1) < smallestSuiting) {
+                return volumes.size();
+            }
             for (int i = passed[place]; i < there.size(); i++) {
                 int volume = there.get(i);
                 if (!suiting.get(volume) || assumptions.isTaken(volumes.get(volume))) {

@@ -59,7 +59,16 @@ public final class AttachLimitStep implements Step<AttachLimitStep.Input> {
 
     @Override
     public Filter prepare(Input input, ClusterIndex index) {
-        return new Limits(input, index);
+        // The scheduler also counts VolumeAttachments, which are not read and can outlast their pods. Its word is taken
+        // where it found more nodes at their limit than the pods account for.
+        ClusterIndex judged = index.origin();
+        boolean onItsWord = input.reported > 0
+                && input.reported
+                        > judged.nodes().size()
+                                - judged.nodes()
+                                        .where(new Limits(input, judged, false)::hasRoom)
+                                        .size();
+        return new Limits(input, index, onItsWord);
     }
 
     private static final class Limits implements Filter {
@@ -71,13 +80,10 @@ public final class AttachLimitStep implements Step<AttachLimitStep.Input> {
         /** By node and driver, the handles that assumed pods have added to those of bound pods. */
         private final Map<Integer, Map<String, List<String>>> assumed = new HashMap<>();
 
-        /**
-         * The scheduler also counts VolumeAttachments, which are not read and can outlast their pods. Its word is taken
-         * where it found more nodes at their limit than the pods account for.
-         */
         private final boolean onItsWord;
 
-        Limits(Input input, ClusterIndex index) {
+        Limits(Input input, ClusterIndex index, boolean onItsWord) {
+            this.onItsWord = onItsWord;
             this.input = input;
             this.index = index;
             attachments = index.attachments();
@@ -87,10 +93,6 @@ public final class AttachLimitStep implements Step<AttachLimitStep.Input> {
                             TreeMap::new,
                             Collectors.mapping(CsiVolume::handle, Collectors.toList())));
             index.assumptions().pods().forEach(this::assumed);
-            onItsWord = input.reported > 0
-                    && !index.isFork()
-                    && input.reported
-                            > index.nodes().where(node -> !hasRoom(node)).size();
         }
 
         @Override

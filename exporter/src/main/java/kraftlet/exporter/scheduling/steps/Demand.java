@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.scheduling.NodeInfo;
 import kraftlet.exporter.scheduling.NodeSet;
@@ -31,36 +32,49 @@ record Demand(Resources asked, Function<NodeInfo, Resources> room) {
         return asked.fitsIn(room.apply(node));
     }
 
-    private boolean isShort(String resource, NodeInfo node) {
-        return asked.get(resource) > room.apply(node).get(resource);
+    /** One resource. Its name is looked up once, and not for each node. */
+    private record Need(String resource, long amount, ToLongFunction<Resources> of) {}
+
+    private Need need(String resource) {
+        ToLongFunction<Resources> of = switch (resource) {
+            case Resources.CPU -> Resources::cpu;
+            case Resources.MEMORY -> Resources::memory;
+            default -> room -> room.get(resource);
+        };
+        return new Need(resource, asked.get(resource), of);
+    }
+
+    private boolean isShort(Need need, NodeInfo node) {
+        return need.amount > need.of.applyAsLong(room.apply(node));
     }
 
     /** For nodes of which none fits. */
     Shortage shortage(NodeSet nodes) {
-        List<String> resources = asked.names();
+        List<Need> needs = asked.names().stream().map(this::need).toList();
         List<Shortage.Lack> lacks = new ArrayList<>();
         NodeSet left = nodes;
         int named = 0;
         while (!left.isEmpty() && lacks.size() < Sample.SIZE) {
-            Map.Entry<String, NodeSet> worst = left.commonest(resources, this::isShort);
+            Map.Entry<Need, NodeSet> worst = left.commonest(needs, this::isShort);
             NodeSet lacking = worst.getValue();
             List<Shortage.Room> roomiest =
                     roomiest(worst.getKey(), lacking, lacking.size() == left.size() ? Sample.SIZE - named : 1);
             named += roomiest.size();
-            lacks.add(new Shortage.Lack(worst.getKey(), lacking.size(), roomiest));
+            lacks.add(new Shortage.Lack(worst.getKey().resource, lacking.size(), roomiest));
             left = left.without(lacking);
         }
-        List<String> alsoShort = resources.stream()
-                .filter(resource -> !resource.equals(lacks.get(0).resource())
-                        && nodes.stream().allMatch(node -> isShort(resource, node)))
+        List<String> alsoShort = needs.stream()
+                .filter(need -> !need.resource.equals(lacks.get(0).resource())
+                        && nodes.stream().allMatch(node -> isShort(need, node)))
+                .map(Need::resource)
                 .toList();
         return new Shortage(asked, nodes, List.copyOf(lacks), Sample.of(alsoShort));
     }
 
-    private List<Shortage.Room> roomiest(String resource, NodeSet nodes, int most) {
+    private List<Shortage.Room> roomiest(Need need, NodeSet nodes, int most) {
         List<Shortage.Room> best = new ArrayList<>();
         for (NodeInfo node : nodes) {
-            long amount = room.apply(node).get(resource);
+            long amount = need.of.applyAsLong(room.apply(node));
             int rank = best.size();
             while (rank > 0 && best.get(rank - 1).amount() < amount) {
                 rank--;

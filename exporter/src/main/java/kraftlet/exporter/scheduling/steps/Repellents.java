@@ -58,6 +58,6 @@ final class Repellents {
     }
 
     boolean noneOn(NodeInfo node) {
-        return firstOn(node) == null;
+        return !node.isTainted() || firstOn(node) == null;
     }
 }

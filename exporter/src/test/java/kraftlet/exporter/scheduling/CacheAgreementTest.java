@@ -1,0 +1,164 @@
+package kraftlet.exporter.scheduling;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Stream;
+import kraftlet.exporter.diagnosis.Words;
+import kraftlet.exporter.diagnosis.wording.FitWording;
+import kraftlet.exporter.fixtures.Dumps;
+import kraftlet.exporter.model.Inventory;
+import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.Node;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.model.Taint;
+import org.junit.jupiter.api.Test;
+
+/** Caches and forks are only shortcuts: each answer must be the one that a fresh index of the same cluster gives. */
+class CacheAgreementTest {
+    private static final int SEEDS = Integer.getInteger("caches.seeds", 25);
+
+    private final Set<Check> blamed = EnumSet.noneOf(Check.class);
+
+    @Test
+    void aNarrowingThatHasSeenOtherPodsAnswersAsAFreshOneDoes() {
+        for (int seed = 0; seed < SEEDS; seed++) {
+            Snapshot snapshot = Dumps.snapshot(new RandomCluster(seed).items.toArray());
+            ClusterIndex index = new ClusterIndex(snapshot);
+            Narrowing cached = new Narrowing(index);
+            for (Pod pod : pending(snapshot)) {
+                assertAgrees(seed, pod, index, cached.attempt(pod), snapshot);
+            }
+        }
+        assertThat(blamed).containsAll(EnumSet.complementOf(EnumSet.of(Check.DEVICES, Check.FREE_DEVICES)));
+    }
+
+    @Test
+    void aForkAnswersAsTheClusterThatItsChangesWouldMake() {
+        for (int seed = 0; seed < SEEDS; seed++) {
+            Random random = new Random(seed);
+            Snapshot original = Dumps.snapshot(new RandomCluster(seed).items.toArray());
+            ClusterIndex index = new ClusterIndex(original);
+            Fork fork = index.fork();
+            Narrowing narrowing = new Narrowing(fork);
+            List<Pod> pending = pending(original);
+            List<Attempt> attempts = pending.stream().map(narrowing::attempt).toList();
+            List<Node> nodes = new ArrayList<>(original.inventory().nodes());
+            List<Pod> pods = new ArrayList<>(original.inventory().pods());
+            for (int change = 0; change < 8; change++) {
+                change(fork, nodes, pods, random);
+                Snapshot changed = with(original, nodes, pods);
+                for (int i = 0; i < pending.size(); i++) {
+                    // Some are asked only now and then, and so have several changes to catch up with.
+                    if (random.nextInt(3) > 0) {
+                        assertAgrees(seed, pending.get(i), fork, attempts.get(i), changed);
+                    }
+                }
+            }
+            Fork second = fork.fork();
+            for (Pod pod : pending) {
+                assertAgrees(seed, pod, second, new Narrowing(second).attempt(pod), with(original, nodes, pods));
+                assertAgrees(seed, pod, index, new Narrowing(index).attempt(pod), original);
+            }
+        }
+    }
+
+    /** Makes one change to the fork, and the same to the lists. */
+    private static void change(Fork fork, List<Node> nodes, List<Pod> pods, Random random) {
+        Node node = nodes.get(random.nextInt(nodes.size()));
+        NodeInfo info = Objects.requireNonNull(fork.node(node.name()));
+        Pod pod = pods.get(random.nextInt(pods.size()));
+        int kind = random.nextInt(10);
+        if (kind == 0 && nodes.size() > 1) {
+            fork.removeNode(info);
+            nodes.remove(node);
+        } else if (kind == 1) {
+            fork.cordon(info);
+            List<Taint> taints = Stream.concat(node.taints().stream(), Stream.of(Taint.CORDON))
+                    .distinct()
+                    .toList();
+            nodes.set(
+                    nodes.indexOf(node),
+                    new Node(node.key(), node.labels(), taints, true, node.allocatable(), true, node.readyChanged()));
+        } else if (pod.isBound()) {
+            fork.remove(pod);
+            pods.remove(pod);
+        } else {
+            Pod copy = new Pod(
+                    new Key(pod.namespace(), "copy-" + random.nextInt()),
+                    pod.labels(),
+                    null,
+                    false,
+                    null,
+                    null,
+                    node.name(),
+                    pod.constraints(),
+                    List.of(),
+                    List.of(),
+                    Pod.Phase.RUNNING,
+                    null,
+                    null);
+            fork.assume(copy, info);
+            pods.add(copy);
+        }
+    }
+
+    private void assertAgrees(int seed, Pod pod, ClusterIndex index, Attempt attempt, Snapshot truth) {
+        ClusterIndex fresh = new ClusterIndex(truth);
+        Fit expected = new Narrowing(fresh).of(pod);
+        assertThat(describe(attempt.fit(), pod))
+                .as("seed %d, pod %s", seed, pod.name())
+                .isEqualTo(describe(expected, pod));
+        List<String> fitting = expected instanceof Fit.Fits fits ? names(fits.nodes()) : List.of();
+        assertThat(names(index.nodes().where(attempt::allows)))
+                .as("seed %d, pod %s", seed, pod.name())
+                .isEqualTo(fitting);
+        for (NodeInfo node : index.nodes()) {
+            assertThat(attempt.on(node) instanceof Fit.Blocked blocked ? blocked.check() : null)
+                    .isEqualTo(attempt.failedCheck(node));
+        }
+        if (expected instanceof Fit.Blocked blocked) {
+            blamed.add(blocked.check());
+        }
+    }
+
+    /** The near miss is left out: it is a hint about the snapshot's labels, which a fork does not change. */
+    private static List<Object> describe(Fit fit, Pod pod) {
+        boolean unmatched = fit instanceof Fit.Blocked blocked && blocked.check() == Check.NODE_SELECTOR;
+        Words words = FitWording.words(fit, pod);
+        return List.of(fit.steps(), unmatched ? words.detail() : words);
+    }
+
+    private static List<String> names(NodeSet nodes) {
+        return nodes.stream().map(NodeInfo::name).toList();
+    }
+
+    private static List<Pod> pending(Snapshot snapshot) {
+        return snapshot.inventory().pods().stream()
+                .filter(pod -> !pod.isBound())
+                .toList();
+    }
+
+    private static Snapshot with(Snapshot snapshot, List<Node> nodes, List<Pod> pods) {
+        Inventory old = snapshot.inventory();
+        return new Snapshot(
+                new Inventory(
+                        nodes,
+                        pods,
+                        old.namespaces(),
+                        old.instances(),
+                        old.claims(),
+                        old.volumes(),
+                        old.storageClasses(),
+                        old.unreadable(),
+                        old.firstMissed(),
+                        old.supplementary()),
+                snapshot.sources());
+    }
+}
