@@ -54,7 +54,8 @@ public final class RejectedPods {
 
     private Verdict narrowed(Fit fit, Pod pod) {
         Supplier<Verdict> fresh = () -> Verdict.of(FitWording.cause(fit), () -> FitWording.words(fit, pod))
-                .withSteps(FitWording.steps(fit));
+                .withSteps(FitWording.steps(fit))
+                .sharpenedBy(fit.unseen().toArray(Resource[]::new));
         // The words for a pod that fits name its scheduler, which is no part of the fit.
         return fit instanceof Fit.Blocked ? shared.computeIfAbsent(fit, unused -> fresh.get()) : fresh.get();
     }

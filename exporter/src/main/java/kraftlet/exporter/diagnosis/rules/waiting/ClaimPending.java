@@ -37,7 +37,7 @@ final class ClaimPending implements Rule<Candidate.OfPod> {
                 .filter(claim -> condition == null ? !waitsForScheduler(claim, pod) : wasRequested(claim))
                 .findFirst()
                 .map(claim -> {
-                    Verdict verdict = provisioners.explain(Verdict.of(Cause.VOLUME, () -> words(claim)), claim);
+                    Verdict verdict = provisioners.explain(Verdict.of(Cause.VOLUME, () -> words(claim, pod)), claim);
                     // The timeout is the condition's first transition, ten minutes into the wait.
                     return condition == null || pod.created() == null ? verdict : verdict.since(pod.created());
                 });
@@ -62,10 +62,12 @@ final class ClaimPending implements Rule<Candidate.OfPod> {
                 && !context.index().storage().knows(Resource.STORAGE_CLASSES, pod);
     }
 
-    private static Words words(Claim claim) {
+    private static Words words(Claim claim, Pod pod) {
+        // An ephemeral claim is named after its pod, and the detail must outlast the pod.
+        boolean ephemeral = pod.ephemeralClaims().contains(claim.name());
         String className = claim.wanted().className();
         return new Words(
-                claim.name(),
+                ephemeral ? claim.name().substring(pod.name().length() + 1) : claim.name(),
                 "The pod waits for claim " + claim.name() + ", which is not bound"
                         + (className.isEmpty() ? "" : " (storage class " + className + ")")
                         + (claim.selectedNode().isEmpty()
