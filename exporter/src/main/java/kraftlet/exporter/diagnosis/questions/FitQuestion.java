@@ -113,8 +113,8 @@ final class FitQuestion {
         pod = claims.pod();
         if (!claims.leftOut().isEmpty()) {
             notes.add(
-                    "Not checked, because a volume is made for it before the pod is placed or it names no storage class: claim "
-                            + Phrases.some(claims.leftOut()) + ".");
+                    "Claim " + Phrases.some(claims.leftOut())
+                            + " is taken to get a volume that suits any node. It is bound before the pod is placed, so that cannot be checked.");
         }
         if (!shared.isEmpty()) {
             notes.add("The copies share claim " + Phrases.some(shared, Claim::name)
@@ -209,8 +209,9 @@ final class FitQuestion {
         Stop stop = overcommit != null && next instanceof Fit.Fits fits
                 ? overCommitted(overcommit, fits.nodes())
                 : new Stop(FitWording.cause(next), FitWording.words(next, pod));
-        String lead =
-                placed.total() == 0 ? "" : "After " + placed.total() + (placed.total() == 1 ? " copy: " : " copies: ");
+        String lead = placed.total() == 0
+                ? ""
+                : (placed.total() == 1 ? "1 copy fits" : placed.total() + " copies fit") + ", and the next does not. ";
         return new Stop(
                 stop.cause, new Words(stop.words.detail(), lead + stop.words.explanation(), stop.words.remedy()));
     }

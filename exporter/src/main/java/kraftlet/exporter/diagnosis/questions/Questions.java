@@ -3,13 +3,10 @@ package kraftlet.exporter.diagnosis.questions;
 import java.util.List;
 import kraftlet.exporter.diagnosis.Report;
 import kraftlet.exporter.model.BadInputException;
-import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodTemplate;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.scheduling.ClusterIndex;
-import kraftlet.exporter.scheduling.Fork;
-import kraftlet.exporter.scheduling.NodeInfo;
 import kraftlet.exporter.scheduling.index.Lazy;
 import org.jspecify.annotations.Nullable;
 
@@ -21,16 +18,12 @@ public final class Questions {
     private final List<RuntimeSpec> runtimes;
     private final Snapshot snapshot;
     private final Lazy<ClusterIndex> index;
-    private final Lazy<List<Pod>> nominated;
 
     /** Costs nothing until the first question. */
     public Questions(List<RuntimeSpec> runtimes, Snapshot snapshot) {
         this.runtimes = runtimes;
         this.snapshot = snapshot;
         this.index = new Lazy<>(() -> new ClusterIndex(snapshot));
-        this.nominated = new Lazy<>(() -> snapshot.inventory().pods().stream()
-                .filter(pod -> !pod.isBound() && !pod.status().nominatedNode().isEmpty() && pod.deletion() == null)
-                .toList());
     }
 
     public Snapshot snapshot() {
@@ -46,8 +39,7 @@ public final class Questions {
         SizedInstance instance = SizedInstance.of(shape, runtimes);
         boolean byLimits = report.runtimes().stream()
                 .anyMatch(status -> status.name().equals(instance.runtime().name()) && status.sizedByLimits());
-        return FitQuestion.of(withRoomHeld(0), instance, byLimits, checked(replicas))
-                .answer(Freshness.of(report, snapshot));
+        return FitQuestion.of(index(), instance, byLimits, checked(replicas)).answer(Freshness.of(report, snapshot));
     }
 
     /**
@@ -58,8 +50,7 @@ public final class Questions {
      */
     public FitAnswer fit(Report report, PodTemplate template, @Nullable Integer replicas) {
         int wanted = replicas == null ? Math.max(1, template.replicas()) : checked(replicas);
-        return FitQuestion.of(withRoomHeld(template.pod().spec().priority()), template, runtimes, wanted)
-                .answer(Freshness.of(report, snapshot));
+        return FitQuestion.of(index(), template, runtimes, wanted).answer(Freshness.of(report, snapshot));
     }
 
     /** Naming no node, or one that does not exist, is a {@link BadInputException}. */
@@ -67,7 +58,7 @@ public final class Questions {
         if (nodes.isEmpty()) {
             throw new BadInputException("name a node to drain");
         }
-        return DrainQuestion.answer(withRoomHeld(Integer.MIN_VALUE), runtimes, nodes, Freshness.of(report, snapshot));
+        return DrainQuestion.answer(index(), runtimes, nodes, Freshness.of(report, snapshot));
     }
 
     private static int checked(int replicas) {
@@ -75,20 +66,5 @@ public final class Questions {
             throw new BadInputException("replicas must be from 1 to " + FitAnswer.MOST_COPIES + ", not " + replicas);
         }
         return replicas;
-    }
-
-    /** The scheduler keeps the room that a preemption is clearing from every pod that is no more urgent. */
-    private ClusterIndex withRoomHeld(int priority) {
-        if (nominated.get().isEmpty()) {
-            return index();
-        }
-        Fork fork = index().fork();
-        for (Pod pod : nominated.get()) {
-            NodeInfo node = fork.node(pod.status().nominatedNode());
-            if (node != null && pod.spec().priority() >= priority) {
-                fork.assume(pod, node);
-            }
-        }
-        return fork;
     }
 }

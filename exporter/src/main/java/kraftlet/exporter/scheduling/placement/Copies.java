@@ -62,7 +62,7 @@ public final class Copies {
         long count = 0;
         if (new Narrowing(index).of(pod) instanceof Fit.Fits fits) {
             for (NodeInfo node : fits.nodes()) {
-                count += Math.min(Slots.in(node.free(), pod.constraints().requests()), mostOn.applyAsLong(node));
+                count += Math.min(Slots.on(index, node, pod), mostOn.applyAsLong(node));
             }
         }
         return (int) Math.min(Integer.MAX_VALUE, count);
@@ -77,7 +77,7 @@ public final class Copies {
             if (Slots.needsOnlyRoom(pod) && fits.nodes().stream().allMatch(node -> Slots.isCountable(requests, node))) {
                 fits.nodes()
                         .forEach(node -> allowance[node.index()] =
-                                Math.min(Slots.in(node.free(), requests), mostOn.applyAsLong(node)));
+                                Math.min(Slots.on(fork, node, pod), mostOn.applyAsLong(node)));
                 placeAtOnce(fits.nodes());
             } else {
                 fork.nodes().forEach(node -> allowance[node.index()] = mostOn.applyAsLong(node));

@@ -1,6 +1,7 @@
 package kraftlet.exporter.scheduling.placement;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -45,10 +46,14 @@ public final class Drain {
             Comparator.comparing(Pod::key));
 
     private final Fork drained;
+    private final NodeSet closed;
     private final List<Pod> movers = new ArrayList<>();
 
     private Drain(ClusterIndex index, Collection<NodeInfo> nodes, List<Pod> leaving) {
         drained = index.fork();
+        BitSet indexes = new BitSet();
+        nodes.forEach(node -> indexes.set(node.index()));
+        closed = drained.nodes().within(indexes);
         nodes.forEach(drained::cordon);
         leaving.forEach(drained::remove);
         for (Pod pod : leaving) {
@@ -76,7 +81,7 @@ public final class Drain {
         List<Pod> rest = new ArrayList<>();
         Set<Fit.Fits> choices = Collections.newSetFromMap(new IdentityHashMap<>());
         for (Pod pod : movers) {
-            Fit fit = narrowing.of(pod);
+            Fit fit = elsewhere(narrowing.of(pod), pod, drained);
             if (fit instanceof Fit.Blocked blocked && !mayBeLetIn(pod)) {
                 hopeless.add(new Stranded(pod, blocked));
             } else {
@@ -104,6 +109,24 @@ public final class Drain {
                 certain);
     }
 
+    /** A pod that tolerates the cordon could go straight back, which is no place for it. */
+    private Fit elsewhere(Fit fit, Pod pod, Fork fork) {
+        if (!(fit instanceof Fit.Fits fits) || closed.stream().noneMatch(fits.nodes()::has)) {
+            return fit;
+        }
+        NodeSet open = fits.nodes().without(closed);
+        if (!open.isEmpty()) {
+            return new Fit.Fits(open, fits.steps(), fits.remarks());
+        }
+        Fork without = fork.fork();
+        closed.forEach(without::removeNode);
+        Fit there = new Narrowing(without).of(pod);
+        // Taking the nodes away can take a spread's domain with them, which a drain does not.
+        return there instanceof Fit.Fits others
+                ? new Narrowing(fork).attempt(pod).on(others.nodes().first())
+                : there;
+    }
+
     /** Another pod's arrival can give it a partner, or even out its spread. */
     private static boolean mayBeLetIn(Pod pod) {
         return !pod.constraints().affinity().isEmpty()
@@ -124,7 +147,7 @@ public final class Drain {
         for (Fit.Fits choice : choices) {
             long slots = 0;
             for (NodeInfo node : choice.nodes()) {
-                slots += roomOnly ? Math.max(1, Slots.in(node.free(), largest)) : 1;
+                slots += roomOnly ? Math.max(1, Slots.in(Slots.room(drained, node, Integer.MIN_VALUE), largest)) : 1;
                 if (slots >= pods.size()) {
                     break;
                 }
@@ -167,7 +190,7 @@ public final class Drain {
         while (true) {
             List<Stranded> stranded = new ArrayList<>();
             for (Pod pod : queue) {
-                Fit fit = narrowing.of(pod);
+                Fit fit = elsewhere(narrowing.of(pod), pod, fork);
                 if (fit instanceof Fit.Blocked blocked) {
                     stranded.add(new Stranded(pod, blocked));
                 } else {

@@ -1,10 +1,14 @@
 package kraftlet.exporter.scheduling.placement;
 
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Storage;
 import kraftlet.exporter.model.StorageClass;
 import kraftlet.exporter.scheduling.Fork;
 
@@ -19,18 +23,12 @@ public record NewClaims(Pod pod, List<String> leftOut) {
     public static NewClaims suppose(Fork fork, Pod pod, List<Claim> claims) {
         List<String> leftOut = new ArrayList<>();
         for (Claim claim : claims) {
-            StorageClass storageClass = fork.storage().classOf(claim);
-            if (storageClass == null ? claim.wanted().className().isEmpty() : !storageClass.waitsForConsumer()) {
+            Claim made = made(fork, pod, claim);
+            StorageClass storageClass = fork.storage().classOf(made);
+            if (storageClass == null ? made.wanted().className().isEmpty() : !storageClass.waitsForConsumer()) {
                 leftOut.add(claim.name());
             } else {
-                fork.suppose(new Claim(
-                        new Key(pod.namespace(), claim.name()),
-                        "",
-                        Claim.State.UNBOUND,
-                        "",
-                        "",
-                        claim.selector(),
-                        claim.wanted()));
+                fork.suppose(made);
             }
         }
         return new NewClaims(
@@ -42,5 +40,30 @@ public record NewClaims(Pod pod, List<String> leftOut) {
                                         .filter(name -> !leftOut.contains(name))
                                         .toList()),
                 List.copyOf(leftOut));
+    }
+
+    /** The claim as the API server would store it: unbound, and of the default class if it names none. */
+    private static Claim made(Fork fork, Pod pod, Claim template) {
+        Storage wanted = template.wanted();
+        String className = !wanted.className().isEmpty()
+                ? wanted.className()
+                : fork.snapshot().inventory().storageClasses().stream()
+                        .filter(StorageClass::isDefault)
+                        .max(Comparator.comparing(one -> Objects.requireNonNullElse(one.created(), Instant.MIN)))
+                        .map(StorageClass::name)
+                        .orElse("");
+        return new Claim(
+                new Key(pod.namespace(), template.name()),
+                "",
+                Claim.State.UNBOUND,
+                "",
+                "",
+                template.selector(),
+                new Storage(
+                        className,
+                        wanted.attributesClass(),
+                        wanted.volumeMode(),
+                        wanted.accessModes(),
+                        wanted.bytes()));
     }
 }

@@ -1,10 +1,12 @@
 package kraftlet.exporter.scheduling.placement;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import kraftlet.exporter.model.Constraints;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resources;
+import kraftlet.exporter.scheduling.ClusterIndex;
 import kraftlet.exporter.scheduling.NodeInfo;
 
 /** The arithmetic of pods that compete for nothing but a node's resources. */
@@ -28,6 +30,22 @@ final class Slots {
         return requests.others().isEmpty()
                 || requests.others().keySet().stream()
                         .allMatch(name -> node.node().allocatable().get(name) > 0 || requests.get(name) == 0);
+    }
+
+    /** What is free on the node, less the room that is held there for preempting pods of at least that priority. */
+    static Resources room(ClusterIndex index, NodeInfo node, int priority) {
+        Resources room = node.free();
+        for (Pod nominee : index.nominated().getOrDefault(node.name(), List.of())) {
+            if (nominee.spec().priority() >= priority) {
+                room = room.less(nominee.constraints().requests());
+            }
+        }
+        return room;
+    }
+
+    /** How many copies of the pod the node has room for. */
+    static long on(ClusterIndex index, NodeInfo node, Pod pod) {
+        return in(room(index, node, pod.spec().priority()), pod.constraints().requests());
     }
 
     /** How many times the requests fit in the room. */
