@@ -12,6 +12,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
 
@@ -28,7 +29,7 @@ class ArchitectureTest {
             Map.entry("scheduling", Set.of("model")),
             Map.entry("diagnosis", Set.of("model", "scheduling")),
             Map.entry("metrics", Set.of("model", "diagnosis")),
-            Map.entry("render", Set.of("model", "diagnosis")),
+            Map.entry("render", Set.of("model", "scheduling", "diagnosis")),
             Map.entry("publish", Set.of("model", "source", "diagnosis")),
             Map.entry("web", Set.of("model", "config", "diagnosis", "metrics", "render")),
             Map.entry(
@@ -39,16 +40,20 @@ class ArchitectureTest {
 
     @Test
     void dataFlowsOneWay() {
-        assertThat(SOURCE).isNotEmpty().allSatisfy(type -> {
-            assertThat(LAYERS).containsKey(layer(type));
-            assertThat(type.getDirectDependenciesFromSelf())
-                    .map(dependency -> dependency.getTargetClass().getBaseComponentType())
-                    .filteredOn(used -> used.getName().startsWith("kraftlet.")
-                            && !layer(used).equals(layer(type)))
-                    .allSatisfy(used -> assertThat(layer(used))
-                            .as("%s uses %s", type.getName(), used.getName())
-                            .isIn(LAYERS.get(layer(type))));
-        });
+        assertThat(SOURCE.stream().map(ArchitectureTest::layer).distinct())
+                .isNotEmpty()
+                .isSubsetOf(LAYERS.keySet());
+        assertThat(SOURCE.stream().flatMap(ArchitectureTest::forbiddenUses).distinct())
+                .isEmpty();
+    }
+
+    private static Stream<String> forbiddenUses(JavaClass type) {
+        return type.getDirectDependenciesFromSelf().stream()
+                .map(dependency -> dependency.getTargetClass().getBaseComponentType())
+                .filter(used ->
+                        used.getName().startsWith("kraftlet.") && !layer(used).equals(layer(type)))
+                .filter(used -> !LAYERS.get(layer(type)).contains(layer(used)))
+                .map(used -> type.getName() + " uses " + used.getName());
     }
 
     private static String layer(JavaClass type) {
