@@ -9,14 +9,18 @@ import io.vertx.core.Vertx;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import kraftlet.exporter.metrics.otlp.Receiver;
+import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.testkit.ControlPlane;
 import kraftlet.exporter.testkit.Exporter;
 import kraftlet.exporter.testkit.Incident;
 import kraftlet.exporter.testkit.Json;
 import kraftlet.exporter.testkit.KubeApi;
 import kraftlet.exporter.testkit.Manifests;
+import kraftlet.exporter.testkit.Repository;
 import kraftlet.exporter.testkit.Scrape;
+import kraftlet.exporter.testkit.Scratch;
 import kraftlet.exporter.testkit.Wait;
 import kraftlet.exporter.web.security.Identity;
 import kraftlet.exporter.web.security.Visitor;
@@ -63,12 +67,51 @@ class InstallIT {
 
         try (Exporter exporter =
                 Kubelet.prepare(cluster, pod.get("spec")).start().awaitReady()) {
-            Scrape scrape = exporter.scrape();
+            Scrape scrape = awaitSources(exporter);
 
             assertSeesTheIncident(scrape);
-            assertThat(scrape.series("kraftlet_exporter_source")).hasSize(7).allMatch(s -> s.has("state", "live"));
+            assertThat(scrape.series("kraftlet_exporter_source"))
+                    .hasSameSizeAs(Resource.values())
+                    .allMatch(s -> s.has("state", "live"));
             assertThat(scrape.value("kraftlet_runtime_available", "runtime", "kata"))
                     .isZero();
+        }
+    }
+
+    @Test
+    void withTheReleasedRoleItSeesTheIncidentAndSaysWhatItCannotRead() {
+        api.create(Scratch.read(Repository.path("exporter/src/test/resources/released/cluster-role.yaml")));
+        api.create("{apiVersion: v1, kind: ServiceAccount, metadata: {name: released, namespace: monitoring}}");
+        api.create("""
+                apiVersion: rbac.authorization.k8s.io/v1
+                kind: ClusterRoleBinding
+                metadata: {name: released}
+                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: released}
+                subjects: [{kind: ServiceAccount, name: released, namespace: monitoring}]
+                """);
+        ObjectNode pod = (ObjectNode) upgrade("{}").get("spec");
+
+        try (Exporter exporter = Kubelet.prepare(cluster, pod.put("serviceAccountName", "released"))
+                .start()
+                .awaitReady()) {
+            assertSeesTheIncident(awaitSources(exporter));
+            JsonNode report = exporter.report();
+            assertThat(report.get("stale").asBoolean()).isFalse();
+            assertThat(report.get("notes").toString()).contains("events", "replicasets");
+        }
+    }
+
+    @Test
+    void withPublishEventsItTellsTheOwner() {
+        JsonNode pod = upgrade("{publishEvents: true, cluster: west}");
+
+        try (Exporter exporter =
+                Kubelet.prepare(cluster, pod.get("spec")).start().awaitReady()) {
+            assertThat(exporter.report().get("cluster").asString()).isEqualTo("west");
+            Wait.patiently()
+                    .untilAsserted(() -> assertThat(api.get("/api/v1/events?fieldSelector=reportingComponent=" + NAME)
+                                    .get("items"))
+                            .hasSize(3));
         }
     }
 
@@ -133,7 +176,8 @@ class InstallIT {
     }
 
     @Test
-    void itsTokenReadsSevenResourcesAndIsRefusedSecretsAndEveryWrite() {
+    void itsTokenReadsItsSourcesAndIsRefusedSecretsAndEveryWrite() {
+        upgrade("{}");
         KubeApi exporter = api.as(cluster.serviceAccountToken(NAMESPACE, NAME));
         JsonNode review = exporter.post(
                 "/apis/authorization.k8s.io/v1/selfsubjectrulesreviews",
@@ -150,14 +194,8 @@ class InstallIT {
 
         assertThat(review.at("/status/incomplete").asBoolean()).isFalse();
         assertThat(readable)
-                .containsExactlyInAnyOrder(
-                        "nodes",
-                        "pods",
-                        "namespaces",
-                        "persistentvolumeclaims",
-                        "persistentvolumes",
-                        "storageclasses",
-                        "instances");
+                .containsExactlyInAnyOrderElementsOf(
+                        Stream.of(Resource.values()).map(Resource::plural).toList());
         for (String secrets : List.of("/api/v1/secrets", "/api/v1/namespaces/monitoring/secrets")) {
             assertThat(exporter.send("GET", secrets, "").statusCode()).isEqualTo(403);
         }
@@ -232,6 +270,15 @@ class InstallIT {
     void theNotesSayWhatIsStillMissing() {
         assertThat(helm("upgrade", "{}"))
                 .contains("port-forward service/" + NAME, "pages nobody", "does not collect", "Findings name tenants");
+    }
+
+    /** Readiness does not wait for the optional sources. */
+    private static Scrape awaitSources(Exporter exporter) {
+        return Wait.patiently()
+                .until(
+                        exporter::scrape,
+                        scrape -> scrape.series("kraftlet_exporter_source", "state", "syncing")
+                                .isEmpty());
     }
 
     private static void assertSeesTheIncident(Scrape scrape) {
