@@ -30,7 +30,7 @@ class CrashLoopTest {
     @MethodSource("loops")
     void aLoopShowsWhereverInItsCycleItIsCaught(String container) {
         Report report = judge(
-                node("k").labels(KRAFTLET),
+                node("k"),
                 podIn("Running", "p", MONTH, container)
                         .labels(MANAGED)
                         .status(conditions(condition("Ready", "False", "", 2))));
@@ -77,6 +77,19 @@ class CrashLoopTest {
                                                 "Job",
                                                 "b")
                                         .spec("restartPolicy: OnFailure"))
+                        .findings())
+                .isEmpty();
+    }
+
+    @Test
+    void anInstanceThatIsOftenScaledToZeroIsNoLoop() {
+        assertThat(judge(
+                                node("k").labels(KRAFTLET),
+                                podIn(
+                                        "Running",
+                                        "p",
+                                        MONTH,
+                                        runningFor(5) + ", restartCount: 90, lastState: " + exit(0, 90, 60)))
                         .findings())
                 .isEmpty();
     }

@@ -79,13 +79,50 @@ class EvidenceTest {
     }
 
     @Test
+    void aTimeoutThatNeverCameAgainAndWhatWasSaidBeforeTheBindingAreLeftOut() {
+        assertThat(only(
+                                node("k"),
+                                creating("p", 3600).status(conditions(condition("PodScheduled", "True", "", 3000))),
+                                warning(POD, "GangNotReady", "3 of 4 members are ready", 9, 3010),
+                                warning(POD, "FailedMount", TIMED_OUT, 1, 2900))
+                        .evidence())
+                .isEmpty();
+    }
+
+    @Test
+    void anAttachThatSucceededLaterIsLeftOut() {
+        assertThat(stuckWith(
+                                warning(POD, "FailedAttachVolume", "Multi-Attach error for volume \"pv-1\"", 1, 3500),
+                                warning(
+                                                POD,
+                                                "SuccessfulAttachVolume",
+                                                "AttachVolume.Attach succeeded for volume \"pv-1\"",
+                                                1,
+                                                3100)
+                                        .replace("Warning", "Normal"))
+                        .evidence())
+                .isEmpty();
+    }
+
+    @Test
+    void aWarningOnAnInstanceExplainsWhyItHasNoPod() {
+        Finding finding = only(
+                node("k").labels(KRAFTLET),
+                born(instance("p"), "i", 3600),
+                warning(uid("i", 3600), "CannotProgram", "the webhook is down", 9, 10)
+                        .replace("kind: Pod", "kind: Instance"));
+
+        assertThat(finding.words().explanation()).contains("the webhook is down");
+    }
+
+    @Test
     void aWarningOfAnyReasonIsQuotedButNeverBecomesALabel() {
         Finding finding = stuckWith(
                 warning(POD, "HypervisorBusy", "no slot is free " + "x".repeat(2000), 9, 50),
                 warning(POD, "DNSConfigForming", "Nameserver limits were exceeded", 40, 5));
 
         assertThat(finding.words().explanation())
-                .contains("HypervisorBusy: no slot is free")
+                .contains("(HypervisorBusy): no slot is free")
                 .doesNotContain("Nameserver");
         assertThat(finding.words().detail()).isEqualTo("ContainerCreating");
         assertThat(finding.evidence())

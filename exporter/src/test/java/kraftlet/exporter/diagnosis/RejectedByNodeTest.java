@@ -73,6 +73,7 @@ class RejectedByNodeTest {
                         object("Job", "j").metadata("uid: j"),
                         ownedBy(podIn("Failed", "a", 300, "state: " + exit(1, 290, 200)), "Job", "j"),
                         ownedBy(podIn("Failed", "b", 100, "state: " + exit(1, 90, 20)), "Job", "j")),
+                List.of(wantsOne, web(refused("rebooted", 90_000))),
                 List.of(refused("bare", 900)));
     }
 

@@ -116,6 +116,15 @@ class StrandedTest {
     }
 
     @Test
+    void aDaemonThatKeepsExitingOnAVirtualNodeIsAStray() {
+        assertThat(only(
+                                node("k").labels(KRAFTLET),
+                                ownedBy(podIn("Running", "p", 3600, BACKING_OFF), "DaemonSet", "agent"))
+                        .cause())
+                .isEqualTo(Cause.STRAY_ON_VIRTUAL_NODE);
+    }
+
+    @Test
     void aPodOnALostNodeThatIsAlsoTerminatingSaysSo() {
         Finding finding = only(lostNode("a", 900), running("p", "a").metadata("deletionTimestamp: " + ago(600)));
 

@@ -52,7 +52,7 @@ final class Clocks {
      */
     record State(
             Map<Suspect.Id, Track> tracks,
-            Map<Suspect.Id, Succession.Vacancy> vacancies,
+            Map<Suspect.Id, Replacements.Vacancy> vacancies,
             Set<Key> suspended,
             Instant time) {
         static final State EMPTY = new State(Map.of(), Map.of(), Set.of(), Instant.MIN);
@@ -63,7 +63,7 @@ final class Clocks {
 
     private final State before;
     private final Context context;
-    private Map<Suspect.Id, Succession.Vacancy> vacancies = new HashMap<>();
+    private Map<Suspect.Id, Replacements.Vacancy> vacancies = new HashMap<>();
 
     Clocks(State before, Context context) {
         this.before = before;
@@ -96,11 +96,11 @@ final class Clocks {
     }
 
     List<Timed> time(List<Suspect> suspects) {
-        Succession succession = new Succession(before, suspects, context);
-        vacancies = succession.vacancies();
+        Replacements replacements = new Replacements(before, suspects, context);
+        vacancies = replacements.vacancies();
         List<Timed> timed = new ArrayList<>();
         for (Suspect suspect : suspects) {
-            Track earlier = succession.earlier(suspect);
+            Track earlier = replacements.earlier(suspect);
             if (earlier != null && stands(earlier, suspect)) {
                 timed.add(new Timed(suspect, doubt(earlier)));
             } else if (suspect.verdict() != null) {

@@ -25,7 +25,7 @@ public final class Engine {
         Cores cores = Cores.of(snapshot.inventory().nodes());
 
         clocks.remind();
-        List<Clocks.Timed> suspects = clocks.time(new Suspects(context, queue).among(index));
+        List<Clocks.Timed> suspects = clocks.time(new RuleRunner(context, queue).run(index));
         Findings findings = new Findings(suspects, context, queue, cores);
         StartTracker starts = new StartTracker(memory.starts, context, index, findings.tracks());
 

@@ -123,7 +123,7 @@ final class StartTracker {
             // Whether a gate was the owner's is no longer known, so it is left out, as in a finding's clock.
             from = object == null
                     ? created
-                    : requireNonNullElse(Suspects.lastTransition(object, TENANTS_CONDITIONS), created);
+                    : requireNonNullElse(RuleRunner.lastTransition(object, TENANTS_CONDITIONS), created);
             boolean missed = !created.plus(entry.runtime().startObjective()).isAfter(firstSync);
             stage = hasRun(entry) || wasReady(object, from) ? Stage.OVER : missed ? Stage.COUNTED : Stage.OPEN;
         }
@@ -181,7 +181,7 @@ final class StartTracker {
     }
 
     private Instant endOfFault(InstanceIndex.Entry entry, @Nullable Track track) {
-        Instant lifted = entry.object() == null ? null : Suspects.lastTransition(entry.object(), TENANTS_CONDITIONS);
+        Instant lifted = entry.object() == null ? null : RuleRunner.lastTransition(entry.object(), TENANTS_CONDITIONS);
         if (lifted != null && lifted.isAfter(before.time)) {
             return lifted;
         }

@@ -26,7 +26,7 @@ record BadImageOrConfig(Context context) implements Rule<Candidate.OfPod> {
         Pod pod = candidate.pod();
         return Containers.first(pod, container -> isBad(container) || failsToInitialize(container, candidate))
                 .map(container -> {
-                    Testimony said = Testimony.of(pod, container, candidate.instance(), context);
+                    PodEvidence said = PodEvidence.of(pod, container, candidate.instance(), context);
                     Verdict verdict = Containers.hasFailedPull(container)
                             ? FailedPull.verdict(pod, container, said, context)
                             : said.citedBy(Verdict.of(
@@ -58,7 +58,7 @@ record BadImageOrConfig(Context context) implements Rule<Candidate.OfPod> {
                         || (exit != null && exit.exitCode() != 0 && container.waiting() == null));
     }
 
-    private Words badSpec(Pod pod, ContainerStatus container, Testimony said) {
+    private Words badSpec(Pod pod, ContainerStatus container, PodEvidence said) {
         String reason = Containers.waitingReason(container);
         String remedy;
         if (said.isSilent()) {
@@ -74,10 +74,10 @@ record BadImageOrConfig(Context context) implements Rule<Candidate.OfPod> {
                 reason.equals("ErrImagePull") ? PULL : reason,
                 "Container " + container.name() + " is waiting on " + reason + " on node " + pod.nodeName() + "."
                         + said.sentences(),
-                Testimony.ownerMust(context, pod.key(), remedy));
+                PodEvidence.ownerMust(context, pod.key(), remedy));
     }
 
-    private Words failingInit(Pod pod, ContainerStatus container, Testimony said) {
+    private Words failingInit(Pod pod, ContainerStatus container, PodEvidence said) {
         ContainerStatus.Terminated exit = container.latestExit();
         String waiting = Containers.waitingReason(container);
         return new Words(
@@ -90,6 +90,6 @@ record BadImageOrConfig(Context context) implements Rule<Candidate.OfPod> {
                         + " on node " + pod.nodeName() + "."
                         + (exit == null ? "" : " It last ended with " + Containers.describe(exit) + ".")
                         + said.sentences(),
-                Testimony.ownerMust(context, pod.key(), "read the init container's log and fix what makes it fail."));
+                PodEvidence.ownerMust(context, pod.key(), "read the init container's log and fix what makes it fail."));
     }
 }

@@ -17,10 +17,10 @@ import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.model.ContainerStatus;
-import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Text;
+import kraftlet.exporter.scheduling.NodeInfo;
 import org.jspecify.annotations.Nullable;
 
 /** A container keeps exiting, whether it is caught in back-off, just after an exit, or in a short run between two. */
@@ -63,6 +63,7 @@ record CrashLooping(Context context) implements Rule<Candidate.OfPod> {
         }
         if (exit == null
                 || !Containers.isShort(exit)
+                || mayBeIdle(exit, pod, context)
                 || !(wasLooping || hasExitedOften(container, candidate, context.now()))) {
             return false;
         }
@@ -74,6 +75,12 @@ record CrashLooping(Context context) implements Rule<Candidate.OfPod> {
                 && isRestarted(container, exit, pod)
                 && (exit.finished() == null
                         || !context.hasSeen(exit.finished().plus(Containers.SOUND_RUN), List.of(Resource.PODS)));
+    }
+
+    /** A virtual kubelet may stop an idle instance and start it again at every request. */
+    private static boolean mayBeIdle(ContainerStatus.Terminated exit, Pod pod, Context context) {
+        NodeInfo node = context.index().node(pod.nodeName());
+        return exit.exitCode() == 0 && node != null && node.node().isVirtual();
     }
 
     /**
@@ -108,7 +115,7 @@ record CrashLooping(Context context) implements Rule<Candidate.OfPod> {
     }
 
     private Verdict verdict(Candidate.OfPod candidate, ContainerStatus container) {
-        Testimony said = Testimony.of(candidate.pod(), container, candidate.instance(), context);
+        PodEvidence said = PodEvidence.of(candidate.pod(), container, candidate.instance(), context);
         ContainerStatus.Terminated exit = container.latestExit();
         Verdict verdict = said.citedBy(Verdict.of(Cause.CRASH_LOOPING, () -> words(candidate.pod(), container, said)));
         if (exit != null && exit.finished() != null && !Containers.isShort(exit)) {
@@ -118,30 +125,31 @@ record CrashLooping(Context context) implements Rule<Candidate.OfPod> {
         boolean underWay = exit != null
                 && hasExitedOften(container, candidate, context.now())
                 && context.isPastGrace(candidate.since(), List.of(Resource.PODS));
-        verdict = verdict.since(start(candidate, exit, said));
+        verdict = verdict.since(start(candidate, exit, underWay, said));
         return underWay ? verdict.atOnce() : verdict;
     }
 
     /** The earliest time at which something shows that the loop had begun. */
-    private static Instant start(Candidate.OfPod candidate, ContainerStatus.@Nullable Terminated exit, Testimony said) {
+    private static Instant start(
+            Candidate.OfPod candidate, ContainerStatus.@Nullable Terminated exit, boolean underWay, PodEvidence said) {
         if (candidate.pod().phase() == Pod.Phase.PENDING) {
             return candidate.since();
         }
         return Stream.concat(
                         Stream.of(
                                 Containers.downSince(candidate),
-                                exit == null ? null : exit.started(),
+                                exit == null || !underWay ? null : exit.started(),
                                 exit == null ? null : exit.finished()),
-                        said.events().stream()
-                                .filter(PodEvents::isRestartBackOff)
-                                .map(Event::firstSeen))
+                        said.holding().stream()
+                                .filter(StartEvent::isRestartBackOff)
+                                .map(backOff -> backOff.event().firstSeen()))
                 .filter(Objects::nonNull)
                 .filter(time -> time.getEpochSecond() > 0)
                 .min(Comparator.naturalOrder())
                 .orElse(candidate.since());
     }
 
-    private Words words(Pod pod, ContainerStatus container, Testimony said) {
+    private Words words(Pod pod, ContainerStatus container, PodEvidence said) {
         ContainerStatus.Terminated exit = container.latestExit();
         String remedy;
         if (exit != null && exit.reason().equals("OOMKilled")) {
@@ -163,6 +171,6 @@ record CrashLooping(Context context) implements Rule<Candidate.OfPod> {
                                 : ", and is waiting on " + Containers.waitingReason(container) + ".")
                         + (exit == null ? "" : " It last ended with " + Containers.describe(exit) + ".")
                         + said.sentences(),
-                Testimony.ownerMust(context, pod.key(), remedy));
+                PodEvidence.ownerMust(context, pod.key(), remedy));
     }
 }

@@ -24,16 +24,16 @@ record FailedPull(Context context) implements Rule<Candidate.Podless> {
 
     Optional<Verdict> of(Pod pod, @Nullable Instance instance) {
         return Containers.first(pod, Containers::hasFailedPull)
-                .map(container -> verdict(pod, container, Testimony.of(pod, container, instance, context), context));
+                .map(container -> verdict(pod, container, PodEvidence.of(pod, container, instance, context), context));
     }
 
-    static Verdict verdict(Pod pod, ContainerStatus container, Testimony said, Context context) {
+    static Verdict verdict(Pod pod, ContainerStatus container, PodEvidence said, Context context) {
         return said.citedBy(Verdict.of(
                 Cause.BAD_IMAGE_OR_CONFIG,
                 () -> new Words(
                         "image pull failed",
                         "Node " + pod.nodeName() + " could not pull the image of container " + container.name() + "."
                                 + said.sentences(),
-                        Testimony.ownerMust(context, pod.key(), REMEDY))));
+                        PodEvidence.ownerMust(context, pod.key(), REMEDY))));
     }
 }

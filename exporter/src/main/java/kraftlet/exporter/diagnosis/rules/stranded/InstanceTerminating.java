@@ -9,6 +9,7 @@ import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.diagnosis.wording.Phrases;
+import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resource;
@@ -19,7 +20,7 @@ record InstanceTerminating(Context context) implements Rule<Candidate> {
     public Optional<Verdict> apply(Candidate candidate) {
         Instance instance = candidate.instance();
         Pod.Deletion deletion = instance == null ? null : instance.deletion();
-        if (deletion == null || deletion.finalizers().isEmpty()) {
+        if (instance == null || deletion == null || deletion.finalizers().isEmpty()) {
             return Optional.empty();
         }
         Pod pod = candidate instanceof Candidate.OfPod live ? live.pod() : null;
@@ -28,14 +29,17 @@ record InstanceTerminating(Context context) implements Rule<Candidate> {
                 || !context.isPastGrace(deletion.due(), List.of(Resource.INSTANCES))) {
             return Optional.empty();
         }
+        List<Event> events = PodEvents.warningsSince(instance.uid(), deletion.due(), context);
         return Optional.of(Verdict.of(
                         Cause.STUCK_TERMINATING,
                         () -> new Words(
                                 deletion.finalizers().get(0),
                                 "The Instance was deleted at " + deletion.due() + ", and still has the finalizer "
                                         + Phrases.some(deletion.finalizers())
-                                        + (pod == null ? ". It has no live pod." : ". Its pod has not been deleted."),
+                                        + (pod == null ? ". It has no live pod." : ". Its pod has not been deleted.")
+                                        + PodEvidence.quote(events),
                                 StuckTerminating.FINALIZER_REMEDY))
+                .citing(events)
                 .since(deletion.due())
                 .atOnce());
     }

@@ -12,7 +12,6 @@ import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.ContainerStatus;
-import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.scheduling.NodeInfo;
 import org.jspecify.annotations.Nullable;
@@ -52,8 +51,8 @@ record NotStarting(Context context) implements Rule<Candidate.OfPod> {
     }
 
     private Verdict verdict(Candidate.OfPod candidate, @Nullable ContainerStatus container) {
-        Testimony said = Testimony.of(candidate.pod(), container, candidate.instance(), context);
-        boolean owners = said.lacksData() ? !said.platformSuppliesData() : said.instanceBlamesOwner();
+        PodEvidence said = PodEvidence.of(candidate.pod(), container, candidate.instance(), context);
+        boolean owners = said.blamesOwner();
         return said.citedBy(Verdict.of(
                         Cause.NOT_STARTING,
                         () -> new Words(
@@ -63,23 +62,23 @@ record NotStarting(Context context) implements Rule<Candidate.OfPod> {
                 .withFault(owners ? Fault.TENANT : Fault.PLATFORM);
     }
 
-    private static String detail(Pod pod, @Nullable ContainerStatus container, Testimony said) {
-        Event decisive = said.decisive();
+    private static String detail(Pod pod, @Nullable ContainerStatus container, PodEvidence said) {
+        StartEvent decisive = said.decisive();
         return Stream.of(
                         pod.status().reason(),
                         container != null && Containers.waitsOnError(container)
                                 ? Containers.waitingReason(container)
                                 : "",
-                        decisive == null || PodEvents.Stage.of(decisive) == PodEvents.Stage.OTHER
+                        decisive == null || decisive.stage() == StartEvent.Stage.OTHER
                                 ? ""
-                                : decisive.reason(),
+                                : decisive.event().reason(),
                         container == null ? "" : Containers.waitingReason(container))
-                .filter(Testimony::isReason)
+                .filter(PodEvidence::isReason)
                 .findFirst()
                 .orElse(pod.nodeName());
     }
 
-    private String explanation(Pod pod, @Nullable ContainerStatus container, Testimony said) {
+    private String explanation(Pod pod, @Nullable ContainerStatus container, PodEvidence said) {
         NodeInfo node = context.index().node(pod.nodeName());
         String lead = "The pod is bound to node " + pod.nodeName()
                 + (node != null && !node.node().ready() ? ", which is not Ready," : "")
@@ -107,9 +106,9 @@ record NotStarting(Context context) implements Rule<Candidate.OfPod> {
                                 || (container.role() == ContainerStatus.Role.SIDECAR && !container.started())));
     }
 
-    private static String remedy(Pod pod, Testimony said) {
+    private static String remedy(Pod pod, PodEvidence said) {
         String node = pod.nodeName();
-        Event decisive = said.decisive();
+        StartEvent decisive = said.decisive();
         if (said.lacksData()) {
             return "The Instance says that its referenced data is ready, so check the controller that copies it to namespace "
                     + pod.namespace() + ".";
@@ -119,7 +118,7 @@ record NotStarting(Context context) implements Rule<Candidate.OfPod> {
                     .map(init -> "Read the log of container " + init.name() + " for what it is waiting on.")
                     .orElse("Read the pod's events, and the log of the kubelet, virtual or not, on " + node + ".");
         }
-        return switch (decisive == null ? PodEvents.Stage.PROVIDER : PodEvents.Stage.of(decisive)) {
+        return switch (decisive == null ? StartEvent.Stage.PROVIDER : decisive.stage()) {
             case ATTACH -> "Check the volume's driver, and whether another node still has the volume attached.";
             case MOUNT ->
                 "Check the volume that the Event names, its driver, and the log of the kubelet on " + node + ".";

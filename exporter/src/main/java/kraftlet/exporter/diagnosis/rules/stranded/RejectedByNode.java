@@ -156,7 +156,7 @@ public final class RejectedByNode {
                 since = Times.earlier(since, event.firstSeen());
             }
         }
-        Testimony said = Testimony.of(newest, null, null, context);
+        PodEvidence said = PodEvidence.of(newest, null, null, context);
         Verdict verdict = Verdict.of(Cause.REJECTED_BY_NODE, () -> words(refused, said))
                 .citing(said.events())
                 .since(since);
@@ -176,14 +176,22 @@ public final class RejectedByNode {
             return false;
         }
         Optional<Boolean> wanted = isWanted(newest, siblings);
+        boolean recent = !context.hasSeen(created(newest).plus(LONGEST_RETRY), List.of(Resource.PODS));
+        boolean repeated = created(refused.get(refused.size() - 1)).isBefore(created(newest));
         if (successors.isEmpty() && wanted.isPresent()) {
-            return wanted.get();
+            // One old pod may have run until its kubelet restarted a moment ago, and be about to be replaced.
+            return wanted.get() && (recent || repeated || wasRefusedOnArrival(newest));
         }
-        boolean repeated = created(refused.get(refused.size() - 1)).isBefore(created(newest))
-                || !Place.of(newest).slot.isEmpty();
         return wanted.orElse(true)
-                && repeated
-                && !context.hasSeen(created(newest).plus(LONGEST_RETRY), List.of(Resource.PODS));
+                && recent
+                && (repeated || !Place.of(newest).slot.isEmpty());
+    }
+
+    private boolean wasRefusedOnArrival(Pod pod) {
+        return context.events(pod.uid()).stream()
+                .anyMatch(event -> event.reason().equals(pod.status().reason())
+                        && event.firstSeen() != null
+                        && event.firstSeen().isBefore(created(pod).plus(LONGEST_RETRY)));
     }
 
     /** Whether its controller still wants a pod in its place; empty where the controller cannot be seen. */
@@ -201,13 +209,13 @@ public final class RejectedByNode {
         return Optional.of(controller.state() == PodController.State.ACTIVE && running < controller.desired());
     }
 
-    private static Words words(List<Pod> refused, Testimony said) {
+    private static Words words(List<Pod> refused, PodEvidence said) {
         Pod newest = refused.get(0);
         List<String> nodes =
                 refused.stream().map(Pod::nodeName).distinct().sorted().toList();
         String reason = newest.status().reason();
         return new Words(
-                Testimony.isReason(reason) ? reason : newest.nodeName(),
+                PodEvidence.isReason(reason) ? reason : newest.nodeName(),
                 (nodes.size() == 1 ? "Node " + nodes.get(0) + " has" : "Nodes " + Phrases.some(nodes) + " have")
                         + " refused "
                         + Text.count(refused.size(), "pod")

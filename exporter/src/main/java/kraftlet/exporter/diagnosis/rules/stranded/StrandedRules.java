@@ -2,6 +2,7 @@ package kraftlet.exporter.diagnosis.rules.stranded;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.Fault;
 import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
@@ -9,8 +10,10 @@ import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.model.ContainerStatus;
+import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.scheduling.NodeInfo;
 import org.jspecify.annotations.Nullable;
 
@@ -47,19 +50,21 @@ public final class StrandedRules {
         return new FailedPull(context).of(pod, null);
     }
 
-    /** Adds to {@code no_pod} what the failed pod and the Instance say, and decides the fault by that. */
+    /** Adds to {@code no_pod} what the failed pod, the Instance and their Events say, and decides the fault by that. */
     public Verdict sharpen(Verdict noPod, Candidate.Podless candidate) {
         Pod failed = candidate.failedPod();
-        Testimony said = failed == null
-                ? Testimony.of(candidate.instance())
-                : Testimony.of(failed, null, candidate.instance(), context);
+        PodEvidence said = failed == null
+                ? PodEvidence.of(candidate.instance())
+                : PodEvidence.of(failed, null, candidate.instance(), context);
         boolean owners = said.instanceBlamesOwner();
-        Verdict verdict = noPod.withFault(owners ? Fault.TENANT : Fault.PLATFORM)
+        List<Event> warnings = PodEvents.warningsSince(candidate.instance().uid(), candidate.since(), context);
+        return noPod.withFault(owners ? Fault.TENANT : Fault.PLATFORM)
                 .reworded(words -> new Words(
                         words.detail(),
-                        words.explanation() + said.sentences(),
-                        owners ? said.ownersRemedy(context, candidate.key()) : words.remedy()));
-        return failed == null ? verdict : said.citedBy(verdict);
+                        words.explanation() + said.sentences() + PodEvidence.quote(warnings),
+                        owners ? said.ownersRemedy(context, candidate.key()) : words.remedy()))
+                .citing(Stream.concat(said.events().stream(), warnings.stream()).toList())
+                .sharpenedBy(Resource.EVENTS);
     }
 
     /** Whether any rule for a pod could hold. Nearly every pod of a cluster is spared the list by this. */

@@ -7,6 +7,7 @@ import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.model.ContainerStatus;
 import kraftlet.exporter.model.Node;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Requirement;
@@ -18,16 +19,27 @@ record StrayOnVirtualNode(Context context) implements Rule<Candidate.OfPod> {
     public Optional<Verdict> apply(Candidate.OfPod candidate) {
         Pod pod = candidate.pod();
         NodeInfo info = context.index().node(pod.nodeName());
-        if (info == null
-                || !pod.isDaemon()
-                || pod.phase() == Pod.Phase.RUNNING
-                || !info.node().isVirtual()) {
+        if (info == null || !pod.isDaemon() || !info.node().isVirtual()) {
             return Optional.empty();
         }
-        return Optional.of(Verdict.of(Cause.STRAY_ON_VIRTUAL_NODE, () -> words(info.node())));
+        ContainerStatus failing = Containers.first(
+                        pod,
+                        container ->
+                                Containers.waitsOnError(container) || CrashLooping.loops(container, candidate, context))
+                .orElse(null);
+        if (pod.phase() == Pod.Phase.RUNNING && (failing == null || !Containers.areTrying(candidate, context))) {
+            return Optional.empty();
+        }
+        PodEvidence said = PodEvidence.of(pod, failing, null, context);
+        return Optional.of(Verdict.of(Cause.STRAY_ON_VIRTUAL_NODE, () -> words(info.node(), said))
+                .citing(said.events())
+                .since(
+                        failing == null || pod.phase() != Pod.Phase.RUNNING
+                                ? candidate.since()
+                                : Containers.failingSince(candidate, failing)));
     }
 
-    private static Words words(Node node) {
+    private static Words words(Node node, PodEvidence said) {
         Requirement label = node.virtualLabel();
         String affinity;
         if (label == null) {
@@ -38,7 +50,8 @@ record StrayOnVirtualNode(Context context) implements Rule<Candidate.OfPod> {
         }
         return new Words(
                 node.name(),
-                "The DaemonSet's pod was placed on the virtual node " + node.name() + ", and does not run there.",
+                "The DaemonSet's pod was placed on the virtual node " + node.name() + ", and does not run there."
+                        + said.sentences(),
                 "Keep the DaemonSet off virtual nodes with a required node affinity: " + affinity
                         + ". Deleting the pod will not help.");
     }

@@ -27,7 +27,7 @@ record StuckTerminating(Context context) implements Rule<Candidate.OfPod> {
         if (deletion == null || !context.isPastGrace(deletion.due(), List.of(Resource.PODS))) {
             return Optional.empty();
         }
-        List<Event> events = PodEvents.aboutStopping(pod, context);
+        List<Event> events = PodEvents.aboutStopping(pod, deletion.due(), context);
         return Optional.of(Verdict.of(Cause.STUCK_TERMINATING, () -> words(pod, deletion, events, candidate.instance()))
                 .citing(events)
                 .since(deletion.due())
@@ -36,7 +36,7 @@ record StuckTerminating(Context context) implements Rule<Candidate.OfPod> {
 
     private static Words words(Pod pod, Pod.Deletion deletion, List<Event> events, @Nullable Instance instance) {
         String lead = "The pod should have been gone by " + deletion.due();
-        String more = (events.isEmpty() ? "" : Testimony.quote(events.get(0))) + heldInstance(instance);
+        String more = PodEvidence.quote(events) + heldInstance(instance);
         if (deletion.finalizers().isEmpty()) {
             return new Words(
                     pod.nodeName(),

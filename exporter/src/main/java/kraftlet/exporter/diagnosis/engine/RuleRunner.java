@@ -25,7 +25,7 @@ import kraftlet.exporter.model.Times;
 import org.jspecify.annotations.Nullable;
 
 /** Puts every pod, Instance and controller to the rules, and gathers those that are not running. */
-final class Suspects {
+final class RuleRunner {
     private static final List<String> CLOCK_CONDITIONS = List.of("Ready", "QuotaGranted", "ReferencedDataReady");
 
     private static final Verdict NOT_YET_DIAGNOSED = Verdict.of(
@@ -42,14 +42,14 @@ final class Suspects {
     private final List<Suspect> found = new ArrayList<>();
     private final Set<Finding.Reference> worded = new HashSet<>();
 
-    Suspects(Context context, NarrowingQueue queue) {
+    RuleRunner(Context context, NarrowingQueue queue) {
         this.context = context;
         this.stranded = new StrandedRules(context);
         this.waiting = new WaitingRules(context);
         this.queue = queue;
     }
 
-    List<Suspect> among(InstanceIndex index) {
+    List<Suspect> run(InstanceIndex index) {
         for (Pod pod : index.workloadPods()) {
             if (!pod.isFinished()) {
                 examine(pod, null);

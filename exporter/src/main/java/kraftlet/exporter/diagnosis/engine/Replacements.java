@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Finds each suspect's earlier track. A pod that goes without having run leaves a vacancy, and its track passes to the
  * next pod of that name or, since most controllers make up new names, of that workload.
  */
-final class Succession {
+final class Replacements {
     /** Longer than a Job's back-off, and as long as the run that ends a crash loop. */
     private static final Duration LONGEST_VACANCY = Duration.ofMinutes(10);
 
@@ -44,7 +44,7 @@ final class Succession {
     private final Map<Suspect.Id, Track> earlier = new HashMap<>();
     private final Map<Suspect.Id, Vacancy> vacancies = new HashMap<>();
 
-    Succession(Clocks.State state, List<Suspect> suspects, Context context) {
+    Replacements(Clocks.State state, List<Suspect> suspects, Context context) {
         Set<Suspect.Id> present = suspects.stream().map(Suspect::id).collect(Collectors.toSet());
         state.vacancies().forEach((id, vacancy) -> {
             if (vacancy.until.isAfter(context.now())) {
