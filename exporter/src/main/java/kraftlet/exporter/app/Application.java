@@ -3,6 +3,7 @@ package kraftlet.exporter.app;
 import static java.util.Objects.requireNonNullElse;
 
 import io.vertx.core.Vertx;
+import java.io.ByteArrayInputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Clock;
@@ -18,10 +19,14 @@ import kraftlet.exporter.metrics.Build;
 import kraftlet.exporter.metrics.Catalogue;
 import kraftlet.exporter.metrics.otlp.OtlpPush;
 import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.publish.EventPublisher;
 import kraftlet.exporter.render.Provenance;
+import kraftlet.exporter.source.ApiSource;
 import kraftlet.exporter.source.Source;
+import kraftlet.exporter.source.dump.ManifestReader;
 import kraftlet.exporter.web.WebServer;
 import kraftlet.exporter.web.security.WebSecurity;
+import org.jspecify.annotations.Nullable;
 
 /** One running exporter, wired by hand. It holds no global state, so several can run in one JVM. */
 public final class Application implements AutoCloseable {
@@ -38,6 +43,7 @@ public final class Application implements AutoCloseable {
         private WebSecurity security = WebSecurity.none();
         private int maxSeries = DEFAULT_MAX_SERIES;
         private Map<String, String> environment = Map.of();
+        private EventPublisher.@Nullable Rates eventRates;
         private Duration minPause = Throttle.DEFAULT_MIN_PAUSE;
 
         private Builder(Function<Vertx, ? extends Source> source) {
@@ -80,6 +86,12 @@ public final class Application implements AutoCloseable {
             return this;
         }
 
+        /** Writes an Event on each stuck instance. The source must be a live cluster. */
+        public Builder publishEvents(EventPublisher.Rates rates) {
+            eventRates = rates;
+            return this;
+        }
+
         /** The shortest time between two diagnoses. */
         public Builder minPause(Duration value) {
             minPause = value;
@@ -112,6 +124,7 @@ public final class Application implements AutoCloseable {
     private final Deque<Runnable> closers;
     private final Source source;
     private final DiagnosisLoop loop;
+    private final @Nullable EventPublisher publisher;
     private final String url;
     private final int port;
 
@@ -124,8 +137,14 @@ public final class Application implements AutoCloseable {
         loop = new DiagnosisLoop(
                 settings.provenance, source, settings.diagnosis, settings.clock, new Throttle(settings.minPause));
         closers.push(loop::close);
+        publisher = settings.eventRates == null ? null : publisher(settings.clock, settings.eventRates);
         Catalogue catalogue = new Catalogue(settings.maxSeries, loop::lastDuration);
-        WebServer server = new WebServer(loop::views, settings.address, settings.security, catalogue);
+        WebServer server = new WebServer(
+                loop::views,
+                settings.address,
+                settings.security,
+                catalogue,
+                body -> ManifestReader.read(new ByteArrayInputStream(body), "the manifest"));
         deploy(loops.vertx(), server, settings.address);
         port = server.port();
         url = url(settings.address, port, settings.security.tls());
@@ -141,6 +160,17 @@ public final class Application implements AutoCloseable {
     public void follow() {
         source.follow();
         loop.start();
+        if (publisher != null) {
+            publisher.start();
+            closers.push(publisher::close);
+        }
+    }
+
+    private EventPublisher publisher(Clock clock, EventPublisher.Rates rates) {
+        if (!(source instanceof ApiSource cluster)) {
+            throw new BadInputException("--publish-events needs a live cluster, and not a dump or the demo");
+        }
+        return new EventPublisher(cluster, loop::publisherInput, clock, rates);
     }
 
     public int port() {

@@ -15,6 +15,7 @@ import kraftlet.exporter.diagnosis.engine.Memory;
 import kraftlet.exporter.diagnosis.questions.Questions;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.Text;
+import kraftlet.exporter.publish.EventPublisher;
 import kraftlet.exporter.render.Provenance;
 import kraftlet.exporter.render.Views;
 import kraftlet.exporter.source.Source;
@@ -28,6 +29,9 @@ import org.slf4j.LoggerFactory;
  */
 final class DiagnosisLoop implements Supplier<Report>, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(DiagnosisLoop.class);
+
+    /** Pods that are left over wait for the next diagnosis, so that one tenant's backlog cannot delay the whole report. */
+    private static final Diagnosis.Budget BUDGET = new Diagnosis.Budget(Duration.ofSeconds(1), DiagnosisLoop::cpuNanos);
 
     private final Source source;
     private final Diagnosis diagnosis;
@@ -45,7 +49,11 @@ final class DiagnosisLoop implements Supplier<Report>, AutoCloseable {
     private boolean failing;
 
     /** A report and the objects that it was made from, which are published together. */
-    private record Latest(Report report, Questions questions) {}
+    private record Latest(Report report, Questions questions) {
+        Report asOf(Instant now) {
+            return report.asOf(now, report.sources());
+        }
+    }
 
     DiagnosisLoop(Provenance provenance, Source source, Diagnosis diagnosis, Clock clock, Throttle throttle) {
         this.provenance = provenance;
@@ -68,7 +76,13 @@ final class DiagnosisLoop implements Supplier<Report>, AutoCloseable {
 
     Views views() {
         Latest shown = latest;
-        return new Views(provenance, shown.report.asOf(clock.instant(), shown.report.sources()), shown.questions);
+        return new Views(provenance, shown.asOf(clock.instant()), shown.questions);
+    }
+
+    EventPublisher.Input publisherInput() {
+        Latest shown = latest;
+        return new EventPublisher.Input(
+                shown.asOf(clock.instant()), shown.questions.snapshot().inventory());
     }
 
     /** How long the last diagnosis took; empty until the cluster has been listed. */
@@ -124,7 +138,7 @@ final class DiagnosisLoop implements Supplier<Report>, AutoCloseable {
     private Latest diagnose(Snapshot snapshot, Instant now) {
         // Not timed by the clock, which stands still for a dump that is judged at a given time.
         long start = System.nanoTime();
-        Diagnosis.Outcome outcome = diagnosis.next(snapshot, now, memory);
+        Diagnosis.Outcome outcome = diagnosis.next(snapshot, now, memory, BUDGET);
         memory = outcome.memory();
         if (outcome.report().ready()) {
             Duration took = Duration.ofNanos(System.nanoTime() - start);

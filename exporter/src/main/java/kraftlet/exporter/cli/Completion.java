@@ -5,10 +5,14 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
 import java.util.stream.Stream;
+import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.source.ClusterConfig;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -67,7 +71,7 @@ final class Completion implements Callable<Integer> {
         if (option != null && option.arity().min() > 0) {
             return option.paramLabel().equals("FILE")
                     ? List.of(FILES)
-                    : matching(values(option), current.substring(equals + 1));
+                    : matching(values(option, before), current.substring(equals + 1));
         }
         if (current.startsWith("-")) {
             return matching(command.optionsMap().keySet().stream().filter(name -> name.startsWith("--")), current);
@@ -84,11 +88,28 @@ final class Completion implements Callable<Integer> {
                 current);
     }
 
-    private static Stream<String> values(OptionSpec option) {
+    private static Stream<String> values(OptionSpec option, List<String> before) {
         if (option.type().isEnum()) {
             return Stream.of(option.type().getEnumConstants()).map(Completion::lower);
         }
-        return Stream.empty();
+        if (!option.longestName().equals("--context")) {
+            return Stream.empty();
+        }
+        Path kubeconfig = null;
+        for (int i = 0; i < before.size(); i++) {
+            if (before.get(i).startsWith("--kubeconfig=")
+                    || (i > 0 && before.get(i - 1).equals("--kubeconfig"))) {
+                // The shell passes the words as they were typed.
+                kubeconfig = Path.of(before.get(i)
+                        .replaceFirst("^--kubeconfig=", "")
+                        .replaceFirst("^~(?=/)", Matcher.quoteReplacement(System.getProperty("user.home"))));
+            }
+        }
+        try {
+            return new ClusterConfig(kubeconfig, null).contexts().stream();
+        } catch (BadInputException e) {
+            return Stream.empty();
+        }
     }
 
     /** A shell inserts a candidate as it is, so one that it would read as more than a word is left out. */

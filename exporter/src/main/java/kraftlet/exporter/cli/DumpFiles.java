@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Times;
+import kraftlet.exporter.source.Dump;
 import kraftlet.exporter.source.DumpReader;
 import kraftlet.exporter.source.Source;
 import org.jspecify.annotations.Nullable;
@@ -21,13 +22,12 @@ final class DumpFiles {
 
     /** Reads them as one cluster. */
     static Source read(List<String> paths, Console console, Consumer<String> warnings) {
-        String dump = paths.get(0);
-        if (paths.size() > 1) {
-            throw new BadInputException("give one --from-file; join several dumps with cat");
+        if (paths.contains("")) {
+            throw new BadInputException("--from-file is empty");
         }
-        return dump.equals(STANDARD_INPUT)
-                ? DumpReader.read(console.in(), "standard input")
-                : DumpReader.read(Path.of(dump));
+        Dump dump = DumpReader.read(paths.stream().map(Path::of).toList(), console.in());
+        dump.warnings().forEach(warnings);
+        return dump;
     }
 
     /** The file's name without its extension, where {@code .yaml.gz} and {@code .tar.gz} are one; empty for standard input. */

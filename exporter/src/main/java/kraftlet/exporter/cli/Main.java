@@ -14,6 +14,8 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help;
 import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The entry point. Whatever goes wrong with the input ends in one line and exit status 2. */
 @Command(
@@ -81,6 +83,9 @@ public final class Main {
         return new CommandLine(new Main())
                 .addSubcommand(new Serve(console))
                 .addSubcommand(new Explain(console))
+                .addSubcommand(new Fit(console))
+                .addSubcommand(new DrainCheck(console))
+                .addSubcommand(new Fleet(console))
                 .addSubcommand(new Completion(console))
                 .setColorScheme(Help.defaultColorScheme(console.colour() ? Help.Ansi.ON : Help.Ansi.OFF))
                 .setExpandAtFiles(false)
@@ -90,7 +95,7 @@ public final class Main {
                 .setUsageHelpLongOptionsMaxWidth(36)
                 .setOut(console.out())
                 .setErr(console.err())
-                .setParameterExceptionHandler((e, unused) -> fail(console, e.getMessage() + " (see --help)"))
+                .setParameterExceptionHandler((e, unused) -> fail(console, describe(e) + " (see --help)"))
                 .setExecutionExceptionHandler((e, command, parsed) -> {
                     if (e instanceof BadInputException) {
                         return fail(console, String.valueOf(e.getMessage()));
@@ -116,6 +121,22 @@ public final class Main {
             OptionSpec option = command.getCommandSpec().optionsMap().get(argument);
             return option != null && option.arity().min() > 0;
         });
+    }
+
+    private static String describe(ParameterException e) {
+        if (!(e instanceof UnmatchedArgumentException unmatched)
+                || unmatched.isUnknownOption()
+                || unmatched.getUnmatched().isEmpty()) {
+            return String.valueOf(e.getMessage());
+        }
+        // Only serve takes no arguments and runs without being named, so there the word is most likely a misspelt
+        // command.
+        CommandLine command = e.getCommandLine();
+        String word = "'" + unmatched.getUnmatched().get(0) + "'";
+        return command.getCommandName().equals("serve")
+                ? word + " is not a command; they are "
+                        + String.join(", ", command.getParent().getSubcommands().keySet())
+                : command.getCommandName() + " does not expect " + word;
     }
 
     private static int fail(Console console, String message) {

@@ -13,6 +13,7 @@ import kraftlet.exporter.app.Application;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.metrics.Build;
 import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.publish.EventPublisher;
 import kraftlet.exporter.source.ApiSource;
 import kraftlet.exporter.source.Source;
 import kraftlet.exporter.web.security.WebSecurity;
@@ -59,6 +60,9 @@ final class Serve implements Callable<Integer> {
             description = "How many instances, and how many workloads, get series of their own (default: 5000).")
     private int maxSeries = Application.DEFAULT_MAX_SERIES;
 
+    @Option(names = "--publish-events", description = "Write a Warning Event on each stuck instance, for its owner.")
+    private boolean publishEvents;
+
     @Mixin
     private CommonOptions options = new CommonOptions();
 
@@ -86,6 +90,9 @@ final class Serve implements Callable<Integer> {
                 .security(security)
                 .maxSeries(maxSeries)
                 .environment(console.environment());
+        if (publishEvents) {
+            settings.publishEvents(EventPublisher.Rates.DEFAULT);
+        }
         try (Shutdown shutdown = new Shutdown();
                 Application application = settings.listen()) {
             shutdown.arm();

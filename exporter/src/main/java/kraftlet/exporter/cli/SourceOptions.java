@@ -1,5 +1,7 @@
 package kraftlet.exporter.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -86,7 +88,11 @@ final class SourceOptions {
         return Optional.of(DumpFiles.read(dumps, console, warnings));
     }
 
+    /** The current context is looked up once, so that the name that is shown is that of the cluster that is read. */
     ClusterConfig live() {
+        if (context == null) {
+            context = new ClusterConfig(kubeconfig, null).contextName().orElse(null);
+        }
         return new ClusterConfig(kubeconfig, context);
     }
 
@@ -97,6 +103,6 @@ final class SourceOptions {
         if (!dumps.isEmpty()) {
             return new Provenance(name.isEmpty() ? DumpFiles.name(dumps.get(0)) : name, Origin.FILE);
         }
-        return new Provenance(name.isEmpty() ? Optional.ofNullable(context).orElse("") : name, Origin.LIVE);
+        return new Provenance(name.isEmpty() ? requireNonNullElse(live().context(), "") : name, Origin.LIVE);
     }
 }

@@ -9,6 +9,7 @@ import java.time.ZoneOffset;
 import java.util.EnumMap;
 import java.util.Map;
 import kraftlet.exporter.diagnosis.Diagnosis;
+import kraftlet.exporter.diagnosis.Finding;
 import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
@@ -19,12 +20,16 @@ class DiagnosisLoopTest {
     private Instant now = NOW;
     private Snapshot cluster =
             snapshot(node("a"), rejected("old"), bound("new", "a").metadata("creationTimestamp: " + ago(0)));
-    private final DiagnosisLoop loop = new DiagnosisLoop(
-            Provenance.UNNAMED,
-            unused -> cluster,
-            Diagnosis.DEFAULT,
-            ((InstantSource) () -> now).withZone(ZoneOffset.UTC),
-            new Throttle(Throttle.DEFAULT_MIN_PAUSE));
+    private final DiagnosisLoop loop = newLoop();
+
+    private DiagnosisLoop newLoop() {
+        return new DiagnosisLoop(
+                Provenance.UNNAMED,
+                unused -> cluster,
+                Diagnosis.DEFAULT,
+                ((InstantSource) () -> now).withZone(ZoneOffset.UTC),
+                new Throttle(Throttle.DEFAULT_MIN_PAUSE));
+    }
 
     @Test
     void timeAloneCostsADiagnosisOnlyWhenAGraceRunsOut() {
@@ -38,6 +43,35 @@ class DiagnosisLoopTest {
         now = NOW.plusSeconds(60);
         assertThat(loop.refresh()).isTrue();
         assertThat(loop.get().findings()).hasSize(2);
+    }
+
+    @Test
+    void aDiagnosisIsTimedOnlyOnceTheClusterIsListed() {
+        assertThat(loop.lastDuration())
+                .hasValueSatisfying(took -> assertThat(took).isPositive());
+
+        cluster = degraded(cluster, Resource.PODS, SourceHealth.State.SYNCING, false, NOW);
+        assertThat(newLoop().lastDuration()).isEmpty();
+    }
+
+    @Test
+    void aFindingOutlastsThePodThatItWasMadeFor() {
+        Item replacement =
+                bound("db-0", "a").ownedBy("StatefulSet", "db").metadata("uid: second, creationTimestamp: " + ago(0));
+        cluster = snapshot(
+                node("a"), bound("db-0", "a").ownedBy("StatefulSet", "db").metadata("uid: first"));
+        loop.refresh();
+
+        cluster = snapshot(node("a"), replacement);
+        loop.refresh();
+
+        assertThat(loop.get().findings())
+                .singleElement()
+                .extracting(Finding::since)
+                .isEqualTo(NOW.minusSeconds(3600));
+        assertThat(newLoop().get().findings())
+                .as("a loop that has seen only the new pod")
+                .isEmpty();
     }
 
     @Test

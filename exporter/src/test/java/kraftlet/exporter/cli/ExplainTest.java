@@ -88,6 +88,8 @@ class ExplainTest {
         "deployment.apps/web, web",
         "Deployment web --namespace=apps, web",
         "rollout/canary -n apps, canary",
+        "node/gone, orphan",
+        "gone, orphan",
         "apps/orphan, orphan",
         "pod/orphan -n elsewhere -A, orphan"
     })
@@ -176,6 +178,50 @@ class ExplainTest {
         assertThat(Run.of("explain", "--from-file", dump, "--cluster.name", "prod")
                         .out())
                 .startsWith("prod: ");
+    }
+
+    @Test
+    void severalFilesAreOneCluster() throws IOException {
+        Path nodes = Files.writeString(folder.resolve("nodes.yaml"), yaml(node("a")));
+        Path pods = Files.writeString(
+                folder.resolve("pods.yaml"), yaml(rejected("huge").requests("cpu: 64"), running("fine", "a")));
+
+        assertThat(Stream.of(
+                        Run.of("explain", "--from-file", nodes, "--from-file", pods),
+                        Run.of("explain", "--from-file", folder)))
+                .allSatisfy(run ->
+                        assertThat(run.assertStatus(1).out()).contains("Read 1 node and 2 pods", "exceeds_node_size"));
+    }
+
+    @Test
+    void twoClustersJoinedByMistakeGetAWarning() throws IOException {
+        Path east = Files.writeString(
+                folder.resolve("east.yaml"),
+                yaml(object("Namespace", "kube-system").metadata("uid: east"), node("a"), running("p", "a")));
+        Path west = Files.writeString(
+                folder.resolve("west.yaml"),
+                yaml(object("Namespace", "kube-system").metadata("uid: west"), node("b"), running("q", "b")));
+
+        assertThat(Run.of("explain", "--from-file", east, "--from-file", west).err())
+                .hasLineCount(1)
+                .contains("warning", "cluster");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "mounted-secret-missing, Evidence +FailedMount \\(kubelet",
+        "cloud-out-of-capacity, Autoscaler +failed: ",
+        "kraftlet-agent-crash-loop, Caused by +DaemonSet unikraft-system/kraftlet"
+    })
+    void showsWhatTheClusterItselfSays(String incident, String line) {
+        assertThat(Run.of(
+                                "explain",
+                                "--at",
+                                NOW,
+                                "--from-file",
+                                SCENARIOS.resolveSibling("incidents/" + incident + ".yaml"))
+                        .out())
+                .containsPattern(line);
     }
 
     @Test

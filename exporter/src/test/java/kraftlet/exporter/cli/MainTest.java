@@ -118,6 +118,9 @@ class MainTest {
             delimiter = '|',
             value = {
                 "--demo --bogus | --bogus",
+                "explian --demo | 'explian' is not a command",
+                "--demo --publish-events | needs a live cluster",
+                "--demo --server http://127.0.0.1:1 | --server",
                 "--demo --grace 60 | not a duration",
                 "--demo --grace=-1s | not a duration",
                 "--demo --max-series=-1 | --max-series",
@@ -255,6 +258,12 @@ class MainTest {
                     .forEach(option ->
                             assertThat(List.of(help, page)).allMatch(text -> text.contains(option.longestName())));
         }
+        String manual = page + Files.readString(Path.of("../docs/questions.md"));
+        Main.commands(Console.system())
+                .getSubcommands()
+                .values()
+                .forEach(command -> assertThat(command.getCommandSpec().options())
+                        .allSatisfy(option -> assertThat(manual).contains(option.longestName())));
         assertThat(run("", "--version").out.strip()).isEqualTo("kraftlet-exporter " + Build.VERSION);
     }
 

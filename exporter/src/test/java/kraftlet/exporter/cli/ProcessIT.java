@@ -103,6 +103,24 @@ class ProcessIT {
             assertThat(Json.parse(result.stdout()).get("findings").findValuesAsString("cause"))
                     .hasSize(3)
                     .containsOnly("runtime_missing");
+
+            Run fleet = Run.of(
+                    "fleet",
+                    "--all-contexts",
+                    "--kubeconfig",
+                    cluster.kubeconfig(),
+                    "--size",
+                    "d1-standard-2",
+                    "-o",
+                    "json");
+            assertThat(fleet.assertStatus(1).json().get("clusters"))
+                    .singleElement()
+                    .satisfies(member -> {
+                        assertThat(member.get("cluster"))
+                                .isEqualTo(Json.parse(result.stdout()).required("cluster"));
+                        assertThat(member.get("state").asString()).isEqualTo("stuck");
+                        assertThat(member.at("/fit/cause").asString()).isEqualTo("runtime_missing");
+                    });
         }
     }
 

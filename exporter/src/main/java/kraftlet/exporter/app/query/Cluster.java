@@ -1,9 +1,21 @@
 package kraftlet.exporter.app.query;
 
+import java.util.List;
+import kraftlet.exporter.render.DrainView;
 import kraftlet.exporter.render.Filter;
+import kraftlet.exporter.render.FitView;
 import kraftlet.exporter.render.ReportView;
 
 /** A cluster that answers a command's questions. Each method blocks, and throws {@code BadInputException} if it cannot. */
 public interface Cluster {
     ReportView report(Filter filter);
+
+    FitView fit(FitRequest question);
+
+    DrainView drainCheck(List<String> nodes);
+
+    /** Such a dump may have left the pods out. An exporter is not asked, and says no. */
+    default boolean isDumpWithoutPods() {
+        return false;
+    }
 }

@@ -8,6 +8,7 @@ import java.util.function.BiConsumer;
 import kraftlet.exporter.app.Application;
 import kraftlet.exporter.app.EventLoops;
 import kraftlet.exporter.diagnosis.Diagnosis;
+import kraftlet.exporter.diagnosis.questions.Questions;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.render.Provenance;
 import kraftlet.exporter.render.Views;
@@ -48,7 +49,10 @@ public final class Clusters implements AutoCloseable {
     }
 
     private Cluster diagnosed(Provenance provenance, Snapshot snapshot, Instant now) {
-        return new LocalCluster(new Views(provenance, diagnosis.report(snapshot, now), snapshot));
+        return new LocalCluster(
+                new Views(provenance, diagnosis.report(snapshot, now), new Questions(diagnosis.runtimes(), snapshot)),
+                provenance.origin() == Provenance.Origin.FILE
+                        && snapshot.inventory().pods().isEmpty());
     }
 
     private synchronized Vertx vertx() {

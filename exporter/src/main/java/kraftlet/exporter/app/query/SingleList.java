@@ -27,6 +27,8 @@ final class SingleList {
         source.listOnce();
         while (true) {
             Instant now = clock.instant();
+            // Asked before the snapshot is taken, so that the snapshot has the lists that made it true.
+            boolean listed = source.isListed();
             Snapshot snapshot = source.snapshot(now);
             snapshot.sources().forEach((resource, health) -> {
                 if (resource.isRequired() && !health.problem().isEmpty()) {
@@ -40,7 +42,7 @@ final class SingleList {
             } else if (!snapshot.isReady() && now.isAfter(deadline)) {
                 throw new BadInputException("cannot connect to " + source.server() + ": " + noAnswer(firstAnswer));
             }
-            if (snapshot.isReady()) {
+            if (listed && snapshot.isReady()) {
                 return snapshot;
             }
             LockSupport.parkNanos(POLL.toNanos());

@@ -1,0 +1,90 @@
+package kraftlet.exporter.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import kraftlet.exporter.app.query.FitRequest;
+import kraftlet.exporter.diagnosis.questions.FitAnswer;
+import kraftlet.exporter.diagnosis.questions.InstanceShape;
+import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.model.Quantity;
+import kraftlet.exporter.source.TextFile;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say what should fit. */
+final class FitOptions {
+    @Option(
+            names = {"-f", "--filename"},
+            paramLabel = "FILE",
+            description = "A manifest with pods or workloads, or - for standard input.")
+    private List<String> manifests = new ArrayList<>();
+
+    @Option(names = "--size", paramLabel = "SIZE", description = "An instance of this size, such as d1-standard-2.")
+    private String size = "";
+
+    @Option(names = "--cpu", paramLabel = "QUANTITY", description = "An instance with this much cpu, such as 500m.")
+    private String cpu = "";
+
+    @Option(names = "--memory", paramLabel = "QUANTITY", description = "And this much memory, such as 2Gi.")
+    private String memory = "";
+
+    @Option(names = "--runtime", paramLabel = "NAME", description = "The instance's runtime, if there are several.")
+    private String runtime = "";
+
+    @Option(
+            names = "--replicas",
+            paramLabel = "N",
+            description = "How many must fit (default: the workload's own number, or 1).")
+    private @Nullable Integer replicas;
+
+    boolean isGiven() {
+        return !manifests.isEmpty() || replicas != null || hasShape();
+    }
+
+    private boolean hasShape() {
+        return !(runtime + size + cpu + memory).isEmpty();
+    }
+
+    /** Checks all that needs no cluster, so that a typo is told at once and not after a long list. */
+    FitRequest question(Console console, boolean standardInputIsTaken) {
+        if (replicas != null && (replicas < 1 || replicas > FitAnswer.MOST_COPIES)) {
+            throw new BadInputException("--replicas must be from 1 to " + FitAnswer.MOST_COPIES);
+        }
+        if (manifests.isEmpty() ? (size + cpu + memory).isEmpty() : hasShape()) {
+            throw new BadInputException("give one of: -f MANIFEST, --size, or --cpu and --memory (see --help)");
+        }
+        if (manifests.isEmpty()) {
+            checkQuantity("--cpu", cpu);
+            checkQuantity("--memory", memory);
+            return new FitRequest.OfInstance(
+                    new InstanceShape(runtime, size, cpu, memory), replicas == null ? 1 : replicas);
+        }
+        if (manifests.size() > 1) {
+            throw new BadInputException("give one -f; join several manifests with --- between them");
+        }
+        String manifest = manifests.get(0);
+        if (!manifest.equals(DumpFiles.STANDARD_INPUT)) {
+            return FitRequest.ofManifest(InputFile.bytes(Path.of(manifest)), manifest, replicas);
+        }
+        if (standardInputIsTaken) {
+            throw new BadInputException("standard input can be the manifest or the dump, but not both");
+        }
+        try {
+            return FitRequest.ofManifest(console.in().readAllBytes(), "standard input", replicas);
+        } catch (IOException e) {
+            throw new BadInputException("cannot read standard input: " + TextFile.problem(e), e);
+        }
+    }
+
+    private static void checkQuantity(String option, String text) {
+        try {
+            if (!text.isEmpty() && Quantity.parse(text).signum() < 0) {
+                throw new BadInputException("must not be negative");
+            }
+        } catch (BadInputException e) {
+            throw new BadInputException(option + ": " + e.getMessage(), e);
+        }
+    }
+}

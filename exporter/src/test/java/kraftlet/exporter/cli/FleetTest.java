@@ -1,0 +1,154 @@
+package kraftlet.exporter.cli;
+
+import static kraftlet.exporter.fixtures.Dumps.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import kraftlet.exporter.app.Application;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class FleetTest {
+    private static final Object[] IDLE = {node("a"), running("fine", "a")};
+    private static final Object[] ROOMY = {node("k").labels(KRAFTLET), running("fine", "k")};
+    private static final Object[] STUCK = {node("a"), rejected("huge").requests("cpu: 64")};
+
+    @TempDir
+    Path folder;
+
+    private Path dump(String name, Object... items) throws IOException {
+        Files.createDirectories(folder.resolve(name).getParent());
+        return Files.writeString(folder.resolve(name), yaml(items));
+    }
+
+    private static List<String> each(Run run, String field) {
+        return run.json()
+                .get("clusters")
+                .valueStream()
+                .map(cluster -> cluster.path(field).asString(""))
+                .toList();
+    }
+
+    @Test
+    void theDemoIsTheIncidentsWholeFleet() {
+        Run run = Run.of("fleet", "--demo").assertStatus(1);
+
+        assertThat(run.err()).isEmpty();
+        assertThat(run.out())
+                .containsPattern("WORST PROBLEM\nus-west-1-alice +stuck +0 +0 +3 +runtime_missing")
+                .containsPattern("\nus-central-1-lab +ok +2 +11 +0\n")
+                .endsWith("17 clusters: 2 stuck, 15 ok. 1 has a usable unikraft node.\n");
+    }
+
+    @Test
+    void withFitsOptionsItSaysWhichClustersCanTakeIt() {
+        assertThat(Run.of("fleet", "--demo", "--size", "d1-standard-2", "--replicas", "11")
+                        .assertStatus(0)
+                        .out())
+                .containsPattern("LIMITED BY\nus-central-1-lab .* yes +11 ")
+                .contains("1 of 17 clusters can take");
+        Run.of("fleet", "--demo", "--size", "d1-standard-2", "--replicas", "12").assertStatus(1);
+    }
+
+    @Test
+    void whatIsNotKnownDecidesTheStatusOnlyWhereItCouldChangeTheAnswer() throws IOException {
+        Path idle = dump("idle.yaml", IDLE);
+        Path missing = folder.resolve("missing.yaml");
+
+        Run.of("fleet", "--from-file", idle).assertStatus(0);
+        Run.of("fleet", "--from-file", idle, missing).assertStatus(2);
+        Run.of("fleet", "--from-file", idle, dump("no-pod.yaml", node("a"))).assertStatus(2);
+        Run.of("fleet", "--from-file", dump("stuck.yaml", STUCK), "--from-file", missing)
+                .assertStatus(1);
+        Run.of("fleet", "--size", "d1-standard-2", "--from-file", idle, missing).assertStatus(2);
+        Run.of("fleet", "--size", "d1-standard-2", "--from-file", dump("roomy.yaml", ROOMY), missing)
+                .assertStatus(0);
+    }
+
+    @Test
+    void aClusterThatDoesNotAnswerIsUnknownWithTheReason() throws IOException {
+        try (ServerSocket mute = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
+            String address = "http://127.0.0.1:" + mute.getLocalPort();
+            Path kubeconfig = Files.writeString(folder.resolve("kubeconfig"), """
+                    contexts: [{name: mute, context: {cluster: k}}, {name: broken, context: {cluster: gone}}]
+                    clusters: [{name: k, cluster: {server: '%s'}}]
+                    """.formatted(address));
+
+            Run run = Run.of(
+                    "fleet",
+                    "--all-contexts",
+                    "--kubeconfig",
+                    kubeconfig,
+                    "--from-file",
+                    dump("idle.yaml", IDLE),
+                    "--server",
+                    address,
+                    "--timeout",
+                    "300ms",
+                    "-o",
+                    "json");
+
+            assertThat(each(run.assertStatus(2), "cluster")).containsExactly("broken", "mute", "idle", address);
+            assertThat(each(run, "state")).containsExactly("unknown", "unknown", "ok", "unknown");
+            assertThat(each(run, "error"))
+                    .satisfiesExactly(
+                            error -> assertThat(error).contains("names no cluster"),
+                            error -> assertThat(error).contains("no answer in 300ms"),
+                            error -> assertThat(error).isEmpty(),
+                            error -> assertThat(error).contains("no answer in 300ms"));
+        }
+    }
+
+    @Test
+    void anExporterWithStaleDataIsUnknownAndNeverFits() {
+        try (Application exporter =
+                ServerOptionTest.exporter(ServerOptionTest.stale(ROOMY)).start()) {
+            assertThat(Run.of("fleet", "--server", exporter.url())
+                            .assertStatus(2)
+                            .out())
+                    .containsPattern("lab +unknown +\\? +\\? +\\? +stale data: pods not read for 10m: HTTP 500");
+            Run.of("fleet", "--server", exporter.url(), "--size", "d1-standard-2")
+                    .assertStatus(2);
+        }
+    }
+
+    @Test
+    void clustersOfOneNameAreToldApart() throws IOException {
+        Path east = dump("east/dump.yaml", IDLE);
+        Path west = dump("west/dump.yaml", IDLE);
+
+        assertThat(each(Run.of("fleet", "-o", "json", "--from-file", east, west), "cluster"))
+                .containsExactly(east.toString(), west.toString());
+    }
+
+    @Test
+    void aTerminalSeesProgressWhichIsThenErased() {
+        assertThat(Run.on(true, Map.of(), "", "fleet", "--demo").err())
+                .contains(" of 17 clusters read")
+                .endsWith("\r\033[K");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "fleet | give --all-contexts",
+                "fleet --demo --context a | --demo alone",
+                "fleet --from-file a --kubeconfig b | --kubeconfig goes with",
+                "fleet --all-contexts --kubeconfig nowhere | no such file",
+                "fleet --server nonsense | not an exporter's address",
+                "fleet --demo --size huge | huge",
+                "fleet --demo --cpu lots --memory 1Gi | not a quantity"
+            })
+    void aMistakeOfTheUsersIsOneLineAndNotSeventeenUnknowns(String command, String cause) {
+        Run.of((Object[]) command.split(" ", -1)).assertRefused(cause);
+    }
+}
