@@ -241,6 +241,29 @@ class EvidenceTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "manifest unknown | name or tag | pull secret",
+                "401 Unauthorized | pull secret | name or tag",
+                "dial tcp 10.0.0.1:443: i/o timeout | can reach | pull secret"
+            })
+    void aFailedPullsRemedyLeavesOutWhatTheEventRulesOut(String error, String advised, String ruledOut) {
+        Finding finding = only(
+                node("k"),
+                podIn(
+                        "Pending",
+                        "p",
+                        3600,
+                        "state: {waiting: {reason: ImagePullBackOff, message: Back-off pulling image}}"),
+                warning(POD, "Failed", "Failed to pull image \"app\": " + error, 4, 3000),
+                warning(POD, "Failed", "Error: ImagePullBackOff", 200, 10));
+
+        assertThat(finding.words().explanation()).contains(error);
+        assertThat(finding.words().remedy()).contains(advised).doesNotContain(ruledOut);
+    }
+
     @Test
     void anInstancesFailedPodIsQuoted() {
         Finding finding = only(

@@ -212,6 +212,7 @@ class InstancesTest {
         RuntimeStatus status = judge(bare, byLimits).runtimes().get(0);
         assertThat(status.isAvailable()).isTrue();
         assertThat(status.committedRatio("memory")).hasValue(2.5);
+        assertThat(status.committedRatio("pods")).hasValue(0.01);
         assertThat(status.committedRatio("cpu")).isEmpty();
         assertThat(status.requestedRatio("memory")).isZero();
         assertThat(status.loads()).extracting(RuntimeStatus.NodeLoad::instances).containsExactly(1);

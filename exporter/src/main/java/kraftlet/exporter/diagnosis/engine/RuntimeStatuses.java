@@ -44,7 +44,7 @@ final class RuntimeStatuses {
         boolean byLimits = context.sizedByLimits(runtime);
         List<RuntimeStatus.NodeLoad> loads = new ArrayList<>();
         for (NodeInfo info : context.index().matching(runtime.nodeSelector())) {
-            Resources committed = Resources.NONE;
+            Resources committed = new Resources(0, 0, info.pods().size(), Map.of());
             int instances = 0;
             for (Pod pod : info.pods()) {
                 committed = committed.plus(pod.spec().committed());

@@ -67,7 +67,7 @@ record BadImageOrConfig(Context context) implements Rule<Candidate.OfPod> {
         } else if (reason.equals(CONFIG)) {
             remedy = "correct the container's configuration, or create what it refers to.";
         } else {
-            remedy = reason.equals("InvalidImageName") ? "correct the image's name." : FailedPull.REMEDY;
+            remedy = reason.equals("InvalidImageName") ? "correct the image's name." : FailedPull.remedy(said);
         }
         return new Words(
                 // The kubelet alternates between the two for one image.

@@ -1,6 +1,9 @@
 package kraftlet.exporter.diagnosis.rules.stranded;
 
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import kraftlet.exporter.diagnosis.Cause;
 import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
@@ -14,7 +17,35 @@ import org.jspecify.annotations.Nullable;
 
 /** A kraftlet could not pull an image, and has failed the pod for it. */
 record FailedPull(Context context) implements Rule<Candidate.Podless> {
-    static final String REMEDY = "check the image's name and tag, and that its registry lets this pod pull it.";
+    /** What registries and container runtimes say, each with the part of the remedy that it points to. */
+    private static final List<Map.Entry<Pattern, String>> REMEDIES = List.of(
+            Map.entry(
+                    Pattern.compile(
+                            "(?i)not found|manifest unknown|does not exist|no such (tag|image)|no match for platform"),
+                    "correct the image's name or tag, or push it"),
+            Map.entry(
+                    Pattern.compile("(?i)authoriz|authenticat|denied|forbidden|credential|anonymously"),
+                    "give the pod a pull secret that the registry accepts"),
+            Map.entry(
+                    Pattern.compile("(?i)too ?many ?requests|rate limit"),
+                    "wait for the registry's rate limit to lift, or pull from a mirror"),
+            Map.entry(
+                    Pattern.compile("(?i)dial tcp|no such host|timeout|x509|service unavailable|bad gateway"),
+                    "check the registry's address, and that the node can reach and trust it"),
+            Map.entry(
+                    Pattern.compile("(?i)no space left"), "use a smaller image, or have disk space freed on the node"));
+
+    /** Only what the evidence points to, or else every guess. */
+    static String remedy(PodEvidence said) {
+        String text = said.sentences();
+        List<String> parts = REMEDIES.stream()
+                .filter(remedy -> remedy.getKey().matcher(text).find())
+                .map(Map.Entry::getValue)
+                .toList();
+        return parts.isEmpty()
+                ? "check the image's name and tag, and that its registry lets this pod pull it."
+                : String.join(", or ", parts) + ".";
+    }
 
     @Override
     public Optional<Verdict> apply(Candidate.Podless candidate) {
@@ -34,6 +65,6 @@ record FailedPull(Context context) implements Rule<Candidate.Podless> {
                         "image pull failed",
                         "Node " + pod.nodeName() + " could not pull the image of container " + container.name() + "."
                                 + said.sentences(),
-                        PodEvidence.ownerMust(context, pod.key(), REMEDY))));
+                        PodEvidence.ownerMust(context, pod.key(), remedy(said)))));
     }
 }

@@ -130,7 +130,7 @@ record PodEvidence(
     String ownersRemedy(Context context, Key key) {
         Condition blame = blame();
         String action = switch (lacksData() || blame == null ? "" : blame.reason()) {
-            case "ImageUnavailable" -> FailedPull.REMEDY;
+            case "ImageUnavailable" -> FailedPull.remedy(this);
             case "InstanceCrashing" -> "read the instance's log and fix what makes it exit.";
             case "ConfigurationError" -> "correct the instance's configuration.";
             default ->
