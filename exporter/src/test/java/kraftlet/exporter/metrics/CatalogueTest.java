@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import kraftlet.exporter.diagnosis.Autoscaler;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.diagnosis.Fault;
 import kraftlet.exporter.diagnosis.Finding;
@@ -52,7 +55,58 @@ class CatalogueTest {
         }
 
         assertThat(ours).isEqualTo(Files.readString(GOLDEN));
-        assertThat(Catalogue.metrics()).allSatisfy(metric -> assertThat(ours).contains("\n" + metric.name() + "{"));
+        assertThat(Catalogue.metrics())
+                .flatExtracting(Metric::seriesNames)
+                .filteredOn(name -> !ours.contains("\n" + name + "{") && !ours.contains("\n" + name + " "))
+                .as("every other metric has its value in the golden scrape")
+                .containsExactly(
+                        "kraftlet_stuck_instance_info",
+                        "kraftlet_stuck_instances_autoscaler",
+                        "kraftlet_stuck_instances_caused_by",
+                        "kraftlet_exporter_diagnosis_duration_seconds");
+    }
+
+    @Test
+    void aPageCanNameTheFailingAgentAndTheOwnersNames() throws IOException {
+        Path dump = SCENARIOS.resolveSibling("incidents/kraftlet-agent-crash-loop.yaml");
+
+        Scrape scrape = scrape(Diagnosis.DEFAULT.report(read(Files.readAllBytes(dump)), NOW), 5000);
+
+        assertThat(scrape.series("kraftlet_stuck_instances_caused_by"))
+                .singleElement()
+                .matches(sample -> sample.has(
+                        "cause",
+                        "runtime_missing",
+                        "culprit_namespace",
+                        "unikraft-system",
+                        "culprit_kind",
+                        "DaemonSet",
+                        "culprit_name",
+                        "kraftlet",
+                        "culprit_cause",
+                        "crash_looping"));
+        assertThat(scrape.series("kraftlet_stuck_instance_info"))
+                .singleElement()
+                .matches(sample -> sample.has(
+                        "instance_name",
+                        "web-0",
+                        "project",
+                        "orchard",
+                        "location",
+                        "us-central-1",
+                        "workload",
+                        "web",
+                        "upstream_namespace",
+                        "default"));
+    }
+
+    @Test
+    void theLastDiagnosisIsTimedOnceThereHasBeenOne() {
+        Catalogue timed = new Catalogue(1, () -> Optional.of(Duration.ofMillis(250)));
+
+        Scrape scrape = Scrape.parse(new Exposition(timed).write(judge(node("a")), Exposition.contentType(null)));
+
+        assertThat(scrape.value("kraftlet_exporter_diagnosis_duration_seconds")).isEqualTo(0.25);
     }
 
     @Test
@@ -191,6 +245,8 @@ class CatalogueTest {
         assertThat(scrape.value("kraftlet_stuck_instances", "fault", "platform"))
                 .isEqualTo(1);
         assertThat(scrape.value("kraftlet_stuck_instances", "fault", "tenant")).isEqualTo(2);
+        assertThat(scrape.value("kraftlet_stuck_instances_autoscaler", "autoscaler", "failed"))
+                .isEqualTo(1);
         assertThat(scrape.series("kraftlet_instance_stranded_duration_seconds"))
                 .extracting(sample -> sample.label("fault"))
                 .containsExactly("platform", "tenant", "tenant");
@@ -211,7 +267,7 @@ class CatalogueTest {
                 0,
                 List.of(),
                 List.of(),
-                null,
+                Autoscaler.FAILED,
                 null,
                 List.of(),
                 true);

@@ -10,6 +10,9 @@ import kraftlet.exporter.model.Snapshot;
 final class LargeIncident {
     private static final List<String> PROJECTS = List.of("orchard", "orchard-staging", "harbor");
 
+    private static final String REFUSAL =
+            "0/4 nodes are available: 1 node(s) didn't match Pod's node affinity/selector, 1 node(s) had untolerated taint(s), 2 Insufficient memory.";
+
     private LargeIncident() {}
 
     static Snapshot with(Object... more) {
@@ -27,13 +30,19 @@ final class LargeIncident {
         items.add(instanceOf("ns-a1", running("db-0", "kraftlet-host-a")).requests("cpu: 2, memory: 7Gi"));
         items.add(instanceOf("ns-a1", running("db-1", "kraftlet-host-b")).requests("cpu: 1, memory: 6500Mi"));
         for (int i = 0; i < 240; i++) {
-            items.add(instanceOf(i < 160 ? "ns-a1" : i < 210 ? "ns-a2" : "ns-a3", rejected("web-" + i, 2600 - 5L * i))
+            items.add(instanceOf(i < 160 ? "ns-a1" : i < 210 ? "ns-a2" : "ns-a3", waiting("web-" + i, 2600 - 5L * i))
                     .requests("cpu: 1, memory: 2Gi"));
         }
         for (int i = 0; i < 60; i++) {
             items.add(instanceOf(i < 40 ? "ns-a3" : "ns-a1", running("api-" + i, "kraftlet-host-c")));
         }
         return snapshot(items.toArray());
+    }
+
+    private static Item waiting(String name, long seconds) {
+        return pod(name)
+                .status("conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable, message: \""
+                        + REFUSAL + "\", lastTransitionTime: " + ago(seconds) + "}]");
     }
 
     static Item instanceOf(String namespace, Item pod) {

@@ -3,6 +3,7 @@ package kraftlet.exporter.web;
 import static kraftlet.exporter.fixtures.Dumps.NOW;
 
 import io.vertx.core.Vertx;
+import java.io.ByteArrayInputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.function.Supplier;
@@ -12,6 +13,7 @@ import kraftlet.exporter.metrics.Catalogue;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.render.Provenance;
 import kraftlet.exporter.render.Views;
+import kraftlet.exporter.source.dump.ManifestReader;
 import kraftlet.exporter.web.security.WebSecurity;
 
 /** A server in this process, whose cluster a test can replace. */
@@ -19,13 +21,19 @@ final class Served {
     static final String CLUSTER = "us-west-1-alice";
 
     private final Vertx vertx;
+    private final WebSecurity security;
     private final Catalogue catalogue;
     private volatile Supplier<Views> views;
     private String deployment;
     private int port;
 
     Served(Vertx vertx, int maxSeries, Snapshot cluster) {
+        this(vertx, maxSeries, cluster, WebSecurity.none());
+    }
+
+    Served(Vertx vertx, int maxSeries, Snapshot cluster, WebSecurity security) {
         this.vertx = vertx;
+        this.security = security;
         catalogue = new Catalogue(maxSeries);
         show(cluster);
         start();
@@ -52,8 +60,9 @@ final class Served {
         WebServer server = new WebServer(
                 () -> views.get(),
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), port),
-                WebSecurity.none(),
-                catalogue);
+                security,
+                catalogue,
+                body -> ManifestReader.read(new ByteArrayInputStream(body), "the manifest"));
         deployment = vertx.deployVerticle(server).await();
         port = server.port();
     }

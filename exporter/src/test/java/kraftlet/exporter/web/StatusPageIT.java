@@ -204,8 +204,10 @@ class StatusPageIT {
             String stale = awaitTitle("lab: stale");
             assertThat(List.of(healthy, stuck, stale)).doesNotHaveDuplicates();
             Wait.patiently()
-                    .until(() -> browser.text("#verdict").contains("storageclasses")
-                            && browser.texts(".failure").size() == 1);
+                    .untilAsserted(() -> assertThat(browser.texts(".failure"))
+                            .singleElement()
+                            .asString()
+                            .contains("nodes, pods", "storageclasses"));
             assertThat(browser.text("#verdict")).contains("stale", "3 unikraft instances", "last confirmed");
             assertThat(Instant.parse(browser.run("document.getElementById('as-of').dateTime")
                             .asString()))

@@ -100,8 +100,7 @@ record RuntimeCard(
         }
         runtime.headroom().forEach((size, room) -> figures.add(new Figure("Headroom", room + " × " + size)));
         if (runtime.instancesAtRisk() != null) {
-            figures.add(new Figure(
-                    "At risk if the fullest node is lost", Text.count(runtime.instancesAtRisk(), "instance")));
+            figures.add(new Figure("At risk", Text.count(runtime.instancesAtRisk(), "instance")));
         }
         if (!runtime.committed().isEmpty()) {
             figures.add(new Figure("Committed", percents(runtime.committed())));

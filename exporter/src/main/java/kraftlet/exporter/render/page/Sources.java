@@ -6,10 +6,9 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.OptionalLong;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.render.ReportView.SourceView;
 
@@ -21,8 +20,6 @@ import kraftlet.exporter.render.ReportView.SourceView;
 record Sources(String summary, List<String> failures, List<Row> rows) {
     record Row(String resource, String state, String age, boolean stale) {}
 
-    private record Failure(boolean listed, String state, String problem) {}
-
     static Sources of(List<SourceView> sources, boolean live) {
         List<Row> rows = sources.stream()
                 .map(source -> live ? liveRow(source) : dumpRow(source))
@@ -33,10 +30,7 @@ record Sources(String summary, List<String> failures, List<Row> rows) {
                         .collect(joining(", "));
         List<String> failures = sources.stream()
                 .filter(SourceView::stale)
-                .collect(groupingBy(
-                        source -> new Failure(source.listed(), state(source), problem(source)),
-                        LinkedHashMap::new,
-                        toList()))
+                .collect(groupingBy(Sources::problem, LinkedHashMap::new, toList()))
                 .values()
                 .stream()
                 .map(Sources::describe)
@@ -71,9 +65,13 @@ record Sources(String summary, List<String> failures, List<Row> rows) {
     }
 
     private static String describe(List<SourceView> alike) {
-        SourceView oldest = Collections.max(alike, Comparator.comparingLong(SourceView::ageSeconds));
+        SourceView first = alike.get(0);
+        OptionalLong age = alike.stream()
+                .filter(SourceView::listed)
+                .mapToLong(SourceView::ageSeconds)
+                .max();
         return alike.stream().map(SourceView::resource).collect(joining(", ")) + ": "
-                + (oldest.listed() ? "last confirmed " + Text.duration(oldest.ageSeconds()) + " ago" : state(oldest))
-                + (oldest.problem() == null ? "" : "; " + oldest.problem());
+                + (age.isPresent() ? "last confirmed " + Text.duration(age.getAsLong()) + " ago" : state(first))
+                + (first.problem() == null ? "" : "; " + first.problem());
     }
 }
