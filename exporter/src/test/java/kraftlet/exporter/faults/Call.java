@@ -81,6 +81,10 @@ final class Call {
         return params.contains("continue");
     }
 
+    String param(String name) {
+        return params.get(name);
+    }
+
     String token() {
         return token;
     }

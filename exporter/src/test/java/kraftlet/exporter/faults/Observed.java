@@ -79,7 +79,7 @@ final class Observed implements AutoCloseable {
                 .start();
     }
 
-    private static Timeouts timeouts(Duration watch, Duration overrun, Duration answer) {
+    static Timeouts timeouts(Duration watch, Duration overrun, Duration answer) {
         Duration second = Duration.ofSeconds(1);
         return new Timeouts(
                 watch, overrun, answer, second.dividedBy(4), second, second, second, Timeouts.DEFAULT.plugin());

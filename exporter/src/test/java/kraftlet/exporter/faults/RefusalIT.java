@@ -88,7 +88,7 @@ class RefusalIT {
                 .contains("pods", "" + status);
         assertThat(proxy.calls(refused))
                 .as("retries back off")
-                .hasSizeLessThan(10 + (int) (5 * Observed.secondsSince(since)));
+                .hasSizeLessThan(10 + (int) (7 * Observed.secondsSince(since)));
 
         proxy.heal();
         observed.assertRecovers();
@@ -137,13 +137,15 @@ class RefusalIT {
             awaitSettledWatch();
             int earlier = observed.complaints().size();
 
+            Instant since = Instant.now();
             proxy.inject(
                     PODS.and(Call::isWatch), call -> call.withToken("no-rights").forward());
             observed.awaitState(TO_RECOVER, "forbidden", List.of("pods"));
             Wait.throughout(
                     Duration.ofSeconds(2),
                     () -> assertThat(observed.state("pods")).isEqualTo("forbidden"));
-            assertThat(proxy.calls(call -> call.status() == 403)).hasSizeBetween(2, 20);
+            assertThat(proxy.calls(call -> call.status() == 403))
+                    .hasSizeBetween(2, 10 + (int) (7 * Observed.secondsSince(since)));
             assertThat(observed.complaints()).hasSize(earlier + 1);
 
             proxy.heal();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.vertx.core.Vertx;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -163,6 +164,26 @@ class SupplementaryIT {
 
             plane.api().delete(verdict);
             awaitReasons(observed, "FailedMount");
+        }
+    }
+
+    @Test
+    void aWatchOfEventsMovesOnPastThoseThatItsSelectorLeavesOut() {
+        JsonNode waiting = plane.api().get(KubeApi.path(Manifests.pod(tenant.namespace(), "kept")));
+        Duration second = Duration.ofSeconds(1);
+        try (Observed observed =
+                Observed.through(proxy.url(), tenant, Observed.timeouts(second, Wait.PATIENCE, Wait.PATIENCE))) {
+            observed.awaitState(TO_RECOVER, "live", NAMES);
+
+            long leftOut = record(waiting, "Normal", "Pulled")
+                    .at("/metadata/resourceVersion")
+                    .asLong();
+
+            proxy.await(
+                    1,
+                    call -> call.resource().equals("events")
+                            && call.isWatch()
+                            && Long.parseLong(call.param("resourceVersion")) >= leftOut);
         }
     }
 

@@ -1,9 +1,7 @@
 package kraftlet.exporter.source.live;
 
-import io.vertx.core.Future;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,11 +18,6 @@ final class Absence {
         this.client = client;
         this.store = store;
         this.clock = clock;
-    }
-
-    /** The version that the server's discovery names for the resource, if any. */
-    Future<Optional<String>> discover() {
-        return new Discovery(client, store.resource(), store.kind().versions()).servedVersion();
     }
 
     /** A request was answered with something other than a 404. */

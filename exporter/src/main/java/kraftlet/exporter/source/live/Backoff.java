@@ -3,17 +3,17 @@ package kraftlet.exporter.source.live;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 
-/**
- * The pauses between attempts. They double up to two fifths of the longest, so that the end of a brief fault is seen
- * soon, and become the longest once the fault has lasted twelve times that. Jitter keeps replicas out of step.
- */
+/** The pauses between attempts. They double up to the longest, and jitter keeps replicas out of step. */
 final class Backoff {
     private final long longest;
+    private final boolean urgent;
     private long next;
     private long waited;
 
-    Backoff(Duration longest) {
+    /** An urgent one keeps to a fifth of the longest pause at first, so that the end of a brief fault is seen soon. */
+    Backoff(Duration longest, boolean urgent) {
         this.longest = longest.toMillis();
+        this.urgent = urgent;
         reset();
     }
 
@@ -23,9 +23,9 @@ final class Backoff {
     }
 
     Duration next() {
-        long pause = waited > 12 * longest ? longest : next;
-        next = Math.min(2 * next, longest * 2 / 5);
+        long pause = next;
         waited += pause;
+        next = Math.min(2 * next, urgent && waited < 6 * longest ? longest / 5 : longest);
         return jittered(pause);
     }
 

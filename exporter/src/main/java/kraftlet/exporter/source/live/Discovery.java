@@ -7,20 +7,45 @@ import java.util.List;
 import java.util.Optional;
 import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.source.decode.Tree;
+import kraftlet.exporter.source.kinds.Kind;
 
-/** Asks the API server in which version it serves a resource. */
+/** Knows where a resource is read, and asks the API server in which version it serves it. */
 final class Discovery {
     private static final int MOST_VERSIONS = 16;
 
     private final ApiClient client;
     private final Resource resource;
     private final List<String> known;
+    private final String selector;
+    private volatile String version;
 
-    /** @param known the versions that the decoder was written for, best first */
-    Discovery(ApiClient client, Resource resource, List<String> known) {
+    Discovery(ApiClient client, Kind kind) {
         this.client = client;
-        this.resource = resource;
-        this.known = known;
+        resource = kind.resource();
+        known = kind.versions();
+        selector = kind.fieldSelector();
+        version = resource.version();
+    }
+
+    /** The version in use. Any thread may ask. */
+    String version() {
+        return version;
+    }
+
+    /** Says whether that is another version than the one in use. */
+    boolean switchTo(String served) {
+        boolean other = !served.equals(version);
+        version = served;
+        return other;
+    }
+
+    String path() {
+        return resource.path(version);
+    }
+
+    /** The path and the start of a query, for a list or a watch. */
+    String url() {
+        return path() + "?" + (selector.isEmpty() ? "" : "fieldSelector=" + ApiClient.encode(selector) + "&");
     }
 
     /** Empty if the resource is not served in any version that can be read. */
@@ -39,7 +64,7 @@ final class Discovery {
         // Instances are read leniently, so any version is tried. Kubernetes' own kinds change shape between versions.
         if (resource == Resource.INSTANCES) {
             served.stream()
-                    .filter(version -> version.matches("[a-z0-9-]+") && !known.contains(version))
+                    .filter(one -> one.matches("[a-z0-9-]+") && !known.contains(one))
                     .limit(MOST_VERSIONS)
                     .forEach(candidates::add);
         }

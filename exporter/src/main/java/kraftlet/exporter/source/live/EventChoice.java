@@ -7,7 +7,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
+import java.util.Set;
 import java.util.stream.Collectors;
 import kraftlet.exporter.model.Event;
 
@@ -15,10 +15,28 @@ import kraftlet.exporter.model.Event;
 final class EventChoice {
     static final int PER_OBJECT = 10;
 
-    // These decide a cause, a fault or the autoscaler's verdict. Any other reason can only be quoted.
-    private static final Pattern DECISIVE = Pattern.compile("Failed(Create|Mount|AttachVolume|CreatePodSandBox|ScaleUp"
-            + "|Scheduling|ResourceClaimCreation|ToReadMandatory.*)?|Mandatory.*NotFound|Provider(Create|Update)Failed"
-            + "|ProvisioningFailed|ExternalProvisioning|TriggeredScaleUp|NotTriggerScaleUp|Nominated|Preempted");
+    // These decide a cause, a fault or the autoscaler's verdict, or show that a failure was overcome.
+    // Any other reason can only be quoted.
+    private static final Set<String> DECISIVE = Set.of(
+            "Failed",
+            "FailedCreate",
+            "FailedMount",
+            "FailedAttachVolume",
+            "FailedCreatePodSandBox",
+            "FailedScaleUp",
+            "FailedScheduling",
+            "FailedResourceClaimCreation",
+            "ProviderCreateFailed",
+            "ProviderUpdateFailed",
+            "ProviderCreateSuccess",
+            "SuccessfulAttachVolume",
+            "FailedBinding",
+            "ProvisioningFailed",
+            "ExternalProvisioning",
+            "TriggeredScaleUp",
+            "NotTriggerScaleUp",
+            "Nominated",
+            "Preempted");
 
     private static final Comparator<Event> FIRST_SEEN = Comparator.<Event, Instant>comparing(
                     event -> requireNonNullElse(event.firstSeen(), Instant.MAX))
@@ -56,6 +74,11 @@ final class EventChoice {
     }
 
     private static int rank(Event event) {
-        return DECISIVE.matcher(event.reason()).matches() ? 2 : event.warning() ? 1 : 0;
+        return canDecide(event) ? 2 : event.warning() ? 1 : 0;
+    }
+
+    static boolean canDecide(Event event) {
+        // virtual-kubelet has several reasons for a Secret or ConfigMap that it cannot read.
+        return DECISIVE.contains(event.reason()) || event.reason().contains("Mandatory");
     }
 }

@@ -3,6 +3,7 @@ package kraftlet.exporter.source.live;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -122,37 +123,43 @@ final class EventTable implements Table {
         Share unwanted = new Share();
         Map<String, Share> namespaces = new HashMap<>();
         for (Event event : byKey.values()) {
-            (isWanted.test(event) ? namespaces.computeIfAbsent(event.key().namespace(), name -> new Share()) : unwanted)
-                    .add(event);
+            if (isWanted.test(event)) {
+                namespaces
+                        .computeIfAbsent(event.key().namespace(), name -> new Share())
+                        .add(event, EventChoice.canDecide(event));
+            } else {
+                unwanted.add(event, false);
+            }
         }
         while (unwanted.bytes > spare()) {
-            remove(unwanted.takeOldest().key());
+            remove(unwanted.take().key());
         }
         // The namespace that holds the most gives way, so that one tenant's flood costs no other its Events.
         PriorityQueue<Share> largest = new PriorityQueue<>(Comparator.comparingLong(share -> -share.bytes));
         largest.addAll(namespaces.values());
         while (bytes > budget - slack()) {
             Share share = largest.remove();
-            remove(share.takeOldest().key());
+            remove(share.take().key());
             largest.add(share);
         }
         sweepAt = bytes + slack();
     }
 
-    /** Some Events, least recently written first. */
+    /** Some Events, in the order in which they are given up: the least recently written first, but decisive ones last. */
     private static final class Share {
-        private final ArrayDeque<Event> events = new ArrayDeque<>();
+        private final Deque<Event> others = new ArrayDeque<>();
+        private final Deque<Event> decisive = new ArrayDeque<>();
         private long bytes;
 
-        void add(Event event) {
-            events.add(event);
+        void add(Event event, boolean isDecisive) {
+            (isDecisive ? decisive : others).add(event);
             bytes += weight(event);
         }
 
-        Event takeOldest() {
-            Event oldest = events.remove();
-            bytes -= weight(oldest);
-            return oldest;
+        Event take() {
+            Event next = (others.isEmpty() ? decisive : others).remove();
+            bytes -= weight(next);
+            return next;
         }
     }
 

@@ -7,6 +7,7 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.PoolOptions;
+import io.vertx.core.net.ClientSSLOptions;
 import io.vertx.core.net.PemKeyCertOptions;
 import io.vertx.core.net.PemTrustOptions;
 import io.vertx.core.net.ProxyOptions;
@@ -36,9 +37,6 @@ final class HttpClients {
                 .setConnectTimeout((int) timeouts.page().toMillis())
                 // Pages of a list share a connection. One kept for longer could die unseen and stall the next request.
                 .setKeepAliveTimeout(2);
-        if (endpoint.proxy() != null) {
-            options.setProxyOptions(proxy(endpoint.proxy()));
-        }
         if (endpoint.isTls()) {
             options.setSsl(true).setForceSni(!endpoint.tlsServerName().isEmpty());
             try {
@@ -49,6 +47,14 @@ final class HttpClients {
                                 + ApiFailure.of(e).problem(),
                         e);
             }
+        }
+        if (endpoint.proxy() != null) {
+            // As in kubectl, an https proxy is checked against the cluster's authorities.
+            ClientSSLOptions trust = new ClientSSLOptions()
+                    .setTrustAll(options.isTrustAll())
+                    .setTrustOptions(options.getTrustOptions())
+                    .setHostnameVerificationAlgorithm(options.isVerifyHost() ? "HTTPS" : "");
+            options.setProxyOptions(proxy(endpoint.proxy()).setSslOptions(trust));
         }
         return vertx.createHttpClient(options, new PoolOptions().setHttp1MaxSize(MOST_CONNECTIONS));
     }

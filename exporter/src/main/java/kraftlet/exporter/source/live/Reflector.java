@@ -29,7 +29,7 @@ final class Reflector {
     private final Clock clock;
     private final Backoff backoff;
     private final Absence absence;
-    private volatile String apiVersion;
+    private final Discovery discovery;
     private boolean once;
 
     /** Grows whenever what is in flight is abandoned, so that its callbacks can tell and do nothing. */
@@ -52,27 +52,22 @@ final class Reflector {
     private boolean watchesAreUseless;
     private int uselessWatches;
 
-    Reflector(ApiClient client, Store store, Clock clock) {
+    Reflector(ApiClient client, Store store, Discovery discovery, Clock clock) {
         this.vertx = client.context().owner();
         this.client = client;
         this.timeouts = client.timeouts();
         this.store = store;
         this.resource = store.resource();
         this.clock = clock;
-        backoff = new Backoff(timeouts.backoff());
+        backoff = new Backoff(timeouts.backoff(), !resource.isSupplementary());
         absence = new Absence(client, store, clock);
-        apiVersion = resource.version();
+        this.discovery = discovery;
     }
 
     /** @param listOnly to list once and stop, whether that succeeds or fails */
     void start(boolean listOnly) {
         once = listOnly;
         proceed();
-    }
-
-    /** The version in which the resource is being read. Any thread may ask. */
-    String apiVersion() {
-        return apiVersion;
     }
 
     void stop() {
@@ -123,7 +118,7 @@ final class Reflector {
         boolean resumed = listing != null;
         Listing current = listing != null
                 ? listing
-                : new Listing(client, store, url(), clock.instant(), once ? PAGE_RETRIES_ONCE : PAGE_RETRIES);
+                : new Listing(client, store, discovery.url(), clock.instant(), once ? PAGE_RETRIES_ONCE : PAGE_RETRIES);
         listing = current;
         Instant began = clock.instant();
         unlessAbandoned(
@@ -152,7 +147,7 @@ final class Reflector {
     }
 
     private void watch(String from) {
-        Watch current = new Watch(client, store, url(), from);
+        Watch current = new Watch(client, store, discovery.url(), from);
         watch = current;
         unlessAbandoned(current.call().accepted(), unused -> awaitCatchUp(current), unused -> {});
         unlessAbandoned(current.call().ended(), unused -> watchEnded(current), unused -> watchEnded(current));
@@ -216,7 +211,7 @@ final class Reflector {
         asked = now;
         String before = serverVersion;
         unlessAbandoned(
-                probe(),
+                Listing.probe(client, store, discovery.path()),
                 version -> {
                     serverVersion = version;
                     if (ResourceVersions.isBefore(version, before)) {
@@ -247,7 +242,7 @@ final class Reflector {
             probeLater(Duration.ZERO);
             Instant now = clock.instant();
             unlessAbandoned(
-                    probe(),
+                    Listing.probe(client, store, discovery.path()),
                     version -> {
                         // After a restore from a backup, a watch from the old version would be accepted and stay
                         // silent.
@@ -282,28 +277,17 @@ final class Reflector {
         if (store.health().listed()) {
             store.failed(failure, clock.instant());
         }
-        unlessAbandoned(absence.discover(), this::discovered, unknown -> store.failed(unknown, clock.instant()));
+        unlessAbandoned(discovery.servedVersion(), this::discovered, unknown -> store.failed(unknown, clock.instant()));
     }
 
     private void discovered(Optional<String> served) {
-        if (served.isPresent() && !served.get().equals(apiVersion)) {
-            apiVersion = served.get();
+        if (served.isPresent() && discovery.switchTo(served.get())) {
             relist("the resource has a new version");
         } else if (absence.isConfirmed(served.isPresent())) {
             forgetPosition();
             watchesAreUseless = false;
             store.absent(clock.instant());
         }
-    }
-
-    private Future<String> probe() {
-        return Listing.probe(client, store, resource.path(apiVersion));
-    }
-
-    private String url() {
-        String selector = store.kind().fieldSelector();
-        return resource.path(apiVersion) + "?"
-                + (selector.isEmpty() ? "" : "fieldSelector=" + ApiClient.encode(selector) + "&");
     }
 
     private <T> void unlessAbandoned(Future<T> future, Consumer<T> onSuccess, Consumer<ApiFailure> onFailure) {

@@ -32,6 +32,7 @@ public final class Reflectors {
     private final Clock clock;
     private final Map<Resource, Store> stores = new EnumMap<>(Resource.class);
     private final Map<Resource, Reflector> reflectors = new EnumMap<>(Resource.class);
+    private final Map<Resource, Discovery> discoveries = new EnumMap<>(Resource.class);
     private final Snapshots snapshots;
     private boolean once;
     private boolean supplementaryStarted;
@@ -50,7 +51,9 @@ public final class Reflectors {
             Store store = new Store(kind, pool, tables, clock.instant());
             store.onStateChange(this::stateChanged);
             stores.put(kind.resource(), store);
-            reflectors.put(kind.resource(), new Reflector(client, store, clock));
+            Discovery discovery = new Discovery(client, kind);
+            discoveries.put(kind.resource(), discovery);
+            reflectors.put(kind.resource(), new Reflector(client, store, discovery, clock));
         }
         snapshots = new Snapshots(List.copyOf(stores.values()));
     }
@@ -132,7 +135,7 @@ public final class Reflectors {
 
     /** The version in which the resource is being read. */
     public String version(Resource resource) {
-        return requireNonNull(reflectors.get(resource)).apiVersion();
+        return requireNonNull(discoveries.get(resource)).version();
     }
 
     /** Only one thread may call this. */

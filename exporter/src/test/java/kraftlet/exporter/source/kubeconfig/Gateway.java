@@ -3,26 +3,39 @@ package kraftlet.exporter.source.kubeconfig;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.NetClient;
 import io.vertx.core.net.NetSocket;
+import io.vertx.core.net.PemKeyCertOptions;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import kraftlet.exporter.testkit.ControlPlane;
 import kraftlet.exporter.testkit.Loopback;
 
-/** An HTTP proxy and a SOCKS5 one. Whatever address they are asked for, they connect to one port on loopback. */
+/** Proxies of each kind. Whatever address they are asked for, they connect to one control plane. */
 final class Gateway {
     private final NetClient client;
     private final int target;
     private final List<String> asked = new CopyOnWriteArrayList<>();
     final String http;
+    final String https;
     final String socks;
 
-    Gateway(Vertx vertx, int target) {
-        this.target = target;
+    Gateway(Vertx vertx, ControlPlane plane) {
+        target = plane.port();
         client = vertx.createNetClient();
         http = Loopback.HOST + ":"
                 + vertx.createHttpServer()
+                        .requestHandler(this::tunnel)
+                        .listen(0, Loopback.HOST)
+                        .await()
+                        .actualPort();
+        PemKeyCertOptions identity = new PemKeyCertOptions()
+                .setCertPath(plane.identity().certificate().toString())
+                .setKeyPath(plane.identity().key().toString());
+        https = Loopback.HOST + ":"
+                + vertx.createHttpServer(new HttpServerOptions().setSsl(true).setKeyCertOptions(identity))
                         .requestHandler(this::tunnel)
                         .listen(0, Loopback.HOST)
                         .await()

@@ -1,6 +1,11 @@
 package kraftlet.exporter.source.kubeconfig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static kraftlet.exporter.source.kubeconfig.Kubeconfigs.base64;
+import static kraftlet.exporter.source.kubeconfig.Kubeconfigs.credential;
+import static kraftlet.exporter.source.kubeconfig.Kubeconfigs.jwt;
+import static kraftlet.exporter.source.kubeconfig.Kubeconfigs.kubeconfig;
+import static kraftlet.exporter.source.kubeconfig.Kubeconfigs.script;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.vertx.core.Vertx;
@@ -74,7 +79,7 @@ class KubectlFormsIT {
                 "cluster-admin",
                 "{kind: User, name: rsa-user}, {kind: User, name: ec-user}, {kind: User, name: oidc-user},"
                         + " {kind: User, name: zoë}, {kind: Group, name: readers}");
-        gateway = new Gateway(VERTX, plane.port());
+        gateway = new Gateway(VERTX, plane);
         trust = "certificate-authority: " + plane.identity().certificate();
         direct = "server: '" + plane.url() + "', " + trust;
     }
@@ -142,6 +147,7 @@ class KubectlFormsIT {
                         "server: '" + plane.url() + "/', insecure-skip-tls-verify: true, disable-compression: true",
                         TOKEN),
                 works("an http proxy-url", nowhere + ", proxy-url: 'http://" + gateway.http + "'", TOKEN),
+                works("an https proxy-url", nowhere + ", proxy-url: 'https://" + gateway.https + "'", TOKEN),
                 works("a socks5 proxy-url", nowhere + ", proxy-url: 'socks5://" + gateway.socks + "'", TOKEN),
                 works(
                         "a proxy-url and a tls-server-name",
@@ -274,6 +280,27 @@ class KubectlFormsIT {
         assertThat(Scratch.read(kubeconfig)).contains("lasting");
     }
 
+    @Test
+    void aRunningExporterTakesUpANewClientCertificate() {
+        Path kubeconfig = kubeconfig(direct, "token: wrong");
+        try (ApiSource source = new ApiSource(VERTX, new ClusterConfig(kubeconfig, null), "test", Clock.systemUTC())) {
+            source.follow();
+            Wait.patiently().until(() -> nodes(source).problem().contains("401"));
+
+            Scratch.write(
+                    kubeconfig,
+                    Scratch.read(kubeconfig(
+                            direct,
+                            "client-certificate: %s, client-key: %s".formatted(ecUser.certificate(), ecUser.key()))));
+
+            Wait.patiently().until(() -> nodes(source).isLive());
+        }
+    }
+
+    private static SourceHealth nodes(ApiSource source) {
+        return source.snapshot(Instant.now()).health(Resource.NODES);
+    }
+
     private static void assertBothWork(Map<String, String> environment) {
         assertThat(kubectl().env(environment).run().output()).contains("worker");
         Command.Result result = Exporter.command("explain").env(environment).run();
@@ -293,49 +320,10 @@ class KubectlFormsIT {
         try (ApiSource source = new ApiSource(VERTX, new ClusterConfig(kubeconfig, null), "test", Clock.systemUTC())) {
             source.listOnce();
             return Wait.patiently()
-                    .until(
-                            () -> source.snapshot(Instant.now()).health(Resource.NODES),
-                            health -> health.state() != SourceHealth.State.SYNCING)
+                    .until(() -> nodes(source), health -> health.state() != SourceHealth.State.SYNCING)
                     .problem();
         } catch (BadInputException e) {
             return e.getMessage();
         }
-    }
-
-    /** In a folder that also has a file named token, and a plugin. */
-    private static Path kubeconfig(String cluster, String user) {
-        Path file = Scratch.file("config", """
-                apiVersion: v1
-                kind: Config
-                current-context: c
-                contexts: [{name: c, context: {cluster: k, user: u}}]
-                clusters: [{name: k, cluster: {%s}}]
-                users: [{name: u, user: {%s}}]
-                """.formatted(cluster, user));
-        Scratch.write(file.resolveSibling("token"), ControlPlane.ADMIN_TOKEN + "\n");
-        script(file.getParent(), "v1beta1", "");
-        return file;
-    }
-
-    private static Path script(Path folder, String version, String first) {
-        String output =
-                credential("{\"token\": \"" + ControlPlane.ADMIN_TOKEN + "\"}").replace("/v1", "/" + version);
-        Path script = Scratch.write(folder.resolve("plugin"), "#!/bin/sh\n" + first + "echo '" + output + "'\n");
-        assertThat(script.toFile().setExecutable(true)).isTrue();
-        return script;
-    }
-
-    private static String credential(String status) {
-        return "{\"apiVersion\": \"client.authentication.k8s.io/v1\", \"kind\": \"ExecCredential\", \"status\": "
-                + status + "}";
-    }
-
-    private static String base64(Path file) {
-        return Base64.getEncoder().encodeToString(Scratch.read(file).getBytes(UTF_8));
-    }
-
-    private static String jwt(Instant expiry) {
-        String claims = "{\"exp\": " + expiry.getEpochSecond() + "}";
-        return "e30." + Base64.getUrlEncoder().withoutPadding().encodeToString(claims.getBytes(UTF_8)) + ".x";
     }
 }

@@ -125,4 +125,14 @@ class EventTableTest {
 
         assertThat(table.contents().objects()).containsAll(others).hasSize(table.size());
     }
+
+    @Test
+    void aNamespaceOverItsShareKeepsTheEventsThatDecide() {
+        Event decisive = warning("FailedMount", 0);
+        table.put(decisive);
+
+        IntStream.range(0, 5_000).forEach(i -> table.put(event("apps", "stuck-" + i, true, "BackOff", "", i)));
+
+        assertThat(table.contents().objects()).hasSizeLessThan(5_000).contains(decisive);
+    }
 }
