@@ -31,12 +31,12 @@ public final class Headroom {
         return new RuntimeStatus.Headroom(Collections.unmodifiableMap(bySize), atRisk(index, nodes, isInstance));
     }
 
-    /** The fullest node is the one with the most instances; among equals, the first by name. */
+    /** The fullest is the Ready node with the most instances. Those of a node that is down are lost, not at risk. */
     private static int atRisk(ClusterIndex index, NodeSet nodes, Predicate<Pod> isInstance) {
         NodeInfo fullest = null;
         List<Pod> most = List.of();
         for (NodeInfo node : nodes) {
-            if (node.pods().size() > most.size()) {
+            if (node.node().ready() && node.pods().size() > most.size()) {
                 List<Pod> instances = node.pods().stream()
                         .filter(pod -> pod.deletion() == null && isInstance.test(pod))
                         .toList();

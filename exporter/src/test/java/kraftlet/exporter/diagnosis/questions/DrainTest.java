@@ -6,6 +6,7 @@ import static kraftlet.exporter.fixtures.Dumps.NOW;
 import static kraftlet.exporter.fixtures.Dumps.ago;
 import static kraftlet.exporter.fixtures.Dumps.degraded;
 import static kraftlet.exporter.fixtures.Dumps.judge;
+import static kraftlet.exporter.fixtures.Dumps.lostNode;
 import static kraftlet.exporter.fixtures.Dumps.node;
 import static kraftlet.exporter.fixtures.Dumps.object;
 import static kraftlet.exporter.fixtures.Dumps.running;
@@ -189,6 +190,11 @@ class DrainTest {
                 node("a").labels(KRAFTLET),
                 node("b").labels(KRAFTLET),
                 node("worker"),
+                lostNode("down", 900).labels(KRAFTLET).spec("unschedulable: true"),
+                instanceOn("d1", "down"),
+                instanceOn("d2", "down"),
+                instanceOn("d3", "down"),
+                instanceOn("d4", "down"),
                 instanceOn("a1", "a"),
                 instanceOn("a2", "a"),
                 instanceOn("b1", "b"),

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
@@ -88,25 +89,38 @@ public final class AutoscalerVerdict implements Refinement {
     }
 
     private static Verdict refused(Verdict verdict, Event event) {
-        return verdict.withAutoscaler(Autoscaler.REFUSED)
-                .citing(List.of(event))
-                .reworded(words -> new Words(
-                        words.detail(),
-                        words.explanation() + " The autoscaler will add no node for it. " + Quotes.of(event),
-                        "Waiting will not help: lift the limit or provide the node group that the autoscaler lacks. Otherwise: "
-                                + words.remedy()));
+        Verdict refused = said(verdict, Autoscaler.REFUSED, List.of(event));
+        String sentence = "The autoscaler will add no node for it. " + Quotes.of(event);
+        String raise = "Raise the limit that the autoscaler names";
+        if (NO_SUCH_NODE.contains(verdict.cause()) && ScaleUp.namesOnlyABudget(event)) {
+            return withNodeGroup(refused, sentence, words -> raise + ".");
+        }
+        String first = ScaleUp.namesALimit(event) ? raise : "Give the autoscaler a node group that suits the pod";
+        return refused.reworded(words -> new Words(
+                words.detail(),
+                words.explanation() + " " + sentence,
+                verdict.cause() == Cause.INSUFFICIENT_CAPACITY
+                        ? first + ", or free " + words.detail() + " on a suitable node."
+                        : words.remedy() + " If it takes a new node: " + first.toLowerCase(Locale.ROOT) + "."));
+    }
+
+    /** A provisioner's error is nearer to the cause than what the autoscaler makes of it, and so stays first. */
+    private static Verdict said(Verdict verdict, Autoscaler says, List<Event> events) {
+        return verdict.withAutoscaler(says)
+                .citing(Stream.concat(verdict.evidence().stream(), events.stream())
+                        .toList());
     }
 
     private static Verdict failed(Verdict verdict, List<Event> events) {
         return withNodeGroup(
-                verdict.withAutoscaler(Autoscaler.FAILED).citing(events),
+                said(verdict, Autoscaler.FAILED, events),
                 "The autoscaler tried to add a node for it, and failed. " + Quotes.of(events.get(0)),
                 words ->
                         "Fix what the scale-up failed on, or let the pod use another zone, machine type or node group.");
     }
 
     private Verdict scaling(Verdict verdict, Event event, Instant due) {
-        Verdict scaling = verdict.withAutoscaler(Autoscaler.SCALING).citing(List.of(event));
+        Verdict scaling = said(verdict, Autoscaler.SCALING, List.of(event));
         if (due.isAfter(context.now())) {
             context.expiresAt(due);
             return withNodeGroup(

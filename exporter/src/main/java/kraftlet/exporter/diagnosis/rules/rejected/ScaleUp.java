@@ -22,6 +22,10 @@ final class ScaleUp {
     private static final Pattern BACKING_OFF = pattern("back.?off|backing off");
     private static final Pattern UNDER_WAY = pattern("trigger|nominat|scal|provision|launch|request|creat|add");
 
+    private static final Pattern BUDGET = pattern("limit|quota|budget");
+    private static final Pattern FULL_GROUP = pattern("max(imum)? (node|total|cluster|size)|(its|the) maximum");
+    private static final Pattern MISMATCH = pattern("incompatible|n.t match|insufficient");
+
     private ScaleUp() {}
 
     /** Null for an Event that is not an autoscaler's, or that says nothing of a node for the pod. */
@@ -41,6 +45,16 @@ final class ScaleUp {
             return Autoscaler.FAILED;
         }
         return has(UNDER_WAY, reason) ? Autoscaler.SCALING : null;
+    }
+
+    /** Whether a refusal is, at least for some node group, about a limit that can be raised. */
+    static boolean namesALimit(Event refusal) {
+        return has(BUDGET, refusal.message()) || has(FULL_GROUP, refusal.message());
+    }
+
+    /** Whether it has a kind of node for the pod and may not spend more. A full group is passed over before it is tried. */
+    static boolean namesOnlyABudget(Event refusal) {
+        return has(BUDGET, refusal.message()) && !has(MISMATCH, refusal.message());
     }
 
     private static boolean has(Pattern pattern, String text) {

@@ -9,6 +9,8 @@ import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.diagnosis.wording.Phrases;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.scheduling.ClaimLimit;
+import kraftlet.exporter.scheduling.Culprit;
 import kraftlet.exporter.scheduling.Fit;
 
 /** Where the narrowing finds no cause, quotes the scheduler and whoever else has warned about the pod. */
@@ -33,21 +35,32 @@ public final class SchedulerEvents implements Refinement {
 
     @Override
     public Verdict refine(Verdict verdict, Candidate.OfPod candidate, Fit fit) {
-        return verdict.cause() == Cause.UNKNOWN ? quote(verdict, candidate.pod()) : verdict;
+        Pod pod = candidate.pod();
+        // Only an Event says why the claim of an ephemeral volume is not made.
+        if (fit instanceof Fit.Blocked blocked
+                && blocked.culprit() instanceof Culprit.ClaimUnusable culprit
+                && culprit.limit() instanceof ClaimLimit.Missing
+                && pod.ephemeralClaims().contains(culprit.claim())) {
+            return Quotes.citing(verdict, otherWarnings(pod));
+        }
+        return verdict.cause() == Cause.UNKNOWN ? quote(verdict, pod) : verdict;
     }
 
     Verdict quote(Verdict verdict, Pod pod) {
         String said = pod.scheduled() == null ? "" : pod.scheduled().message();
-        // The condition has the scheduler's latest word. Its Events repeat that, or tell of what is over.
-        List<Event> warnings = context.events(pod.uid()).stream()
+        return Quotes.citing(
+                said.isEmpty()
+                        ? verdict
+                        : verdict.reworded(words -> Phrases.plus(words, "The scheduler says: " + said)),
+                otherWarnings(pod));
+    }
+
+    /** The condition has the scheduler's latest word. Its Events repeat that, or tell of what is over. */
+    private List<Event> otherWarnings(Pod pod) {
+        boolean hasWord = pod.scheduled() != null && !pod.scheduled().message().isEmpty();
+        return context.events(pod.uid()).stream()
                 .filter(event -> event.warning() && ScaleUp.of(event, pod) == null)
-                .filter(event -> said.isEmpty() || !event.reason().equals("FailedScheduling"))
+                .filter(event -> !hasWord || !event.reason().equals("FailedScheduling"))
                 .toList();
-        Verdict quoted = said.isEmpty()
-                ? verdict
-                : verdict.reworded(words -> Phrases.plus(words, "The scheduler says: " + said));
-        return warnings.isEmpty()
-                ? quoted
-                : quoted.citing(warnings).reworded(words -> Phrases.plus(words, Quotes.of(warnings.get(0))));
     }
 }

@@ -29,7 +29,7 @@ final class ClaimPending implements Rule<Candidate.OfPod> {
     @Override
     public Optional<Verdict> apply(Candidate.OfPod candidate) {
         Pod pod = candidate.pod();
-        Pod.Scheduled condition = pod.scheduled();
+        Pod.Scheduled condition = SchedulerSilent.isAnswered(pod) ? pod.scheduled() : null;
         if (pod.claims().isEmpty() || (condition != null && !condition.reason().equals("SchedulerError"))) {
             return Optional.empty();
         }

@@ -29,7 +29,7 @@ final class DeviceClaimMissing implements Rule<Candidate.OfPod> {
     @Override
     public Optional<Verdict> apply(Candidate.OfPod candidate) {
         Pod pod = candidate.pod();
-        if (pod.scheduled() != null || pod.spec().deviceClaims().isEmpty()) {
+        if (SchedulerSilent.isAnswered(pod) || pod.spec().deviceClaims().isEmpty()) {
             return Optional.empty();
         }
         return narrowing.deviceFault(pod).map(culprit -> {

@@ -1,31 +1,53 @@
 package kraftlet.exporter.diagnosis.rules.waiting;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import kraftlet.exporter.diagnosis.Cause;
 import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
+import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.diagnosis.rules.rejected.Quotes;
 import kraftlet.exporter.diagnosis.wording.Phrases;
 import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.Instance;
 
 /** An Instance or a pod with a scheduling gate that nobody lifts. */
 final class Gated implements Rule<Candidate> {
+    private final Context context;
+
+    Gated(Context context) {
+        this.context = context;
+    }
+
     @Override
     public Optional<Verdict> apply(Candidate candidate) {
         Instance instance = candidate.instance();
         if (instance != null && !instance.gates().isEmpty()) {
-            return Optional.of(Verdict.of(Cause.SCHEDULING_GATED, () -> ofInstance(instance)));
+            return Optional.of(verdict(() -> ofInstance(instance), instance.uid(), candidate.since()));
         }
         if (candidate instanceof Candidate.OfPod ofPod
                 && !ofPod.pod().constraints().gates().isEmpty()) {
             List<String> gates = ofPod.pod().constraints().gates();
-            return Optional.of(Verdict.of(Cause.SCHEDULING_GATED, () -> words(gates.get(0), held("pod", gates))));
+            return Optional.of(verdict(
+                    () -> words(gates.get(0), held("pod", gates)), ofPod.pod().uid(), candidate.since()));
         }
         return Optional.empty();
+    }
+
+    /** A Warning from before the present wait tells of another gate. */
+    private Verdict verdict(Supplier<Words> words, String uid, Instant since) {
+        return Quotes.citing(
+                Verdict.of(Cause.SCHEDULING_GATED, words),
+                context.events(uid).stream()
+                        .filter(event -> event.warning()
+                                && (event.lastSeen() == null
+                                        || !event.lastSeen().isBefore(since)))
+                        .toList());
     }
 
     private static Words ofInstance(Instance instance) {

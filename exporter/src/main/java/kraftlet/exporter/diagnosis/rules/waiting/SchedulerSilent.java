@@ -26,10 +26,15 @@ final class SchedulerSilent implements Rule<Candidate.OfPod> {
         this.context = context;
     }
 
+    /** The API server, not a scheduler, writes the condition of a gated pod, and it stays when the gates are lifted. */
+    static boolean isAnswered(Pod pod) {
+        return pod.scheduled() != null && !pod.scheduled().reason().equals("SchedulingGated");
+    }
+
     @Override
     public Optional<Verdict> apply(Candidate.OfPod candidate) {
         Pod pod = candidate.pod();
-        if (pod.scheduled() != null) {
+        if (isAnswered(pod)) {
             return Optional.empty();
         }
         List<Event> events = context.events(pod.uid());
@@ -71,7 +76,10 @@ final class SchedulerSilent implements Rule<Candidate.OfPod> {
                                 .toList();
         return new Words(
                 scheduler,
-                "The pod has no PodScheduled condition: scheduler " + scheduler + " has given no answer."
+                (pod.scheduled() == null
+                                ? "The pod has no PodScheduled condition: "
+                                : "The pod's gates are lifted, and ")
+                        + "scheduler " + scheduler + " has given no answer."
                         + (volumesUnchecked
                                 ? " The volume check was skipped: claims are not in the dump or cannot be read."
                                 : "")

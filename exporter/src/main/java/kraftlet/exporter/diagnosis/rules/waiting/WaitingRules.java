@@ -29,7 +29,7 @@ public final class WaitingRules {
                 new MissingReference(),
                 new InvalidRequest(),
                 new RuntimeMissing(context, agents),
-                new Gated());
+                new Gated(context));
         this.withPod =
                 List.of(new DeviceClaimMissing(context), new ClaimPending(context), new SchedulerSilent(context));
         this.autoscaler = new AutoscalerVerdict(context);

@@ -7,8 +7,10 @@ import static kraftlet.exporter.fixtures.Dumps.node;
 import static kraftlet.exporter.fixtures.Dumps.only;
 import static kraftlet.exporter.fixtures.Dumps.pod;
 import static kraftlet.exporter.fixtures.Dumps.rejected;
+import static kraftlet.exporter.fixtures.Dumps.running;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.Autoscaler;
 import kraftlet.exporter.diagnosis.Cause;
@@ -87,6 +89,22 @@ class AutoscalerTest {
 
         assertThat(finding.autoscaler()).isEqualTo(Autoscaler.FAILED);
         assertThat(text(finding)).contains("sold out");
+    }
+
+    @Test
+    void theRemedyForARefusalFollowsWhatWasRefused() {
+        Finding budget = after(warning("karpenter", "FailedScheduling", "all types exceed limits for nodepool", 60));
+        Finding full = only(
+                node("a"),
+                running("big", "a").requests("cpu: 4"),
+                rejected("p").requests("cpu: 1").metadata("uid: p"),
+                normal(CA, "NotTriggerScaleUp", "1 max node group size reached", 30)
+                        .about("Pod", "p"));
+
+        assertThat(List.of(budget, full))
+                .allSatisfy(finding -> assertThat(finding.words().remedy())
+                        .startsWith("Raise the limit")
+                        .doesNotContain("nodeSelector", "Add a suitable node"));
     }
 
     @Test

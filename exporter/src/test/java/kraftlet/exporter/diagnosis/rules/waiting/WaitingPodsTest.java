@@ -89,6 +89,26 @@ class WaitingPodsTest {
     }
 
     @Test
+    void theConditionOfAGateThatWasLiftedIsNoSchedulersAnswer() {
+        Item ungated = pod("p").status("conditions: [{type: PodScheduled, status: 'False', reason: SchedulingGated}]");
+
+        assertThat(only(node("a"), ungated).cause()).isEqualTo(Cause.SCHEDULER_SILENT);
+    }
+
+    @Test
+    void aWarningSaysWhyAGateStaysOrAnEphemeralClaimIsNotMade() {
+        String warned = warning("some-controller", "Stalled", "the ledger is locked", 30)
+                .about("Pod", "p");
+
+        for (Item pod : List.of(
+                pod("p").spec("schedulingGates: [{name: queue}]"),
+                rejected("p").spec("volumes: [{name: tmp, ephemeral: {}}]"))) {
+            assertThat(text(only(node("a"), pod.metadata("uid: p"), claim(), warned)))
+                    .contains("the ledger is locked");
+        }
+    }
+
+    @Test
     void aSchedulerThatSpeaksOnlyThroughEventsIsQuoted() {
         Finding finding = only(
                 node("a"),
