@@ -39,9 +39,15 @@ class ControllersIT {
     private final KubeApi api = plane.api();
 
     @BeforeAll
-    void addNodes() {
+    void addNodesAndAwaitTheControllers() {
         api.create(Manifests.node("worker-0"));
         api.create(Manifests.node("worker-1"));
+        JsonNode probe = api.create(workload("default", "Deployment", "replicas: 0"));
+        controllers
+                .program()
+                .await(
+                        "it reconciles",
+                        () -> api.get(KubeApi.path(probe)).path("status").has("observedGeneration"));
     }
 
     @Test

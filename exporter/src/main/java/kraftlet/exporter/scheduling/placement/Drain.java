@@ -55,7 +55,10 @@ public final class Drain {
         nodes.forEach(node -> indexes.set(node.index()));
         closed = drained.nodes().within(indexes);
         nodes.forEach(drained::cordon);
-        leaving.forEach(drained::remove);
+        // Pods that need only room matter to no filter on another node, so they may as well stay on the closed ones.
+        if (!leaving.stream().allMatch(Slots::needsOnlyRoom)) {
+            leaving.forEach(drained::remove);
+        }
         for (Pod pod : leaving) {
             movers.add(pod.ephemeralClaims().isEmpty() ? pod : withNewEphemeralClaims(pod));
         }
