@@ -35,12 +35,7 @@ public final class EventLoops implements AutoCloseable {
         if (thrown instanceof OutOfMemoryError) {
             Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), thrown);
         }
-        // fabric8 fails a request twice when its connection closes during the send. The first failure is reported.
-        if (thrown instanceof IllegalStateException && "Promise already completed".equals(thrown.getMessage())) {
-            LOG.debug("A request failed twice", thrown);
-        } else {
-            LOG.error("Internal error", thrown);
-        }
+        LOG.error("Internal error", thrown);
     }
 
     @Override

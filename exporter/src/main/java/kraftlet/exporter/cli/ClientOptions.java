@@ -5,6 +5,8 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.stream.Stream;
 import kraftlet.exporter.app.query.ExporterCredentials;
+import kraftlet.exporter.cli.input.GoDuration;
+import kraftlet.exporter.cli.input.InputFile;
 import kraftlet.exporter.model.BadInputException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import kraftlet.exporter.cli.input.ConfigFile;
+import kraftlet.exporter.cli.input.GoDuration;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

@@ -30,7 +30,7 @@ final class Explain implements Callable<Integer> {
 
     @Parameters(
             arity = "0..2",
-            paramLabel = "WHAT",
+            paramLabel = "[WHAT]",
             hideParamSyntax = true,
             description = "Only this: NAME, pod/NAME, deploy/NAME, node/NAME, NAMESPACE or NAMESPACE/NAME.")
     private List<String> words = new ArrayList<>();

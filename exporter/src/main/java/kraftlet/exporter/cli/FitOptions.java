@@ -5,10 +5,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import kraftlet.exporter.app.query.FitRequest;
+import kraftlet.exporter.cli.input.InputFile;
 import kraftlet.exporter.diagnosis.questions.FitAnswer;
 import kraftlet.exporter.diagnosis.questions.InstanceShape;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Quantity;
+import kraftlet.exporter.model.Resources;
+import kraftlet.exporter.model.Text;
 import kraftlet.exporter.source.TextFile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -58,6 +61,11 @@ final class FitOptions {
         if (manifests.isEmpty()) {
             checkQuantity("--cpu", cpu);
             checkQuantity("--memory", memory);
+            long bytes = memory.isEmpty() ? 0 : Quantity.amount(Resources.MEMORY, Quantity.parse(memory));
+            if (bytes > 0 && bytes < 1 << 20) {
+                console.warn("--memory " + memory + " is only " + Text.count(bytes, "byte")
+                        + "; megabytes are Mi, and gigabytes Gi");
+            }
             return new FitRequest.OfInstance(
                     new InstanceShape(runtime, size, cpu, memory), replicas == null ? 1 : replicas);
         }

@@ -3,6 +3,7 @@ package kraftlet.exporter.cli;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.logging.Handler;
@@ -14,8 +15,10 @@ import kraftlet.exporter.model.Text;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.SerializableString;
+import tools.jackson.core.io.CharacterEscapes;
+import tools.jackson.core.io.SerializedString;
 import tools.jackson.core.json.JsonFactory;
-import tools.jackson.core.json.JsonWriteFeature;
 
 /** Writes the log to standard error, one line an entry, so that no text from the cluster can forge another. */
 final class Logging extends Handler {
@@ -32,18 +35,27 @@ final class Logging extends Handler {
         JSON
     }
 
-    /** A class of its own, so that the other formats do not load Jackson. */
-    private static final class JsonLines {
-        // Plain ASCII cannot steer a terminal, whatever the message holds.
-        static final JsonFactory FACTORY = JsonFactory.builder()
-                .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
-                .disable(JsonWriteFeature.WRITE_HEX_UPPER_CASE)
-                .build();
+    /** Spells out what could steer a terminal. A class of its own, so that the other formats do not load Jackson. */
+    private static final class JsonLines extends CharacterEscapes {
+        static final JsonFactory FACTORY =
+                JsonFactory.builder().characterEscapes(new JsonLines()).build();
+
+        @Override
+        public int[] getEscapeCodesForAscii() {
+            int[] codes = standardAsciiEscapesForJSON();
+            Arrays.setAll(codes, c -> Character.isISOControl(c) ? ESCAPE_CUSTOM : codes[c]);
+            return codes;
+        }
+
+        @Override
+        public @Nullable SerializableString getEscapeSequence(int c) {
+            String printable = Text.printable(Character.toString(c));
+            return printable.startsWith("\\") ? new SerializedString(printable) : null;
+        }
     }
 
     // Held, because the JDK forgets the level of a logger that nothing refers to.
     private static final Logger OURS = Logger.getLogger("kraftlet");
-    private static final Logger KUBECONFIG = Logger.getLogger("io.fabric8.kubernetes.client.internal.KubeConfigUtils");
     private static final List<Logger> CONNECTIONS =
             List.of(Logger.getLogger("io.vertx.core.http"), Logger.getLogger("io.vertx.core.net"));
 
@@ -68,8 +80,6 @@ final class Logging extends Handler {
                     case WARN -> Level.WARNING;
                     case ERROR -> Level.SEVERE;
                 });
-        // It logs whatever a failed credential plugin printed, which may hold a token.
-        KUBECONFIG.setLevel(Level.OFF);
         // Vert.x reports each broken connection; the source reports the fault once.
         CONNECTIONS.forEach(logger -> logger.setLevel(threshold == Threshold.DEBUG ? Level.WARNING : Level.OFF));
     }

@@ -1,10 +1,13 @@
 package kraftlet.exporter.cli;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import kraftlet.exporter.metrics.Build;
 import kraftlet.exporter.model.BadInputException;
@@ -31,6 +34,16 @@ public final class Main {
     /** Set by the script that kubectl runs as a plugin. */
     private static final String PLUGIN = "KRAFTLET_EXPORTER_PLUGIN";
 
+    private record Subcommand(String name, Function<Console, Object> create) {}
+
+    private static final List<Subcommand> COMMANDS = List.of(
+            new Subcommand("serve", Serve::new),
+            new Subcommand("explain", Explain::new),
+            new Subcommand("fit", Fit::new),
+            new Subcommand("drain-check", DrainCheck::new),
+            new Subcommand("fleet", Fleet::new),
+            new Subcommand("completion", Completion::new));
+
     static final class Version implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
@@ -55,8 +68,12 @@ public final class Main {
     static int run(String[] args, Console console) {
         boolean plugin = !console.variable(PLUGIN).isEmpty();
         String defaultCommand = plugin ? "explain" : "serve";
-        CommandLine commands = commands(console).setCommandName(plugin ? "kubectl kraftlet" : NAME);
         List<String> words = new ArrayList<>(List.of(args));
+        // Picocli reads a command's options by reflection, which would slow every start for commands that are not run.
+        boolean needsAll = Stream.of(Completion.REQUEST, "help", "--help", "-h").anyMatch(words::contains);
+        CommandLine commands = commands(
+                        console, name -> needsAll || name.equals(defaultCommand) || words.contains(name))
+                .setCommandName(plugin ? "kubectl kraftlet" : NAME);
         if (!words.isEmpty() && words.get(0).equals(Completion.REQUEST)) {
             Completion.answer(commands, defaultCommand, words.subList(1, words.size()))
                     .forEach(console.out()::println);
@@ -79,15 +96,12 @@ public final class Main {
         return commands.execute(words.toArray(String[]::new));
     }
 
-    static CommandLine commands(Console console) {
-        return new CommandLine(new Main())
-                .addSubcommand(new Serve(console))
-                .addSubcommand(new Explain(console))
-                .addSubcommand(new Fit(console))
-                .addSubcommand(new DrainCheck(console))
-                .addSubcommand(new Fleet(console))
-                .addSubcommand(new Completion(console))
-                .setColorScheme(Help.defaultColorScheme(console.colour() ? Help.Ansi.ON : Help.Ansi.OFF))
+    static CommandLine commands(Console console, Predicate<String> wanted) {
+        CommandLine root = new CommandLine(new Main());
+        COMMANDS.stream()
+                .filter(command -> wanted.test(command.name))
+                .forEach(command -> root.addSubcommand(command.name, command.create.apply(console)));
+        return root.setColorScheme(Help.defaultColorScheme(console.colour() ? Help.Ansi.ON : Help.Ansi.OFF))
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOverwrittenOptionsAllowed(true)
@@ -129,13 +143,12 @@ public final class Main {
                 || unmatched.getUnmatched().isEmpty()) {
             return String.valueOf(e.getMessage());
         }
-        // Only serve takes no arguments and runs without being named, so there the word is most likely a misspelt
-        // command.
+        // Without a command serve runs, and it takes no arguments: such a word is most likely a misspelt command.
         CommandLine command = e.getCommandLine();
         String word = "'" + unmatched.getUnmatched().get(0) + "'";
         return command.getCommandName().equals("serve")
                 ? word + " is not a command; they are "
-                        + String.join(", ", command.getParent().getSubcommands().keySet())
+                        + COMMANDS.stream().map(Subcommand::name).collect(joining(", "))
                 : command.getCommandName() + " does not expect " + word;
     }
 

@@ -1,4 +1,4 @@
-/** The commands, their options and the configuration file. */
+/** The commands and their options. */
 @NullMarked
 package kraftlet.exporter.cli;
 

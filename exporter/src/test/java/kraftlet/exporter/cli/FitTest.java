@@ -129,6 +129,12 @@ class FitTest {
     }
 
     @Test
+    void memoryWithAMistakenUnitGetsAWarning() {
+        assertThat(ask("", "fit --cpu 1 --memory 512m").err()).contains("only 1 byte");
+        assertThat(ask("", "fit --cpu 1 --memory 512Mi").err()).isEmpty();
+    }
+
+    @Test
     void standardInputIsReadOnlyOnce() {
         Run.onDump(yaml(CLUSTER), "fit", "-f", "-").assertRefused("not both");
     }

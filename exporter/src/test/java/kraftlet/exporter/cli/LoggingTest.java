@@ -37,6 +37,17 @@ class LoggingTest {
     }
 
     @Test
+    void jsonEscapesOnlyWhatCannotBeSeen() {
+        StringWriter out = new StringWriter();
+        Logging.start(Logging.Threshold.INFO, Logging.Format.JSON, new PrintWriter(out));
+
+        LoggerFactory.getLogger(LoggingTest.class).info("é/✅😀\t" + (char) 0x7f + (char) 0x9b + (char) 0x202e);
+
+        assertThat(out.toString().strip())
+                .endsWith("\"level\":\"info\",\"msg\":\"é/✅😀\\u0009\\u007f\\u009b\\u202e\"}");
+    }
+
+    @Test
     void jsonGivesTheMessageBack() {
         assertThat(Json.parse(log(Logging.Format.JSON)).get("msg").asString()).isEqualTo(HOSTILE);
     }

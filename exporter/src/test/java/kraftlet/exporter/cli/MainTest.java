@@ -17,6 +17,7 @@ import java.util.Date;
 import java.util.List;
 import java.util.logging.LogManager;
 import java.util.stream.Stream;
+import kraftlet.exporter.cli.input.ConfigFile;
 import kraftlet.exporter.diagnosis.Cause;
 import kraftlet.exporter.metrics.Build;
 import kraftlet.exporter.model.RuntimeSpec;
@@ -259,7 +260,7 @@ class MainTest {
                             assertThat(List.of(help, page)).allMatch(text -> text.contains(option.longestName())));
         }
         String manual = page + Files.readString(Path.of("../docs/questions.md"));
-        Main.commands(Console.system())
+        Main.commands(Console.system(), name -> true)
                 .getSubcommands()
                 .values()
                 .forEach(command -> assertThat(command.getCommandSpec().options())

@@ -27,7 +27,7 @@ public final class AnswerText {
         if (fit.workloads().isEmpty()) {
             workload(page, style, Page.lead(fit.cluster()), fit);
             nodes(page, style, fit.nodes());
-            notes(page, fit.notes());
+            notes(page, notes(fit));
             return page.toString();
         }
         long fitting = fit.workloads().stream().filter(FitView::fits).count();
@@ -39,8 +39,8 @@ public final class AnswerText {
         for (FitView workload : fit.workloads()) {
             page.blank();
             workload(page, style, "", workload);
-            page.fields("Note", workload.notes());
-            if (style.all() || !workload.fits()) {
+            page.fields("Note", notes(workload));
+            if (style.all() || isNo(workload)) {
                 nodes(page, style, workload.nodes());
             }
         }
@@ -71,13 +71,30 @@ public final class AnswerText {
     private static void workload(Page page, Style style, String lead, FitView fit) {
         page.line(
                 Page.tone(fit.known(), fit.fits()),
-                lead + verdict(fit) + ": " + fit.subject() + "; " + fit.replicas() + " wanted, "
-                        + (fit.stale() ? "room when last seen for " : "room for ") + copies(fit) + ".");
+                lead + verdict(fit) + ": " + fit.subject() + "; " + fit.replicas() + " wanted, " + room(fit) + ".");
         page.field(fit.copies() == 0 ? "Cause" : "Limited by", Page.cause(fit.cause(), fit.detail()));
         page.field("Why", fit.explanation());
-        if (style.all() || !fit.fits()) {
+        if (style.all() || isNo(fit)) {
             page.field("Remedy", fit.remedy());
         }
+    }
+
+    private static String room(FitView fit) {
+        if (fit.known()) {
+            return "room for " + copies(fit);
+        }
+        return "room for " + copies(fit) + (fit.stale() ? " when last seen" : " as far as could be checked");
+    }
+
+    private static boolean isNo(FitView fit) {
+        return fit.known() && !fit.fits();
+    }
+
+    /** Those that the explanation does not already hold. */
+    private static List<String> notes(FitView fit) {
+        return fit.notes().stream()
+                .filter(note -> !fit.explanation().contains(note))
+                .toList();
     }
 
     private static void nodes(Page page, Style style, List<NodeCopies> nodes) {

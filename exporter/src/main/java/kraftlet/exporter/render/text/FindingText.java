@@ -40,7 +40,9 @@ record FindingText(Page page, Style style, Instant now) {
         boolean differ =
                 members.stream().anyMatch(member -> !member.explanation().equals(problem.explanation()));
         page.field(differ ? "Why, oldest" : "Why", problem.explanation());
-        signs(oldest == null ? null : oldest.causedBy(), problem.autoscaler(), problem.evidence(), problem.steps());
+        signs(oldest == null ? null : oldest.causedBy(), problem.autoscaler());
+        evidence(problem.evidence(), problem.explanation());
+        narrowing(problem.steps());
         page.field("Remedy", problem.remedy());
         if (oldest != null) {
             asides(oldest);
@@ -56,7 +58,9 @@ record FindingText(Page page, Style style, Instant now) {
         page.field("Location", finding.location());
         page.field("Upstream", finding.upstreamNamespace() == null ? null : "namespace " + finding.upstreamNamespace());
         page.field("Why", finding.explanation());
-        signs(finding.causedBy(), finding.autoscaler(), finding.evidence(), finding.steps());
+        signs(finding.causedBy(), finding.autoscaler());
+        evidence(finding.evidence(), finding.explanation());
+        narrowing(finding.steps());
         verdicts(finding.nodes());
         page.field("Remedy", finding.remedy());
         asides(finding);
@@ -100,8 +104,7 @@ record FindingText(Page page, Style style, Instant now) {
                 + (shown.size() < counts.size() ? " and " + (counts.size() - shown.size()) + " more" : "");
     }
 
-    private void signs(
-            @Nullable Reference culprit, @Nullable String autoscaler, List<Evidence> evidence, List<Step> steps) {
+    private void signs(@Nullable Reference culprit, @Nullable String autoscaler) {
         if (culprit != null) {
             page.field(
                     "Caused by",
@@ -119,7 +122,18 @@ record FindingText(Page page, Style style, Instant now) {
                                 default -> "";
                             });
         }
-        page.fields("Evidence", evidence.stream().map(this::evidence).toList());
+    }
+
+    private void evidence(List<Evidence> events, String explanation) {
+        page.fields(
+                "Evidence",
+                events.stream()
+                        .map(event -> source(event) + ": "
+                                + (explanation.contains(event.message()) ? "quoted above" : event.message()))
+                        .toList());
+    }
+
+    private void narrowing(List<Step> steps) {
         page.lines(
                 "Narrowing",
                 steps.stream()
@@ -131,7 +145,7 @@ record FindingText(Page page, Style style, Instant now) {
                         .toList());
     }
 
-    private String evidence(Evidence event) {
+    private String source(Evidence event) {
         List<String> facts = new ArrayList<>();
         if (event.from() != null) {
             facts.add(event.from());
@@ -142,7 +156,7 @@ record FindingText(Page page, Style style, Instant now) {
         if (event.lastSeen() != null) {
             facts.add(Text.duration(Times.secondsBetween(event.lastSeen(), now)) + " ago");
         }
-        return event.reason() + (facts.isEmpty() ? "" : " (" + String.join(", ", facts) + ")") + ": " + event.message();
+        return event.reason() + (facts.isEmpty() ? "" : " (" + String.join(", ", facts) + ")");
     }
 
     private void verdicts(List<NodeVerdict> nodes) {

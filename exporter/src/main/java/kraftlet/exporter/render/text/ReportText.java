@@ -70,9 +70,12 @@ public final class ReportText {
                     view.problems().isEmpty()
                             ? Tone.BAD
                             : FindingText.tone(view.problems().get(0).fault()),
-                    lead + stuck());
+                    lead + stuck() + (outside().isEmpty() ? "" : " " + view.outside() + " more outside the filter."));
         } else if (Boolean.FALSE.equals(view.exists())) {
             page.line(Tone.WARNING, lead + "No object matches the filter" + outside() + ".");
+        } else if (view.outside() == null && !filter.isAll()) {
+            // An exporter of version 0.1 says neither whether the name exists, nor what is stuck elsewhere.
+            page.line(Tone.WARNING, lead + "No finding matches the filter.");
         } else {
             boolean healthy = headline.level() == Headline.Level.HEALTHY;
             page.line(

@@ -1,4 +1,4 @@
-package kraftlet.exporter.cli;
+package kraftlet.exporter.cli.input;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,7 +11,7 @@ import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** Durations as Prometheus and kubectl write them: 90s, 1m30s, 1.5h. */
-final class GoDuration implements ITypeConverter<Duration> {
+public final class GoDuration implements ITypeConverter<Duration> {
     private static final Pattern PART = Pattern.compile("\\G([0-9]{1,6}(?:\\.[0-9]{1,6})?)(ms|s|m|h|d)");
     private static final Map<String, Long> MILLIS =
             Map.of("ms", 1L, "s", 1_000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L);

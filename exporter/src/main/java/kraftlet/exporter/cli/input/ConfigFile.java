@@ -1,4 +1,4 @@
-package kraftlet.exporter.cli;
+package kraftlet.exporter.cli.input;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,8 +13,9 @@ import kraftlet.exporter.model.Text;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code --config.file} says. A key that is not understood is an error: a typo must not leave a runtime unwatched. */
-record ConfigFile(List<RuntimeSpec> runtimes, List<String> platformNamespaces) {
-    static final ConfigFile DEFAULT = new ConfigFile(Diagnosis.DEFAULT.runtimes(), Diagnosis.PLATFORM_NAMESPACES);
+public record ConfigFile(List<RuntimeSpec> runtimes, List<String> platformNamespaces) {
+    public static final ConfigFile DEFAULT =
+            new ConfigFile(Diagnosis.DEFAULT.runtimes(), Diagnosis.PLATFORM_NAMESPACES);
 
     private static final String NO_RUNTIME = "runtimes must list at least one runtime";
 
@@ -22,7 +23,7 @@ record ConfigFile(List<RuntimeSpec> runtimes, List<String> platformNamespaces) {
             @Nullable List<@Nullable String> platformNamespaces,
             @Nullable List<RuntimeSection.@Nullable Entry> runtimes) {}
 
-    static ConfigFile read(Path file) {
+    public static ConfigFile read(Path file) {
         try {
             List<YamlDocument<Root>> documents = YamlDocument.readAll(InputFile.text(file), Root.class);
             Optional<YamlDocument<Root>> runtimes = withKey(documents, "runtimes");

@@ -1,4 +1,4 @@
-package kraftlet.exporter.cli;
+package kraftlet.exporter.cli.input;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,4 +1,4 @@
-package kraftlet.exporter.cli;
+package kraftlet.exporter.cli.input;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -9,10 +9,10 @@ import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.source.TextFile;
 
 /** A small file that an option names. It is read in one go, so that it may be a pipe, as in {@code <(command)}. */
-final class InputFile {
+public final class InputFile {
     private InputFile() {}
 
-    static byte[] bytes(Path file) {
+    public static byte[] bytes(Path file) {
         try {
             return Files.readAllBytes(file);
         } catch (IOException e) {
@@ -20,7 +20,7 @@ final class InputFile {
         }
     }
 
-    static String text(Path file) {
+    public static String text(Path file) {
         try (TextFile in = new TextFile(new ByteArrayInputStream(bytes(file)))) {
             StringWriter text = new StringWriter();
             in.transferTo(text);

@@ -1,4 +1,4 @@
-package kraftlet.exporter.cli;
+package kraftlet.exporter.cli.input;
 
 import static java.util.Objects.requireNonNullElse;
 
