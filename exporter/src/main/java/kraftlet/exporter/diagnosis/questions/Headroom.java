@@ -34,20 +34,29 @@ public final class Headroom {
     /** The fullest is the Ready node with the most instances. Those of a node that is down are lost, not at risk. */
     private static int atRisk(ClusterIndex index, NodeSet nodes, Predicate<Pod> isInstance) {
         NodeInfo fullest = null;
-        List<Pod> most = List.of();
+        int most = 0;
         for (NodeInfo node : nodes) {
-            if (node.node().ready() && node.pods().size() > most.size()) {
-                List<Pod> instances = node.pods().stream()
-                        .filter(pod -> pod.deletion() == null && isInstance.test(pod))
-                        .toList();
-                if (instances.size() > most.size()) {
-                    fullest = node;
-                    most = instances;
-                }
+            int instances = node.node().ready() ? countAbove(most, node.pods(), isInstance) : 0;
+            if (instances > most) {
+                fullest = node;
+                most = instances;
             }
         }
-        return fullest == null
-                ? 0
-                : Drain.of(index, List.of(fullest), most).stranded().size();
+        if (fullest == null) {
+            return 0;
+        }
+        List<Pod> leaving = fullest.pods().stream()
+                .filter(pod -> pod.deletion() == null && isInstance.test(pod))
+                .toList();
+        return Drain.of(index, List.of(fullest), leaving).stranded().size();
+    }
+
+    /** The number of instances; or no more than the bar, as soon as they cannot exceed it. */
+    private static int countAbove(int bar, List<Pod> pods, Predicate<Pod> isInstance) {
+        int atMost = pods.size();
+        for (int i = 0; i < pods.size() && atMost > bar; i++) {
+            atMost -= isInstance.test(pods.get(i)) ? 0 : 1;
+        }
+        return atMost;
     }
 }
