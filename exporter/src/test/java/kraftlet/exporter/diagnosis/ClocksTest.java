@@ -108,6 +108,17 @@ class ClocksTest {
     }
 
     @Test
+    void aReplicaThatNoEventReachedDoesNotBringTheTenantsTimeAlong() {
+        Item quiet = replica(creating("a", 3600));
+        history.at(900, quiet, replica(creating("b", 3600)), warning(uid("b", 3600), "FailedMount", NO_SECRET, 9, 910));
+        Item moved = replica(creating("b", 3600))
+                .status(conditions(condition("PodReadyToStartContainers", "True", "", 500)));
+
+        assertThat(history.findingsAt(500, quiet, moved)).isEmpty();
+        assertThat(history.findingsAt(0, quiet, moved)).containsExactly("not_starting platform 500");
+    }
+
+    @Test
     void silentPodsDoNotStayTheTenantsFaultForever() {
         Item instance = instance("p");
         history.at(1000, instance, podIn("Pending", "p", 2000, TYPO));

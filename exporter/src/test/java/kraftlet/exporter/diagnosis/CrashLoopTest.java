@@ -95,6 +95,28 @@ class CrashLoopTest {
     }
 
     @Test
+    void anInstanceThatIsCalledCrashingNeedsNoCountOfRestarts() {
+        Item instance = instance("p").status(conditions(condition("Ready", "False", "InstanceCrashing", 1800)));
+
+        assertThat(new History()
+                        .findingsAt(
+                                0,
+                                instance.metadata("creationTimestamp: " + ago(MONTH)),
+                                podIn("Running", "p", MONTH, runningFor(3) + restarts(1, 30, 28))))
+                .containsExactly("crash_looping tenant 1800");
+    }
+
+    @Test
+    void aContainerThatItsNodeNeverRestartsIsNotRunning() {
+        Item pod = podIn("Running", "p", MONTH, "state: " + exit(1, MONTH, 900))
+                .status(conditions(condition("Ready", "False", "", 900)));
+
+        assertThat(new History().findingsAt(0, pod)).containsExactly("not_starting platform 900");
+        assertThat(new History().findingsAt(0, pod.spec("restartPolicy: Never")))
+                .isEmpty();
+    }
+
+    @Test
     void theReportExpiresWhenTheRunHasLastedTenMinutes() {
         assertThat(judge(node("k"), podIn("Running", "p", 3600, runningFor(500) + restarts(9, 810, 800)))
                         .validUntil())

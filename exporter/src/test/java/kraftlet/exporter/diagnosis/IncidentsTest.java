@@ -4,13 +4,9 @@ import static kraftlet.exporter.fixtures.Dumps.NOW;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
-import kraftlet.exporter.source.DumpReader;
-import kraftlet.exporter.testkit.Json;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -18,36 +14,24 @@ import tools.jackson.databind.JsonNode;
 
 /** The expected findings are model-labelled. With {@code only}, there must be no others. */
 class IncidentsTest {
-    private static final Path INCIDENTS = Path.of("src/test/resources/incidents");
+    private static final Cases CASES = new Cases(Path.of("src/test/resources/incidents"));
 
     static List<String> incidents() throws IOException {
-        try (Stream<Path> files = Files.list(INCIDENTS)) {
-            return files.map(file -> file.getFileName().toString())
-                    .filter(name -> name.endsWith(".yaml"))
-                    .map(name -> name.replace(".yaml", ""))
-                    .sorted()
-                    .toList();
-        }
-    }
-
-    private static JsonNode expected() throws IOException {
-        return Json.yaml(Files.readString(INCIDENTS.resolve("expected.yml")));
+        return CASES.names();
     }
 
     @Test
     void everyIncidentHasItsExpectation() throws IOException {
         assertThat(incidents())
                 .isNotEmpty()
-                .containsExactlyInAnyOrderElementsOf(expected().propertyNames());
+                .containsExactlyInAnyOrderElementsOf(CASES.expected().propertyNames());
     }
 
     @ParameterizedTest
     @MethodSource("incidents")
     void givesTheExpectedFindings(String name) throws IOException {
-        JsonNode expected = expected().get(name);
-        List<Finding> findings = Diagnosis.DEFAULT
-                .report(DumpReader.read(INCIDENTS.resolve(name + ".yaml")).snapshot(NOW), NOW)
-                .findings();
+        JsonNode expected = CASES.expected().get(name);
+        List<Finding> findings = CASES.judge(name).findings();
 
         for (JsonNode wanted : expected.get("findings")) {
             assertThat(findings).as(name).anySatisfy(finding -> assertMatches(finding, wanted));

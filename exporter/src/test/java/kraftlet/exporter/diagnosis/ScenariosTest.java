@@ -7,14 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import kraftlet.exporter.fixtures.Dumps;
-import kraftlet.exporter.source.DumpReader;
 import kraftlet.exporter.testkit.Json;
 import kraftlet.exporter.web.ReportJson;
 import org.junit.jupiter.api.Test;
@@ -24,33 +21,24 @@ import tools.jackson.databind.JsonNode;
 
 /** The expected causes are model-labelled; the pods' conditions are a real kube-scheduler's. */
 class ScenariosTest {
-    static List<String> scenarios() throws IOException {
-        try (Stream<Path> files = Files.list(SCENARIOS)) {
-            return files.map(file -> file.getFileName().toString())
-                    .filter(name -> name.endsWith(".yaml"))
-                    .map(name -> name.replace(".yaml", ""))
-                    .sorted()
-                    .toList();
-        }
-    }
+    private static final Cases CASES = new Cases(SCENARIOS);
 
-    private static JsonNode expected() throws IOException {
-        return Json.yaml(Files.readString(SCENARIOS.resolve("expected.yml")));
+    static List<String> scenarios() throws IOException {
+        return CASES.names();
     }
 
     @Test
     void everyScenarioHasItsExpectation() throws IOException {
         assertThat(scenarios())
                 .isNotEmpty()
-                .containsExactlyInAnyOrderElementsOf(expected().propertyNames());
+                .containsExactlyInAnyOrderElementsOf(CASES.expected().propertyNames());
     }
 
     @ParameterizedTest
     @MethodSource("scenarios")
     void givesExactlyTheExpectedFindings(String name) throws IOException {
-        JsonNode expected = expected().get(name);
-        Report report = Diagnosis.DEFAULT.report(
-                DumpReader.read(SCENARIOS.resolve(name + ".yaml")).snapshot(NOW), NOW);
+        JsonNode expected = CASES.expected().get(name);
+        Report report = CASES.judge(name);
         JsonNode actual = Json.parse(new String(ReportJson.report(report, Selection.of(report, any -> true)), UTF_8));
 
         assertThat(actual.at("/runtimes/0/nodes")).isEqualTo(expected.get("nodes"));

@@ -79,6 +79,17 @@ class StartsTest {
     }
 
     @Test
+    void aStuckPodThatIsMadeAgainWithoutAnInstanceIsOneLateStart() {
+        at(1000);
+        for (int born = 900; born > 0; born -= 125) {
+            at(born - 70, creating("p", born).labels(MANAGED));
+            at(born - 120);
+        }
+
+        assertThat(at(-600).results()).isEqualTo(Map.of(Starts.Result.LATE, 1L));
+    }
+
+    @Test
     void aRestartCountsOnlyWhatFallsAfterIt() {
         Item[] before = {
             made(2000), born(instance("up"), "up", 1010), up("up", 1005), born(instance("young"), "young", 1100)

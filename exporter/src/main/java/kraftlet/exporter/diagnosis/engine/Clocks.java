@@ -1,7 +1,5 @@
 package kraftlet.exporter.diagnosis.engine;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -14,6 +12,7 @@ import java.util.Objects;
 import java.util.Set;
 import kraftlet.exporter.diagnosis.Cause;
 import kraftlet.exporter.diagnosis.Fault;
+import kraftlet.exporter.diagnosis.Finding;
 import kraftlet.exporter.diagnosis.InstanceState;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Verdict;
@@ -73,23 +72,26 @@ final class Clocks {
     /** Tells the rules what was known of the pods that are as they were. */
     void remind() {
         Map<Key, Track> ofPods = new HashMap<>();
+        Set<String> nodes = new HashSet<>();
         before.tracks.forEach((id, track) -> {
             if (!id.part().isEmpty() || track.pod() == null) {
                 context.recall(track.cited());
             } else if (!track.cited().isEmpty() || track.cause() == Cause.CRASH_LOOPING) {
                 ofPods.put(id.key(), track);
+                nodes.add(track.pod().node());
             }
         });
         for (Pod pod : ofPods.isEmpty()
                 ? List.<Pod>of()
                 : context.snapshot().inventory().pods()) {
-            Track track = ofPods.get(pod.key());
+            // Node names are shared strings, so this spares most pods the hashing of their keys.
+            Track track = nodes.contains(pod.nodeName()) ? ofPods.get(pod.key()) : null;
             if (track != null && track.isAbout(pod)) {
                 if (Objects.equals(track.pod(), Track.PodState.of(pod))) {
                     context.recall(track.cited());
                 }
                 if (track.cause() == Cause.CRASH_LOOPING && track.shown() != null) {
-                    context.recallLoop(pod.key(), track.shown().words().detail());
+                    context.recallLoop(pod, track.shown().words().detail());
                 }
             }
         }
@@ -99,15 +101,34 @@ final class Clocks {
         Replacements replacements = new Replacements(before, suspects, context);
         vacancies = replacements.vacancies();
         List<Timed> timed = new ArrayList<>();
+        Map<Finding.Reference, Instant> turned = new HashMap<>();
         for (Suspect suspect : suspects) {
             Track earlier = replacements.earlier(suspect);
             if (earlier != null && stands(earlier, suspect)) {
-                timed.add(new Timed(suspect, doubt(earlier)));
+                timed.add(new Timed(suspect, earlier.doubting(context.now())));
             } else if (suspect.verdict() != null) {
-                timed.add(new Timed(suspect, track(suspect, suspect.verdict(), earlier)));
+                Track track = track(suspect, suspect.verdict(), earlier);
+                timed.add(new Timed(suspect, track));
+                if (earlier != null && !track.floor().equals(earlier.floor())) {
+                    turned.put(suspect.workload(), track.floor());
+                }
             }
         }
+        timed.replaceAll(one -> turned.containsKey(one.suspect.workload())
+                ? afterSibling(one, turned.get(one.suspect.workload()))
+                : one);
         return timed;
+    }
+
+    /** A replica that no Event reached was shown under its sibling's fault, so its clock starts again with the sibling's. */
+    private Timed afterSibling(Timed timed, Instant floor) {
+        Track track = timed.track;
+        if (track.cause() != Cause.NOT_STARTING
+                || track.fault() != Fault.PLATFORM
+                || !track.since().isBefore(floor)) {
+            return timed;
+        }
+        return new Timed(timed.suspect, track.restarted(floor, context.isPastGrace(floor, List.of())));
     }
 
     /** Whether the earlier verdict is still the best there is, because the present pod has had no time to fail. */
@@ -139,21 +160,6 @@ final class Clocks {
                 && !(earlier.fault() == Fault.TENANT
                         && earlier.doubted() != null
                         && context.hasSeen(earlier.doubted().plus(LONGEST_DOUBT), List.of()));
-    }
-
-    private Track doubt(Track track) {
-        return new Track(
-                track.workload(),
-                track.uid(),
-                track.pod(),
-                track.cause(),
-                track.fault(),
-                track.shown(),
-                track.since(),
-                track.inherited(),
-                track.floor(),
-                requireNonNullElse(track.doubted(), context.now()),
-                track.cited());
     }
 
     private Track track(Suspect suspect, Verdict verdict, @Nullable Track earlier) {

@@ -14,6 +14,7 @@ import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.NodeAffinity;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.PodController;
 import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.RuntimeSpec;
@@ -43,6 +44,10 @@ final class InstanceIndex {
         }
     }
 
+    /** Their pods may share an Instance's name only by chance. */
+    private static final Set<String> WORKLOAD_KINDS =
+            PodController.RESOURCES.stream().map(Resource::kind).collect(Collectors.toSet());
+
     private final List<RuntimeSpec> runtimes;
     private final IdentityHashMap<NodeAffinity, Optional<RuntimeSpec>> required = new IdentityHashMap<>();
     private final List<Entry> instances = new ArrayList<>();
@@ -54,8 +59,11 @@ final class InstanceIndex {
         Map<Key, Instance> objects = new HashMap<>();
         inventory.instances().forEach(instance -> objects.put(instance.key(), instance));
         for (Pod pod : inventory.pods()) {
-            Instance object = pod.isDaemon() || objects.isEmpty() ? null : objects.remove(pod.key());
             RuntimeSpec runtime = pod.isDaemon() ? null : runtimeOf(pod);
+            boolean isReplica = runtime == null
+                    && pod.controller() != null
+                    && WORKLOAD_KINDS.contains(pod.controller().kind());
+            Instance object = isReplica || objects.isEmpty() ? null : objects.remove(pod.key());
             if (!add(pod.key(), runtime == null ? runtimeOf(object) : runtime, pod, object)) {
                 workloadPods.add(pod);
             }

@@ -60,6 +60,7 @@ final class StartTracker {
      *
      * @param from its creation, or the end of its owner's fault
      * @param held whether its owner's fault holds it
+     * @param mayReturn whether it is a stuck pod with no Instance object, whose deletion may be a retry
      * @param gone since when it has not been there
      */
     record Start(
@@ -68,6 +69,7 @@ final class StartTracker {
             Instant from,
             Stage stage,
             boolean held,
+            boolean mayReturn,
             @Nullable Instant gone) {}
 
     private final State before;
@@ -131,7 +133,7 @@ final class StartTracker {
         if (!isWanted(entry, track) && !hasRun(entry)) {
             stage = Stage.OVER;
         }
-        follow(entry, new Start(entry.runtime().name(), entry.uid(), from, stage, false, null), track);
+        follow(entry, new Start(entry.runtime().name(), entry.uid(), from, stage, false, false, null), track);
     }
 
     /** Ready turns False within moments of an Instance's creation or admission. A much later turn ended a run. */
@@ -147,6 +149,7 @@ final class StartTracker {
         Instant from = start.from;
         boolean ran = hasRun(entry);
         boolean held = !ran && track != null && track.fault() == Fault.TENANT;
+        boolean mayReturn = entry.object() == null && (start.mayReturn || (track != null && track.shown() != null));
         if (stage != Stage.OVER) {
             Instant end = ran ? firstRun(requireNonNull(entry.pod())) : context.now();
             Instant freed = start.held && !held ? Times.earlier(end, endOfFault(entry, track)) : null;
@@ -163,7 +166,7 @@ final class StartTracker {
                         ? count(start, held ? Starts.Result.TENANT : Starts.Result.LATE)
                         : Stage.COUNTED;
             }
-            if (ran || !isWanted(entry, track)) {
+            if (ran || !(mayReturn || isWanted(entry, track))) {
                 if (stage == Stage.OPEN) {
                     count(start, ran ? Starts.Result.ON_TIME : Starts.Result.CANCELLED);
                 }
@@ -176,7 +179,7 @@ final class StartTracker {
         }
         // One that is over is kept while it could be taken for new.
         if (stage != Stage.OVER || created(entry).isAfter(horizon)) {
-            starts.put(entry.key(), new Start(start.runtime, entry.uid(), from, stage, held, null));
+            starts.put(entry.key(), new Start(start.runtime, entry.uid(), from, stage, held, mayReturn, null));
         }
     }
 
@@ -188,13 +191,16 @@ final class StartTracker {
         return track == null || track.floor().equals(Instant.MIN) ? context.now() : track.floor();
     }
 
-    /** Without an Instance object, a pod that is being made again looks deleted, so a start whose result is in is kept a while. */
+    /** Without an Instance object, a pod that is being made again looks deleted, so its start is kept a while. */
     private void miss(Key key, Start start) {
         Instant gone = requireNonNullElse(start.gone, context.now());
-        if (start.stage == Stage.OPEN) {
+        boolean awaited = start.mayReturn && !starts.containsKey(key) && !context.isPastGrace(gone, List.of());
+        if (start.stage == Stage.OPEN && !awaited) {
             count(start, Starts.Result.CANCELLED);
-        } else if (gone.isAfter(horizon)) {
-            starts.putIfAbsent(key, new Start(start.runtime, start.uid, start.from, start.stage, start.held, gone));
+        } else if (awaited || gone.isAfter(horizon)) {
+            starts.putIfAbsent(
+                    key,
+                    new Start(start.runtime, start.uid, start.from, start.stage, start.held, start.mayReturn, gone));
         }
     }
 
@@ -203,7 +209,7 @@ final class StartTracker {
         return Stage.COUNTED;
     }
 
-    private Instant created(InstanceIndex.Entry entry) {
+    private static Instant created(InstanceIndex.Entry entry) {
         Instant created = entry.object() != null
                 ? entry.object().created()
                 : requireNonNull(entry.pod()).created();

@@ -1,5 +1,7 @@
 package kraftlet.exporter.diagnosis.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -56,6 +58,25 @@ record Track(
             return pod == null && other == null;
         }
         return pod.uid.equals(other.uid()) && Objects.equals(pod.created, other.created());
+    }
+
+    Track doubting(Instant now) {
+        return new Track(
+                workload,
+                uid,
+                pod,
+                cause,
+                fault,
+                shown,
+                since,
+                inherited,
+                floor,
+                requireNonNullElse(doubted, now),
+                cited);
+    }
+
+    Track restarted(Instant start, boolean shows) {
+        return new Track(workload, uid, pod, cause, fault, shows ? shown : null, start, false, start, doubted, cited);
     }
 
     Track showing(Verdict verdict) {

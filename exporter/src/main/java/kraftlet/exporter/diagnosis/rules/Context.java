@@ -7,12 +7,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.model.Event;
-import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Snapshot;
@@ -31,7 +32,7 @@ public final class Context {
     private final Instant now;
     private final Set<String> sizedByLimits;
     private final Map<String, List<Event>> events = new HashMap<>();
-    private final Map<Key, String> loops = new HashMap<>();
+    private final IdentityHashMap<Pod, String> loops = new IdentityHashMap<>();
     private Instant validUntil = Instant.MAX;
 
     /** Takes the names of the runtimes that are sized by limits. */
@@ -88,11 +89,11 @@ public final class Context {
     }
 
     /** Says that this container of the pod was in a crash loop at the last diagnosis. */
-    public void recallLoop(Key pod, String container) {
+    public void recallLoop(Pod pod, String container) {
         loops.put(pod, container);
     }
 
-    public boolean wasLooping(Key pod, String container) {
+    public boolean wasLooping(Pod pod, String container) {
         return !loops.isEmpty() && container.equals(loops.get(pod));
     }
 

@@ -16,7 +16,9 @@ import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.ContainerStatus;
+import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Text;
@@ -51,20 +53,21 @@ record CrashLooping(Context context) implements Rule<Candidate.OfPod> {
         if (container.role() == ContainerStatus.Role.INIT) {
             return false;
         }
-        boolean wasLooping = context.wasLooping(pod.key(), container.name());
+        boolean isKnown =
+                context.wasLooping(pod, container.name()) || isCalledCrashing(container, candidate.instance());
         if (Containers.waitingReason(container).equals(Containers.BACK_OFF)) {
             // A Job's first retries are what its backoffLimit is for.
             return !pod.workload().kind().equals("Job") || container.restarts() >= FEW;
         }
         ContainerStatus.Terminated exit = container.latestExit();
         ContainerStatus.Running running = container.running();
-        if (wasLooping && running != null && running.since() != null) {
+        if (isKnown && running != null && running.since() != null) {
             return !Containers.runsSoundly(container, context);
         }
         if (exit == null
                 || !Containers.isShort(exit)
                 || mayBeIdle(exit, pod, context)
-                || !(wasLooping || hasExitedOften(container, candidate, context.now()))) {
+                || !(isKnown || hasExitedOften(container, candidate, context.now()))) {
             return false;
         }
         if (running != null) {
@@ -75,6 +78,16 @@ record CrashLooping(Context context) implements Rule<Candidate.OfPod> {
                 && isRestarted(container, exit, pod)
                 && (exit.finished() == null
                         || !context.hasSeen(exit.finished().plus(Containers.SOUND_RUN), List.of(Resource.PODS)));
+    }
+
+    /** A kraftlet may not count restarts, and the Instance's controller sees more of them. */
+    private static boolean isCalledCrashing(ContainerStatus container, @Nullable Instance instance) {
+        Condition ready = instance == null ? null : instance.condition("Ready");
+        ContainerStatus.Terminated exit = container.latestExit();
+        return ready != null
+                && ready.isFalse()
+                && ready.reason().equals("InstanceCrashing")
+                && (exit == null ? container.restarts() > 0 : Containers.isShort(exit));
     }
 
     /** A virtual kubelet may stop an idle instance and start it again at every request. */

@@ -1,5 +1,9 @@
 package kraftlet.exporter.diagnosis.rules.stranded;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -12,11 +16,15 @@ import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.ContainerStatus;
+import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.PodSpec;
+import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.Times;
 import kraftlet.exporter.scheduling.NodeInfo;
 import org.jspecify.annotations.Nullable;
 
-/** The pod has a node and is Pending for any other reason, or a container of a Running pod waits on an error. */
+/** The pod has a node and is Pending for any other reason, or a container of a Running pod waits on an error or is not restarted. */
 record NotStarting(Context context) implements Rule<Candidate.OfPod> {
     @Override
     public Optional<Verdict> apply(Candidate.OfPod candidate) {
@@ -30,12 +38,32 @@ record NotStarting(Context context) implements Rule<Candidate.OfPod> {
                     .since(container == null ? candidate.since() : Containers.failingSince(candidate, container)));
         }
         Condition sandbox = pod.status().condition(PodEvents.SANDBOX_CONDITION);
-        boolean lostSandbox = sandbox != null && sandbox.isFalse();
+        Instant lostSandbox =
+                sandbox != null && sandbox.isFalse() ? requireNonNullElse(sandbox.changed(), Instant.MIN) : null;
         return Containers.first(
                         pod,
                         container -> !Containers.waitingReason(container).equals(Containers.BACK_OFF)
-                                && (Containers.waitsOnError(container) || (lostSandbox && container.waiting() != null)))
-                .map(container -> verdict(candidate, container).since(Containers.failingSince(candidate, container)));
+                                && (Containers.waitsOnError(container)
+                                        || (lostSandbox != null && container.waiting() != null)
+                                        || isLeftDead(container, candidate)))
+                .map(container -> verdict(candidate, container)
+                        .since(Times.later(
+                                Containers.failingSince(candidate, container),
+                                requireNonNullElse(lostSandbox, Instant.MIN))));
+    }
+
+    /** Whether it failed longer ago than any back-off lasts, and its node has not restarted it as it should. */
+    private boolean isLeftDead(ContainerStatus container, Candidate.OfPod candidate) {
+        ContainerStatus.Terminated exit = container.terminated();
+        Instance instance = candidate.instance();
+        return exit != null
+                && exit.exitCode() != 0
+                && exit.finished() != null
+                && container.role() == ContainerStatus.Role.MAIN
+                && candidate.pod().spec().restartPolicy() != PodSpec.RestartPolicy.NEVER
+                && Containers.downSince(candidate) != null
+                && (instance == null || !instance.ready())
+                && context.hasSeen(exit.finished().plus(Containers.SOUND_RUN), List.of(Resource.PODS));
     }
 
     /** The container that says most: one that waits on more than its turn, else one that has ended or holds up the rest. */

@@ -78,7 +78,7 @@ public final class StrandedRules {
             if (container.restarts() > 0
                     || container.running() == null
                     || container.lastExit() != null
-                    || context.wasLooping(pod.key(), container.name())) {
+                    || context.wasLooping(pod, container.name())) {
                 return true;
             }
         }

@@ -1,0 +1,34 @@
+package kraftlet.exporter.diagnosis;
+
+import static kraftlet.exporter.fixtures.Dumps.NOW;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import kraftlet.exporter.source.DumpReader;
+import kraftlet.exporter.testkit.Json;
+import tools.jackson.databind.JsonNode;
+
+/** A folder of dumps, with what each should give in its expected.yml. */
+record Cases(Path folder) {
+    List<String> names() throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.map(file -> file.getFileName().toString())
+                    .filter(name -> name.endsWith(".yaml"))
+                    .map(name -> name.replace(".yaml", ""))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    JsonNode expected() throws IOException {
+        return Json.yaml(Files.readString(folder.resolve("expected.yml")));
+    }
+
+    Report judge(String name) {
+        return Diagnosis.DEFAULT.report(
+                DumpReader.read(folder.resolve(name + ".yaml")).snapshot(NOW), NOW);
+    }
+}
