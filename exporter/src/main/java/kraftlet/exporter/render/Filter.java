@@ -54,11 +54,6 @@ public record Filter(Scope scope, String words) {
                 .collect(joining("&"));
     }
 
-    /** The findings that match, in their order. */
-    public List<Finding> select(List<Finding> findings) {
-        return findings.stream().filter(scope.and(Search.of(words, findings))).toList();
-    }
-
     /** The words that are no finding's whole name or value, and so match parts of them. */
     public List<String> partialWords(List<Finding> findings) {
         return Search.of(words, findings).partial();

@@ -1,5 +1,6 @@
 package kraftlet.exporter.render;
 
+import static java.util.stream.Collectors.toSet;
 import static kraftlet.exporter.diagnosis.Scope.Field.KIND;
 import static kraftlet.exporter.diagnosis.Scope.Field.NAME;
 import static kraftlet.exporter.diagnosis.Scope.Field.NAMESPACE;
@@ -8,12 +9,14 @@ import static kraftlet.exporter.diagnosis.Scope.Field.POD;
 import static kraftlet.exporter.diagnosis.Scope.Field.PROJECT;
 
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.Scope;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.Pod;
 
-/** Tells a healthy object from a misspelt name, neither of which has a finding. */
+/** Looks up the objects that a filter names. A healthy one has no finding, and nor has a misspelt name. */
 final class Named {
     private Named() {}
 
@@ -28,24 +31,41 @@ final class Named {
         }
         String node = filters.get(NODE);
         String pod = filters.get(POD);
-        String kind = filters.get(KIND);
-        String namespace = scope.namespace();
+        Scope place = new Scope(scope.project(), scope.namespace(), "");
         return (node == null
                         || inventory.nodes().stream().anyMatch(one -> one.name().equals(node)))
-                && (pod == null || inventory.pods().stream().anyMatch(one -> is(one.key(), namespace, pod)))
-                && (kind == null
-                        || scope.name().isEmpty()
-                        || ofKind(kind, inventory).anyMatch(key -> is(key, namespace, scope.name())))
-                && ((scope.project() + namespace + scope.name()).isEmpty() || scope.existsIn(inventory));
+                && (pod == null || inventory.pods().stream().anyMatch(one -> is(one.key(), scope.namespace(), pod)))
+                && (scope.name().isEmpty() || hasObject(scope, inventory))
+                && (place.equals(Scope.ALL) || place.existsIn(inventory));
     }
 
-    private static Stream<Key> ofKind(String kind, Inventory inventory) {
-        if (kind.equalsIgnoreCase("Instance")) {
-            return inventory.instances().stream().map(instance -> instance.key());
-        }
+    /** The pods of the named controller. Those that are instances have findings under their own names, not the controller's. */
+    static Set<Key> podsOf(Scope scope, Inventory inventory) {
         return inventory.pods().stream()
-                .filter(pod -> pod.workload().kind().equalsIgnoreCase(kind))
-                .map(pod -> new Key(pod.namespace(), pod.workload().name()));
+                .filter(pod -> names(
+                                scope,
+                                pod.workload().kind(),
+                                new Key(pod.namespace(), pod.workload().name()))
+                        || (pod.owner() != null
+                                && names(
+                                        scope,
+                                        pod.owner().kind(),
+                                        new Key(pod.namespace(), pod.owner().name()))))
+                .map(Pod::key)
+                .collect(toSet());
+    }
+
+    private static boolean hasObject(Scope scope, Inventory inventory) {
+        return inventory.instances().stream().anyMatch(instance -> names(scope, "Instance", instance.key()))
+                || inventory.controllers().stream()
+                        .anyMatch(controller -> names(scope, controller.kind(), controller.key()))
+                || inventory.pods().stream().anyMatch(pod -> names(scope, "Pod", pod.key()))
+                || !podsOf(scope, inventory).isEmpty();
+    }
+
+    private static boolean names(Scope scope, String kind, Key key) {
+        return is(key, scope.namespace(), scope.name())
+                && scope.exact().getOrDefault(KIND, kind).equalsIgnoreCase(kind);
     }
 
     private static boolean is(Key key, String namespace, String name) {

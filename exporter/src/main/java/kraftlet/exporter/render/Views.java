@@ -3,7 +3,8 @@ package kraftlet.exporter.render;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import kraftlet.exporter.diagnosis.Diagnosis;
+import java.util.Set;
+import java.util.function.Predicate;
 import kraftlet.exporter.diagnosis.Finding;
 import kraftlet.exporter.diagnosis.Problem;
 import kraftlet.exporter.diagnosis.ProblemCap;
@@ -13,6 +14,7 @@ import kraftlet.exporter.diagnosis.Selection;
 import kraftlet.exporter.diagnosis.questions.InstanceShape;
 import kraftlet.exporter.diagnosis.questions.Questions;
 import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Manifest;
 import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
@@ -24,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Makes the views of one report. Making this is free; the work is in its methods.
  *
- * @param questions over the objects that the report was made from; without them a view has no {@code read}, {@code exists} or verdicts per node, and no question is answered
+ * @param questions over the objects that the report was made from; without them a view has no {@code read},
+ *     {@code exists} or verdicts per node, and no question is answered
  */
 public record Views(
         Provenance provenance, Report report, @Nullable Questions questions) {
@@ -36,12 +39,7 @@ public record Views(
 
     /** Of a report alone. */
     public Views(Report report) {
-        this(Provenance.UNNAMED, report, (Questions) null);
-    }
-
-    /** For the built-in runtime. */
-    public Views(Provenance provenance, Report report, Snapshot snapshot) {
-        this(provenance, report, new Questions(Diagnosis.DEFAULT.runtimes(), snapshot));
+        this(Provenance.UNNAMED, report, null);
     }
 
     /** Every finding that matches. */
@@ -51,7 +49,7 @@ public record Views(
 
     /** Of the findings that match, at most {@code cap} per subject, shared out fairly; of those, the oldest {@code limit}. */
     public ReportView of(Filter filter, int cap, int limit) {
-        List<Finding> matching = filter.select(report.findings());
+        List<Finding> matching = select(filter);
         return of(filter, new Selection(matching, 0).sharedOut(cap).first(limit), problems(matching), cap);
     }
 
@@ -124,6 +122,22 @@ public record Views(
             throw new BadInputException("this server has only a report, and answers no questions");
         }
         return questions;
+    }
+
+    /** The findings that match, oldest first. A controller's name finds those of its pods too. */
+    public List<Finding> select(Filter filter) {
+        Scope scope = filter.scope();
+        Predicate<Finding> inScope = scope;
+        if (questions != null && !scope.name().isEmpty()) {
+            Set<Key> pods = Named.podsOf(scope, questions.snapshot().inventory());
+            inScope = scope.or(scope.without(Scope.Field.NAME)
+                    .without(Scope.Field.KIND)
+                    .and(finding -> finding.pods().stream()
+                            .anyMatch(pod -> pods.contains(new Key(finding.key().namespace(), pod)))));
+        }
+        return report.findings().stream()
+                .filter(inScope.and(Search.of(filter.words(), report.findings())))
+                .toList();
     }
 
     /** The problems of some of the report's findings. */

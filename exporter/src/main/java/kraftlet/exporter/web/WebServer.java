@@ -35,12 +35,9 @@ public final class WebServer extends VerticleBase {
     private final Connections connections = new Connections();
     private volatile int port;
 
+    /** A server of reports alone, which refuses questions. */
     public WebServer(InetSocketAddress address, WebSecurity security, Catalogue catalogue, Supplier<Report> reports) {
-        this(() -> new Views(reports.get()), address, security, catalogue);
-    }
-
-    public WebServer(Supplier<Views> views, InetSocketAddress address, WebSecurity security, Catalogue catalogue) {
-        this(views, address, security, catalogue, body -> {
+        this(() -> new Views(reports.get()), address, security, catalogue, body -> {
             throw new BadInputException("this server reads no manifests");
         });
     }

@@ -30,6 +30,7 @@ class ViewsTest {
                     .spec("unschedulable: true"),
             running("fine", "small").ownedBy("StatefulSet", "cache"),
             rejected("db-0").ownedBy("StatefulSet", "db").requests("cpu: 8"),
+            object("Deployment", "idle").spec("replicas: 0"),
             bound("slow", "small"));
 
     private static Views views(Snapshot snapshot, Provenance.Origin origin) {
@@ -96,6 +97,7 @@ class ViewsTest {
     @CsvSource({
         "POD=fine, true",
         "POD=cache, false",
+        "NAME=idle&KIND=Deployment, true",
         "NAME=cache&KIND=statefulset, true",
         "NAME=cache&KIND=Deployment, false",
         "NAME=fine&NAMESPACE=other, false",
@@ -110,6 +112,21 @@ class ViewsTest {
         assertThat(view.findings()).isEmpty();
         assertThat(view.outside()).isEqualTo(2);
         assertThat(view.exists()).isEqualTo(exists);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"NAME=vm", "NAME=vm&KIND=deployment&NAMESPACE=apps", "NAME=vm-5d9c7&KIND=ReplicaSet"})
+    void aControllersNameFindsItsPodsThatAreInstances(String query) {
+        Snapshot cluster = snapshot(
+                node("a"),
+                rejected("vm-5d9c7-x")
+                        .labels(MANAGED + ", pod-template-hash: 5d9c7")
+                        .ownedBy("ReplicaSet", "vm-5d9c7"),
+                rejected("other").labels(MANAGED));
+
+        assertThat(view(cluster, query).findings())
+                .extracting(FindingView::name)
+                .containsExactly("vm-5d9c7-x");
     }
 
     @Test

@@ -34,7 +34,7 @@ record ProblemList(
 
     static ProblemList of(Views views, Filter filter, int page) {
         List<Finding> all = views.report().findings();
-        List<Finding> matching = filter.select(all);
+        List<Finding> matching = views.select(filter);
         List<Problem> problems = views.problems(matching);
         List<ProblemCard> cards;
         Pager pager = null;
