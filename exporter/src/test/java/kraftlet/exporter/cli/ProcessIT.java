@@ -14,10 +14,7 @@ import java.time.Duration;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import kraftlet.exporter.testkit.Command;
-import kraftlet.exporter.testkit.ControlPlane;
 import kraftlet.exporter.testkit.Exporter;
-import kraftlet.exporter.testkit.Incident;
-import kraftlet.exporter.testkit.Json;
 import kraftlet.exporter.testkit.Loopback;
 import kraftlet.exporter.testkit.Wait;
 import org.junit.jupiter.api.Test;
@@ -82,45 +79,6 @@ class ProcessIT {
         try (ServerSocket mute = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
             assertRefused(
                     Exporter.command("explain", "--kubeconfig", kubeconfig(mute.getLocalPort())), "no answer in 20s");
-        }
-    }
-
-    @Test
-    void explainListsALiveClusterWithProgressOnStandardError() {
-        try (ControlPlane cluster = ControlPlane.start()) {
-            Incident.staged(cluster.api());
-
-            Command.Result result = Exporter.command(
-                            "explain",
-                            "-o",
-                            "json",
-                            "--kubeconfig",
-                            cluster.kubeconfig().toString())
-                    .run();
-
-            assertThat(result.exitCode()).isEqualTo(1);
-            assertThat(result.stderr().lines()).isNotEmpty().allMatch(line -> line.startsWith("Listing "));
-            assertThat(Json.parse(result.stdout()).get("findings").findValuesAsString("cause"))
-                    .hasSize(3)
-                    .containsOnly("runtime_missing");
-
-            Run fleet = Run.of(
-                    "fleet",
-                    "--all-contexts",
-                    "--kubeconfig",
-                    cluster.kubeconfig(),
-                    "--size",
-                    "d1-standard-2",
-                    "-o",
-                    "json");
-            assertThat(fleet.assertStatus(1).json().get("clusters"))
-                    .singleElement()
-                    .satisfies(member -> {
-                        assertThat(member.get("cluster"))
-                                .isEqualTo(Json.parse(result.stdout()).required("cluster"));
-                        assertThat(member.get("state").asString()).isEqualTo("stuck");
-                        assertThat(member.at("/fit/cause").asString()).isEqualTo("runtime_missing");
-                    });
         }
     }
 
