@@ -9,55 +9,122 @@ import kraftlet.exporter.model.Labelled;
 public enum Cause implements Labelled {
     QUOTA_EXCEEDED(
             UNSCHEDULABLE,
+            "the project's quota is used up",
             "Your instance cannot start because your project's quota is used up; free some or ask for more."),
     MISSING_REFERENCE(
             UNSCHEDULABLE,
+            "referenced data is not available",
             "Your instance cannot start because data that it refers to is missing, not shared with it or too large."),
     RUNTIME_MISSING(
             UNSCHEDULABLE,
+            "the cluster has no node of the runtime",
             "Your instance was placed in a location that cannot run its runtime, which is the platform's fault and not yours."),
-    SCHEDULING_GATED(UNSCHEDULABLE, "Your instance is waiting for the platform to finish preparing it."),
-    NO_POD(UNSCHEDULABLE, "Your instance was accepted, but the platform has not started it."),
-    SCHEDULER_SILENT(UNSCHEDULABLE, "Your instance is waiting for the platform to choose a machine for it."),
-    NO_MATCHING_NODE(UNSCHEDULABLE, "Your instance needs a kind of machine that this location does not have."),
+    SCHEDULING_GATED(
+            UNSCHEDULABLE,
+            "a scheduling gate has not been lifted",
+            "Your instance is waiting for the platform to finish preparing it."),
+    NO_POD(UNSCHEDULABLE, "there is no live pod", "Your instance was accepted, but the platform has not started it."),
+    SCHEDULER_SILENT(
+            UNSCHEDULABLE,
+            "the scheduler has not answered",
+            "Your instance is waiting for the platform to choose a machine for it."),
+    NO_MATCHING_NODE(
+            UNSCHEDULABLE,
+            "no node matches",
+            "Your instance needs a kind of machine that this location does not have."),
     EXCEEDS_NODE_SIZE(
-            UNSCHEDULABLE, "Your instance needs more resources than any machine in this location offers at present."),
-    VOLUME(UNSCHEDULABLE, "Your instance is waiting for its storage."),
+            UNSCHEDULABLE,
+            "no node is large enough",
+            "Your instance needs more resources than any machine in this location offers at present."),
+    VOLUME(UNSCHEDULABLE, "a volume is not available", "Your instance is waiting for its storage."),
     POD_AFFINITY(
             UNSCHEDULABLE,
+            "no node satisfies the pod affinity",
             "Your instance must run near another workload, and no machine in this location allows that."),
-    UNTOLERATED_TAINT(UNSCHEDULABLE, "The machines that could run your instance are not accepting it at present."),
-    NODES_NOT_READY(UNSCHEDULABLE, "The machines that could run your instance are out of service."),
-    NODES_CORDONED(UNSCHEDULABLE, "The machines that could run your instance are closed to new work at present."),
-    INSUFFICIENT_CAPACITY(UNSCHEDULABLE, "This location has no free capacity for your instance at present."),
-    HOST_PORT_CONFLICT(UNSCHEDULABLE, "A network port that your instance needs is not free on any suitable machine."),
+    UNTOLERATED_TAINT(
+            UNSCHEDULABLE,
+            "the suitable nodes are tainted",
+            "The machines that could run your instance are not accepting it at present."),
+    NODES_NOT_READY(
+            UNSCHEDULABLE,
+            "the suitable nodes are not ready",
+            "The machines that could run your instance are out of service."),
+    NODES_CORDONED(
+            UNSCHEDULABLE,
+            "the suitable nodes are cordoned",
+            "The machines that could run your instance are closed to new work at present."),
+    INSUFFICIENT_CAPACITY(
+            UNSCHEDULABLE,
+            "the suitable nodes are full",
+            "This location has no free capacity for your instance at present."),
+    HOST_PORT_CONFLICT(
+            UNSCHEDULABLE,
+            "a host port is taken",
+            "A network port that your instance needs is not free on any suitable machine."),
     TOPOLOGY_SPREAD(
-            UNSCHEDULABLE, "Your instance cannot be placed in this location while keeping its replicas evenly spread."),
+            UNSCHEDULABLE,
+            "no node keeps the topology spread",
+            "Your instance cannot be placed in this location while keeping its replicas evenly spread."),
     POD_ANTI_AFFINITY(
             UNSCHEDULABLE,
+            "no node satisfies the pod anti-affinity",
             "Your instance must be kept apart from others, and this location has no machine left that allows that."),
-    UNKNOWN(UNSCHEDULABLE, "Your instance has not been given a machine, and the reason is not yet known."),
-    NODE_LOST(STRANDED, "The machine that holds your instance is out of service, so your instance may not be running."),
-    STRAY_ON_VIRTUAL_NODE(STRANDED, "Your workload was placed on a machine that cannot run it."),
-    STUCK_TERMINATING(STRANDED, "Your instance is taking longer to shut down than it should."),
+    UNKNOWN(
+            UNSCHEDULABLE,
+            "the cause is not known",
+            "Your instance has not been given a machine, and the reason is not yet known."),
+    NODE_LOST(
+            STRANDED,
+            "the node is lost",
+            "The machine that holds your instance is out of service, so your instance may not be running."),
+    STRAY_ON_VIRTUAL_NODE(
+            STRANDED,
+            "a DaemonSet's pod landed on a virtual node",
+            "Your workload was placed on a machine that cannot run it."),
+    STUCK_TERMINATING(
+            STRANDED, "deletion has not finished", "Your instance is taking longer to shut down than it should."),
     BAD_IMAGE_OR_CONFIG(
-            STRANDED, "Your instance cannot start; check its image, its configuration and its start-up steps."),
-    NOT_STARTING(STRANDED, "Your instance has a machine, but has not started on it."),
-    CRASH_LOOPING(STRANDED, "Your instance keeps exiting and being restarted; its logs should say why."),
-    REJECTED_BY_NODE(STRANDED, "The machines that were given your instance have refused to run it."),
-    POD_REFUSED(UNSCHEDULABLE, "Your instance cannot be created in this location at present."),
-    DEVICE_CLAIM(UNSCHEDULABLE, "Your instance is waiting for a device that it asked for.");
+            STRANDED,
+            "the image or the configuration is bad",
+            "Your instance cannot start; check its image, its configuration and its start-up steps."),
+    NOT_STARTING(
+            STRANDED,
+            "the node has not started the containers",
+            "Your instance has a machine, but has not started on it."),
+    CRASH_LOOPING(
+            STRANDED,
+            "a container keeps exiting",
+            "Your instance keeps exiting and being restarted; its logs should say why."),
+    REJECTED_BY_NODE(
+            STRANDED,
+            "the node refuses the pods",
+            "The machines that were given your instance have refused to run it."),
+    POD_REFUSED(
+            UNSCHEDULABLE,
+            "the API server refuses the pods",
+            "Your instance cannot be created in this location at present."),
+    DEVICE_CLAIM(
+            UNSCHEDULABLE,
+            "a claimed device is not available",
+            "Your instance is waiting for a device that it asked for.");
 
     private final InstanceState state;
+    private final String summary;
     private final String consumerMessage;
 
-    Cause(InstanceState state, String consumerMessage) {
+    Cause(InstanceState state, String summary, String consumerMessage) {
+        this.summary = summary;
         this.state = state;
         this.consumerMessage = consumerMessage;
     }
 
     public InstanceState state() {
         return state;
+    }
+
+    /** A clause for the operator, such as "the suitable nodes are full". */
+    String summary() {
+        return summary;
     }
 
     /** The sentence for its usual fault. */

@@ -127,39 +127,7 @@ public record Problem(
             who = (findings.size() == 1 ? oldest().kind() + " " + oldest().key() : findings.size() + " workloads")
                     + " (" + Text.count(pods, "pod") + ")";
         }
-        return who + (findings.size() == 1 ? " is " : " are ") + state().label() + ": " + reason() + ".";
-    }
-
-    private String reason() {
-        String reason = switch (cause) {
-            case QUOTA_EXCEEDED -> "the project's quota is used up";
-            case MISSING_REFERENCE -> "referenced data is not available";
-            case RUNTIME_MISSING -> "the cluster has no node of the runtime";
-            case SCHEDULING_GATED -> "a scheduling gate has not been lifted";
-            case NO_POD -> "there is no live pod";
-            case SCHEDULER_SILENT -> "the scheduler has not answered";
-            case NO_MATCHING_NODE -> "no node matches";
-            case EXCEEDS_NODE_SIZE -> "no node is large enough";
-            case VOLUME -> "a volume is not available";
-            case POD_AFFINITY -> "no node satisfies the pod affinity";
-            case UNTOLERATED_TAINT -> "the suitable nodes are tainted";
-            case NODES_NOT_READY -> "the suitable nodes are not ready";
-            case NODES_CORDONED -> "the suitable nodes are cordoned";
-            case INSUFFICIENT_CAPACITY -> "the suitable nodes are full";
-            case HOST_PORT_CONFLICT -> "a host port is taken";
-            case TOPOLOGY_SPREAD -> "no node keeps the topology spread";
-            case POD_ANTI_AFFINITY -> "no node satisfies the pod anti-affinity";
-            case UNKNOWN -> "the cause is not known";
-            case NODE_LOST -> "the node is lost";
-            case STRAY_ON_VIRTUAL_NODE -> "a DaemonSet's pod landed on a virtual node";
-            case STUCK_TERMINATING -> "deletion has not finished";
-            case BAD_IMAGE_OR_CONFIG -> "the image or the configuration is bad";
-            case NOT_STARTING -> "the node has not started the containers";
-            case CRASH_LOOPING -> "a container keeps exiting";
-            case REJECTED_BY_NODE -> "the node refuses the pods";
-            case POD_REFUSED -> "the API server refuses the pods";
-            case DEVICE_CLAIM -> "a claimed device is not available";
-        };
-        return detail.isEmpty() ? reason : reason + " (" + detail + ")";
+        return who + (findings.size() == 1 ? " is " : " are ") + state().label() + ": " + cause.summary()
+                + (detail.isEmpty() ? "" : " (" + detail + ")") + ".";
     }
 }

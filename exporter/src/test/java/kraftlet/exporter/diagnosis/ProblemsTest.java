@@ -45,6 +45,9 @@ class ProblemsTest {
         Problem whole = incident().problems().get(3);
         Scope scope = Scope.ALL.with(Scope.Field.PROBLEM, whole.id()).with(Scope.Field.PROJECT, "apps");
 
+        assertThat(whole.summary())
+                .startsWith("3 unikraft instances of 2 projects are stranded: ")
+                .endsWith(" (ImagePullBackOff).");
         assertThat(whole.projects()).containsExactly(Map.entry("apps", 2), Map.entry("apps-staging", 1));
         assertThat(Problem.of(Selection.of(incident(), scope).findings()))
                 .extracting(Problem::id, Problem::pods)

@@ -1,0 +1,35 @@
+package kraftlet.exporter.diagnosis.engine;
+
+import static kraftlet.exporter.fixtures.Dumps.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import kraftlet.exporter.diagnosis.Diagnosis;
+import kraftlet.exporter.model.Inventory;
+import kraftlet.exporter.model.Pod;
+import org.junit.jupiter.api.Test;
+
+class NarrowingQueueTest {
+    private long nanos;
+
+    @Test
+    void aNamespaceOfManyCheapPodsIsNotHeldToThePaceOfCostlyOnes() {
+        Inventory inventory = snapshot(IntStream.range(0, 100)
+                        .mapToObj(i -> rejected("p" + i).metadata("namespace: " + (i % 2 == 0 ? "cheap" : "costly")))
+                        .toArray())
+                .inventory();
+        NarrowingQueue queue = new NarrowingQueue(
+                NarrowingQueue.State.EMPTY, inventory, NOW, new Diagnosis.Budget(Duration.ofNanos(300), () -> nanos));
+        List<String> putOff = new ArrayList<>();
+        for (Pod pod : inventory.pods()) {
+            queue.add(pod, () -> nanos += pod.namespace().equals("cheap") ? 1 : 100, () -> putOff.add(pod.namespace()));
+        }
+
+        queue.run();
+
+        assertThat(putOff).hasSize(queue.backlog().pods()).containsOnly("costly");
+    }
+}
