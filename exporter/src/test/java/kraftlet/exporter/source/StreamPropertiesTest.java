@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.diagnosis.Finding;
@@ -130,14 +131,6 @@ class StreamPropertiesTest {
                 .findings();
     }
 
-    private static List<ObjectNode> mappings(JsonNode tree, List<ObjectNode> found) {
-        if (tree instanceof ObjectNode object) {
-            found.add(object);
-        }
-        tree.values().forEach(child -> mappings(child, found));
-        return found;
-    }
-
     @Property(seed = "8", tries = 200)
     void theOrderOfFieldsAndObjectsChangesNoWord(@ForAll long seed) {
         Random random = new Random(seed);
@@ -146,7 +139,7 @@ class StreamPropertiesTest {
         List<JsonNode> items = new ArrayList<>(shuffled.get("items").values());
         Collections.shuffle(items, random);
         shuffled.putArray("items").addAll(items);
-        for (ObjectNode object : mappings(shuffled, new ArrayList<>())) {
+        for (ObjectNode object : Dumps.mappings(shuffled)) {
             List<String> names = new ArrayList<>(object.propertyNames());
             Collections.shuffle(names, random);
             names.forEach(name -> object.set(name, object.remove(name)));
@@ -155,13 +148,29 @@ class StreamPropertiesTest {
         assertThat(findings(shuffled)).isEqualTo(findings(original));
     }
 
-    @Property(seed = "9", tries = 1000)
-    void aDamagedDumpGivesAReportOrAClearError(@ForAll long seed) {
-        Random random = new Random(seed);
+    @Test
+    void aDamagedDumpGivesAReportOrAClearError() {
+        Random random = new Random(9);
+        Map<Outcome, Long> outcomes = Stream.generate(() -> judgeDamaged(random))
+                .limit(1000)
+                .collect(Collectors.groupingBy(outcome -> outcome, Collectors.counting()));
+
+        assertThat(outcomes)
+                .containsOnlyKeys(Outcome.values())
+                .allSatisfy((outcome, count) -> assertThat(count).isGreaterThan(30));
+    }
+
+    private enum Outcome {
+        FINDINGS,
+        NO_FINDINGS,
+        REFUSED
+    }
+
+    private static Outcome judgeDamaged(Random random) {
         JsonNode dump = DUMPS.get(random.nextInt(DUMPS.size())).deepCopy();
         List<String> damage = List.of(
                 "null", "\"\"", "-1", "1e400", "true", "[]", "{}", "[[{}]]", "[null, {}]", "\"9999-12-31T23:59:59Z\"");
-        List<ObjectNode> objects = mappings(dump, new ArrayList<>());
+        List<ObjectNode> objects = Dumps.mappings(dump);
         objects.removeIf(ObjectNode::isEmpty);
         ObjectNode victim = objects.get(random.nextInt(objects.size()));
         victim.set(
@@ -169,11 +178,14 @@ class StreamPropertiesTest {
                 Json.parse(damage.get(random.nextInt(damage.size()))));
 
         try {
-            assertThat(findings(dump))
+            List<Finding> findings = findings(dump);
+            assertThat(findings)
                     .allSatisfy(
                             finding -> assertThat(finding.words().explanation()).isNotBlank());
+            return findings.isEmpty() ? Outcome.NO_FINDINGS : Outcome.FINDINGS;
         } catch (BadInputException e) {
             assertThat(e).hasMessageStartingWith("dump");
+            return Outcome.REFUSED;
         }
     }
 }

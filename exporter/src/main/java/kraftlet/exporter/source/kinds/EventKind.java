@@ -23,10 +23,9 @@ final class EventKind {
     private static final List<String> OUTPUT =
             List.of("Unhealthy", "ProbeWarning", "FailedPostStartHook", "FailedPreStopHook");
 
-    /** The reasons of a pod's ordinary life, which are most of a cluster's Events. */
+    /** The reasons of a pod's ordinary life, which are most of a cluster's Events. Pulling is not among them: it shows that a failed mount was overcome. */
     private static final List<String> ROUTINE = List.of(
             "Scheduled",
-            "Pulling",
             "Pulled",
             "Created",
             "Started",

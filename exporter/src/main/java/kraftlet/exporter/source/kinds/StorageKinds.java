@@ -87,8 +87,7 @@ final class StorageKinds {
         if (metadata.time("deletionTimestamp") != null) {
             return Claim.State.DELETING;
         }
-        // The scheduler goes by the annotation, whatever the phase says.
-        boolean completed = metadata.object("annotations").has(BIND_COMPLETED);
+        boolean completed = metadata.object("annotations").has(BIND_COMPLETED) || phase.equals("Bound");
         return completed && !claim.object("spec").text("volumeName").isEmpty()
                 ? Claim.State.BOUND
                 : Claim.State.UNBOUND;

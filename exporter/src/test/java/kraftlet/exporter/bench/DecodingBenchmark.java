@@ -1,0 +1,132 @@
+package kraftlet.exporter.bench;
+
+import io.fabric8.kubernetes.api.model.PodList;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.parsetools.JsonEventType;
+import io.vertx.core.parsetools.JsonParser;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntSupplier;
+import java.util.stream.IntStream;
+import kraftlet.exporter.model.ClusterObject;
+import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.source.decode.Pool;
+import kraftlet.exporter.source.kinds.Body;
+import kraftlet.exporter.source.kinds.Kind;
+import kraftlet.exporter.source.kinds.Kinds;
+import kraftlet.exporter.testkit.ControlPlane;
+import kraftlet.exporter.testkit.Http;
+
+/**
+ * What protobuf and the JSON framer gain over the libraries' ways, on one page of pods from a real API server. The
+ * exporter's rows end in its own records; the libraries' stop at their own objects, which favours them.
+ */
+final class DecodingBenchmark {
+    private static final Shape SHAPE = new Shape(10, 500, 0, 0, 0, 0);
+    private static final Kind PODS = Kinds.of(Resource.PODS);
+    private static final String JSON = "application/json";
+    private static final String PROTOBUF = "application/vnd.kubernetes.protobuf";
+    private static final int CHUNK = 16 << 10;
+    private static final int PASSES = 100;
+
+    private DecodingBenchmark() {}
+
+    public static void main(String[] args) throws IOException, InterruptedException {
+        byte[] json;
+        byte[] protobuf;
+        try (ControlPlane plane = ControlPlane.start()) {
+            Blueprint blueprint = new Blueprint(SHAPE);
+            IntStream.range(0, SHAPE.namespaces())
+                    .forEach(i -> Http.body(plane.api().send("POST", "/api/v1/namespaces", blueprint.namespace(i))));
+            for (int i = 0; i < SHAPE.pods(); i++) {
+                Pod pod = Pod.initial(SHAPE, i);
+                String pods = "/api/v1/namespaces/" + blueprint.namespaceOf(pod) + "/pods";
+                Http.body(plane.api().send("POST", pods, blueprint.pod(pod)));
+                Http.body(plane.api()
+                        .send(
+                                "PATCH",
+                                pods + "/" + blueprint.nameOf(pod) + "/status",
+                                "{\"status\":" + blueprint.status(pod) + "}"));
+            }
+            json = page(plane, JSON);
+            protobuf = page(plane, PROTOBUF);
+        }
+        System.out.printf(
+                "%d pods: %d bytes each as JSON, %d as protobuf%n",
+                SHAPE.pods(), json.length / SHAPE.pods(), protobuf.length / SHAPE.pods());
+        Pool pool = new Pool();
+        KubernetesSerialization fabric8 = new KubernetesSerialization();
+        measure("protobuf", () -> ours(protobuf, PROTOBUF, pool));
+        measure("JSON, by JsonFramer", () -> ours(json, JSON, pool));
+        measure("JSON, by Vert.x's JsonParser", () -> vertx(json));
+        measure(
+                "JSON, by fabric8",
+                () -> fabric8.unmarshal(new ByteArrayInputStream(json), PodList.class)
+                        .getItems()
+                        .size());
+    }
+
+    private static byte[] page(ControlPlane plane, String encoding) throws IOException, InterruptedException {
+        HttpRequest request = HttpRequest.newBuilder(URI.create(plane.url() + "/api/v1/pods"))
+                .header("Authorization", "Bearer " + ControlPlane.ADMIN_TOKEN)
+                .header("Accept", encoding)
+                .build();
+        return HttpClient.newBuilder()
+                .sslContext(plane.identity().trust())
+                .build()
+                .send(request, HttpResponse.BodyHandlers.ofByteArray())
+                .body();
+    }
+
+    private static int ours(byte[] page, String encoding, Pool pool) {
+        List<ClusterObject> pods = new ArrayList<>();
+        Body body = Body.ofList(PODS, pod -> pods.add(PODS.decode(PODS.key(pod, pool), pod, pool)), problem -> {});
+        body.begin(encoding);
+        for (int at = 0; at < page.length; at += CHUNK) {
+            body.feed(page, at, Math.min(page.length, at + CHUNK));
+        }
+        return pods.size();
+    }
+
+    private static int vertx(byte[] page) {
+        AtomicInteger pods = new AtomicInteger();
+        JsonParser parser = JsonParser.newParser();
+        parser.handler(event -> {
+            if (event.type() == JsonEventType.START_ARRAY) {
+                parser.objectValueMode();
+            } else if (event.type() == JsonEventType.END_ARRAY) {
+                parser.objectEventMode();
+            } else if (event.isObject()) {
+                pods.incrementAndGet();
+            }
+        });
+        for (int at = 0; at < page.length; at += CHUNK) {
+            parser.write(Buffer.buffer(Arrays.copyOfRange(page, at, Math.min(page.length, at + CHUNK))));
+        }
+        return pods.get();
+    }
+
+    /** The median of the later half of the passes, in this thread's CPU time. */
+    private static void measure(String way, IntSupplier read) {
+        long[] nanos = new long[PASSES];
+        for (int i = 0; i < PASSES; i++) {
+            long start = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+            if (read.getAsInt() != SHAPE.pods()) {
+                throw new IllegalStateException(way + " did not read every pod");
+            }
+            nanos[i] = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - start;
+        }
+        Arrays.sort(nanos, PASSES / 2, PASSES);
+        System.out.printf("%-30s %6.1f microseconds per pod%n", way, nanos[PASSES * 3 / 4] / 1000.0 / SHAPE.pods());
+    }
+}

@@ -1,0 +1,136 @@
+package kraftlet.exporter.source.dump;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayInputStream;
+import java.util.Map;
+import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.model.Claim;
+import kraftlet.exporter.model.HostPort;
+import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.Manifest;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.PodTemplate;
+import kraftlet.exporter.model.Resources;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ManifestReaderTest {
+    private static final String SPEC =
+            "{containers: [{name: app, env: [{name: KEY, value: hunter2}], resources: {limits: {cpu: 500m}}}]}";
+    private static final String TEMPLATE = "template: {metadata: {labels: {app: web}}, spec: " + SPEC + "}";
+
+    private static Manifest read(String text) {
+        return ManifestReader.read(new ByteArrayInputStream(text.getBytes(UTF_8)), "m.yaml");
+    }
+
+    private static String object(String apiVersion, String kind, String spec) {
+        return "{apiVersion: " + apiVersion + ", kind: " + kind + ", metadata: {name: web}, spec: " + spec + "}\n";
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            apps/v1        | Deployment            | {replicas: 3, %s}                                     | 3
+            apps/v1        | ReplicaSet            | {%s}                                                  | 1
+            apps/v1        | StatefulSet           | {replicas: 0, %s}                                     | 0
+            apps/v1        | DaemonSet             | {%s}                                                  | 1
+            v1             | ReplicationController | {replicas: 2, selector: {app: web}, %s}               | 2
+            batch/v1       | Job                   | {parallelism: 5, completions: 4, %s}                  | 4
+            batch/v1       | CronJob               | {jobTemplate: {spec: {parallelism: 2, %s}}}           | 2
+            example.com/v1 | Rollout               | {replicas: 6, %s}                                     | 6
+            """)
+    void readsEachKindOfWorkloadWithTheApiServersDefaults(String apiVersion, String kind, String spec, int replicas) {
+        Manifest manifest = read(object(apiVersion, kind, spec.formatted(TEMPLATE)));
+
+        assertThat(manifest.workloads()).singleElement().satisfies(workload -> {
+            assertThat(workload.kind()).isEqualTo(kind);
+            assertThat(workload.replicas()).isEqualTo(replicas);
+            assertThat(workload.pod().key()).isEqualTo(new Key("default", "web"));
+            assertThat(workload.pod().labels()).containsEntry("app", "web");
+            assertThat(workload.pod().constraints().requests().cpu()).isEqualTo(500);
+        });
+        assertThat(manifest.toString()).doesNotContain("hunter2");
+    }
+
+    @Test
+    void readsWhatHelmTemplatePrints() {
+        Manifest manifest = read("""
+                ---
+                # Source: web/templates/empty.yaml
+                ---
+                # Source: web/templates/other.yaml
+                apiVersion: example.com/v1
+                kind: ExternalSecret
+                metadata: {name: s}
+                spec: {template: [1], replicas: {min: 1}}
+                ---
+                apiVersion: apps/v1
+                kind: StatefulSet
+                metadata: {name: db, namespace: shop}
+                spec:
+                  volumeClaimTemplates: [{metadata: {name: data}, spec: {storageClassName: fast, resources: {requests: {storage: 1Ki}}}}]
+                  template:
+                    spec:
+                      hostNetwork: true
+                      runtimeClassName: kata
+                      containers: [{name: db, ports: [{containerPort: 5432}]}]
+                      volumes:
+                      - {name: data, persistentVolumeClaim: {claimName: replaced}}
+                      - {name: backup, persistentVolumeClaim: {claimName: backup}}
+                      - {name: tmp, ephemeral: {volumeClaimTemplate: {spec: {storageClassName: local}}}}
+                ---
+                kind: List
+                items:
+                - {kind: PersistentVolumeClaim, metadata: {name: backup, namespace: shop}}
+                - {kind: Pod, metadata: {generateName: test-}, spec: {containers: [{name: t}]}, status: {phase: Succeeded}}
+                """);
+
+        PodTemplate database = manifest.workloads().get(0);
+        assertThat(database.pod().claims()).containsExactly("backup", "data-db", "db-tmp");
+        assertThat(database.claims()).map(Claim::name).containsExactly("backup");
+        assertThat(database.claimTemplates())
+                .map(claim -> claim.wanted().className())
+                .containsExactly("fast", "local");
+        assertThat(database.pod().constraints().hostPorts()).map(HostPort::port).containsExactly(5432);
+        assertThat(manifest.workloads().get(1).pod().phase()).isEqualTo(Pod.Phase.PENDING);
+        assertThat(manifest.notes()).singleElement().asString().contains("shop/db", "RuntimeClass");
+    }
+
+    @Test
+    void aPodLevelLimitIsTheRequestWhereThereIsNone() {
+        Pod pod = read(object(
+                        "v1",
+                        "Pod",
+                        "{resources: {limits: {cpu: 2, memory: 1Ki}}, containers: [{name: a, resources: {requests: {cpu: 1}}}]}"))
+                .workloads()
+                .get(0)
+                .pod();
+
+        assertThat(pod.constraints().requests()).isEqualTo(new Resources(1000, 1024, 1, Map.of()));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            ``                                                  | m.yaml holds no pod; give a Pod
+            {kind: Service, metadata: {name: s}}                | m.yaml holds no pod; give a Pod
+            {kind: Instance, metadata: {name: i}}               | m.yaml holds no pod; Instance default/i has no pod template
+            {replicaCount: 1, password: hunter2}                | m.yaml holds no pod; give a Pod
+            hunter2                                             | m.yaml holds no Kubernetes object
+            {kind: Deployment, metadata: {name: d}}             | line 1: Deployment default/d: spec.template.spec.containers: is missing
+            {kind: Pod, spec: {containers: [{env: [hunter2: ]}  | line 1: not valid YAML
+            {kind: Job, spec: {parallelism: -1, template: {spec: {containers: [{}]}}}}                   | spec.parallelism: is negative
+            {kind: Pod, spec: {containers: [{resources: {requests: {memory: 2GB}}}]}}                    | requests.memory: '2GB' is not a quantity
+            {kind: Pod, spec: {containers: [{resources: {requests: {cpu: "1\\n2"}}}]}}                   | is not a quantity
+            {kind: Pod, spec: {containers: [{resources: {requests: {cpu: -1}}}]}}                        | requests.cpu: is negative
+            {kind: Pod, spec: {containers: [{resources: {requests: {cpu: 2}, limits: {cpu: 1}}}]}}       | requests.cpu: is more than its limit
+            """)
+    void anErrorIsOneLineThatNamesTheCause(String manifest, String message) {
+        assertThatThrownBy(() -> read(manifest))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining(message)
+                .hasMessageNotContainingAny("\n", "hunter2");
+    }
+}
