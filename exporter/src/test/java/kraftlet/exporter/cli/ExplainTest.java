@@ -161,6 +161,20 @@ class ExplainTest {
     }
 
     @Test
+    void aControllerWhosePodsAreInstancesIsFoundByItsName() {
+        String dump = yaml(Stream.concat(
+                        Stream.of(node("a")),
+                        IntStream.range(0, 20)
+                                .mapToObj(
+                                        i -> rejected("vm-" + i).labels(MANAGED).ownedBy("StatefulSet", "vm")))
+                .toArray());
+
+        assertThat(explain(dump, "sts/vm").assertStatus(1).out())
+                .contains("20 instances are stuck")
+                .containsOnlyOnce("Remedy");
+    }
+
+    @Test
     void aDumpWithNoPodNeverReadsAsHealthy() {
         Run run = explain(yaml(node("a")), "").assertStatus(2);
 

@@ -24,7 +24,7 @@ import kraftlet.exporter.render.text.Page.Tone;
 public final class ReportText {
     private static final int FEW_PROBLEMS = 10;
     private static final int FEW_SUMMARIES = 30;
-    private static final int FEW_STORIES = 10;
+    private static final int FEW_STORIES = 5;
 
     private final ReportView view;
     private final Filter filter;
@@ -48,9 +48,9 @@ public final class ReportText {
         view.runtimes().forEach(text::runtime);
         text.page.notes(view.notes());
         Set<Field> asked = filter.scope().filters().keySet();
+        boolean oneName = asked.contains(Field.NAME) || asked.contains(Field.POD);
         // An exporter of version 0.1 sends no problems.
-        if (asked.contains(Field.NAME)
-                || asked.contains(Field.POD)
+        if ((oneName && view.matching() <= FEW_STORIES && view.omitted() == 0)
                 || view.problems().isEmpty()) {
             text.stories();
         } else {
