@@ -132,7 +132,7 @@ record RuntimeCard(
                         + Text.count(load.instances(), "instance"),
                 isUsable(load) ? "soft" : "bad",
                 percent,
-                percent >= 90 ? "warn" : "soft",
+                isUsable(load) ? (percent >= 90 ? "warn" : "soft") : "bad",
                 lines);
     }
 
