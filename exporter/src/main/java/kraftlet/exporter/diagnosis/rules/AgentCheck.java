@@ -35,6 +35,7 @@ public final class AgentCheck {
 
     private final Context context;
     private final Map<Key, Map<String, List<Pod>>> podsByAgentAndHost = new HashMap<>();
+    private final Map<Key, Optional<PodController>> daemonSets = new HashMap<>();
 
     public AgentCheck(Context context) {
         this.context = context;
@@ -46,7 +47,7 @@ public final class AgentCheck {
             return Optional.empty();
         }
         String host = nodeName.substring(runtime.nodePrefix().length());
-        return hostDown(host).or(() -> agentOn(runtime, host));
+        return hostDown(host).or(() -> agentOn(runtime, host)).or(() -> agentAbsent(runtime, host));
     }
 
     /** Why the runtime may have no node at all. */
@@ -104,10 +105,34 @@ public final class AgentCheck {
                 "read the events and the log of pod " + pods.get(0).key()));
     }
 
+    /** Only where all the pods that the DaemonSet counts are in view: a dump may leave its namespace out. */
+    private Optional<Below> agentAbsent(RuntimeSpec runtime, String host) {
+        Key agent = runtime.agent();
+        if (agent == null
+                || context.index().node(host) == null
+                || pods(agent).containsKey(host)
+                || daemonSet(agent)
+                        .filter(daemonSet -> daemonSet.existing() <= pods(agent).size())
+                        .isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(failing(
+                agent,
+                "has no pod on host " + host,
+                "read the DaemonSet's events, and check the host's labels and taints"));
+    }
+
+    private Optional<PodController> daemonSet(Key agent) {
+        return daemonSets.computeIfAbsent(
+                agent,
+                unused -> context.snapshot().inventory().all(Resource.DAEMON_SETS, PodController.class).stream()
+                        .filter(daemonSet -> daemonSet.key().equals(agent))
+                        .findFirst());
+    }
+
     private Optional<Below> withoutPods(Key agent) {
-        return context.snapshot().inventory().all(Resource.DAEMON_SETS, PodController.class).stream()
-                .filter(daemonSet -> daemonSet.key().equals(agent))
-                .findFirst()
+        return daemonSet(agent)
+                .filter(daemonSet -> daemonSet.existing() == 0)
                 .map(daemonSet -> daemonSet.desired() == 0
                         ? failing(
                                 agent,

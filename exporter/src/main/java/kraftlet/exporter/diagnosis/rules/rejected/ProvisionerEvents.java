@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import kraftlet.exporter.diagnosis.Cause;
 import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
@@ -35,6 +36,13 @@ public final class ProvisionerEvents implements Refinement {
 
     @Override
     public Verdict refine(Verdict verdict, Candidate.OfPod candidate, Fit fit) {
+        if (verdict.cause() == Cause.UNKNOWN) {
+            return unbound(candidate.pod()).stream()
+                    .filter(claim -> !failures(context.events(claim.uid())).isEmpty())
+                    .findFirst()
+                    .map(claim -> explain(verdict, claim))
+                    .orElse(verdict);
+        }
         if (!(fit instanceof Fit.Blocked blocked && blocked.culprit() instanceof Culprit.ClaimUnusable culprit)) {
             return verdict;
         }

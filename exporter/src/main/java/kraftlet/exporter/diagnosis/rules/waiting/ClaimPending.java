@@ -34,7 +34,9 @@ final class ClaimPending implements Rule<Candidate.OfPod> {
             return Optional.empty();
         }
         return provisioners.unbound(pod).stream()
-                .filter(claim -> condition == null ? !waitsForScheduler(claim, pod) : wasRequested(claim))
+                .filter(claim -> condition == null
+                        ? !waitsForScheduler(claim, pod)
+                        : wasRequested(claim) || condition.message().contains("VolumeBinding"))
                 .findFirst()
                 .map(claim -> {
                     Verdict verdict = provisioners.explain(Verdict.of(Cause.VOLUME, () -> words(claim, pod)), claim);

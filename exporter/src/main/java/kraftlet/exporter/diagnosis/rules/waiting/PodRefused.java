@@ -41,7 +41,7 @@ final class PodRefused {
 
     private record Workload(String kind, Key key) {}
 
-    private record Refused(Workload workload, int missing, Instant since, String message, List<Event> events) {}
+    private record Refused(PodController controller, int missing, Instant since, String message, List<Event> events) {}
 
     private final Context context;
 
@@ -63,21 +63,21 @@ final class PodRefused {
         if (suspects.isEmpty()) {
             return List.of();
         }
-        Set<Workload> withReplicaSets =
-                context.snapshot().inventory().all(Resource.REPLICA_SETS, PodController.class).stream()
-                        .filter(replicaSet -> replicaSet.owner() != null)
-                        .map(PodRefused::workload)
-                        .collect(Collectors.toSet());
+        Map<Workload, Integer> inReplicaSets = new HashMap<>();
+        for (PodController replicaSet :
+                context.snapshot().inventory().all(Resource.REPLICA_SETS, PodController.class)) {
+            inReplicaSets.merge(workload(replicaSet), replicaSet.existing(), Integer::sum);
+        }
         // A Deployment only copies its ReplicaSet's condition, so it counts where the ReplicaSet cannot be seen.
-        suspects.removeIf(controller -> isDeployment(controller) && withReplicaSets.contains(workload(controller)));
+        suspects.removeIf(controller -> isDeployment(controller) && inReplicaSets.containsKey(workload(controller)));
         Map<Workload, List<Pod>> pods = podsOf(suspects);
         return suspects.stream()
                 .sorted(Comparator.comparing(PodController::key))
                 .flatMap(controller -> judge(controller, pods.getOrDefault(self(controller), List.of())).stream())
-                .collect(Collectors.groupingBy(Refused::workload))
+                .collect(Collectors.groupingBy(refused -> workload(refused.controller)))
                 .values()
                 .stream()
-                .map(PodRefused::shortfall)
+                .map(parts -> shortfall(parts, oldPods(parts, inReplicaSets)))
                 .toList();
     }
 
@@ -116,7 +116,7 @@ final class PodRefused {
                 ? failure.message()
                 : events.get(0).message();
         Instant since = failure != null && failure.changed() != null ? failure.changed() : firstSeen(events, lastMade);
-        return Optional.of(new Refused(workload(controller), missing, since, message, events));
+        return Optional.of(new Refused(controller, missing, since, message, events));
     }
 
     /** A pod that was made since, or that has the name that was refused, shows that the refusal is over. */
@@ -143,21 +143,34 @@ final class PodRefused {
         return first.isBefore(lastMade) ? lastMade : first;
     }
 
-    private static Shortfall shortfall(List<Refused> parts) {
+    /** The pods of a Deployment's other revisions. */
+    private static int oldPods(List<Refused> parts, Map<Workload, Integer> inReplicaSets) {
+        PodController refused = parts.get(0).controller;
+        return inReplicaSets.getOrDefault(workload(refused), refused.existing()) - refused.updated();
+    }
+
+    private static Shortfall shortfall(List<Refused> parts, int oldPods) {
         Refused oldest = Collections.min(parts, Comparator.comparing(Refused::since));
         int missing = parts.stream().mapToInt(Refused::missing).sum();
+        Workload workload = workload(oldest.controller);
         Refusal refusal = Refusal.of(oldest.message);
+        boolean byOwnPods = oldPods > 0 && refusal.isAboutUsage();
         Verdict verdict = Verdict.of(
                         Cause.POD_REFUSED,
                         () -> new Words(
                                 refusal.culprit(),
-                                "The " + oldest.workload.kind + " is short of " + Text.count(missing, "pod")
-                                        + ", because creating them is refused: " + oldest.message,
-                                refusal.remedy() + " The controller tries again by itself, within 17 minutes."))
+                                "The " + workload.kind + " is short of " + Text.count(missing, "pod") + ". "
+                                        + (byOwnPods ? "Its rollout's own old pods use part of the quota. " : "")
+                                        + "Creation is refused: " + oldest.message,
+                                refusal.remedy()
+                                        + (byOwnPods
+                                                ? " Or let the rollout remove an old pod first, with a maxUnavailable of 1 or more."
+                                                : "")
+                                        + " The controller tries again by itself, within 17 minutes."))
                 .withFault(refusal.fault())
                 .citing(oldest.events.stream().limit(1).toList())
                 .since(oldest.since);
-        return new Shortfall(oldest.workload.kind, oldest.workload.key, missing, verdict);
+        return new Shortfall(workload.kind, workload.key, missing, verdict);
     }
 
     private Map<Workload, List<Pod>> podsOf(List<PodController> controllers) {

@@ -19,6 +19,8 @@ record Refusal(String culprit, Fault fault, String remedy) {
         }
     }
 
+    private static final String USED_UP = "Raise ResourceQuota $1, free some of it, or ask for less.";
+
     // Webhooks and policies come first, because their own text may mention anything.
     private static final List<Kind> KINDS = List.of(
             new Kind(
@@ -36,11 +38,7 @@ record Refusal(String culprit, Fault fault, String remedy) {
                     "$1",
                     Fault.PLATFORM,
                     "Make the pod template meet admission policy $1, or correct the policy."),
-            new Kind(
-                    "exceeded quota: ([^,\\s]+)",
-                    "$1",
-                    Fault.TENANT,
-                    "Raise ResourceQuota $1, free some of it, or ask for less."),
+            new Kind("exceeded quota: ([^,\\s]+)", "$1", Fault.TENANT, USED_UP),
             new Kind(
                     "failed quota: ([^:\\s]+)",
                     "$1",
@@ -76,6 +74,11 @@ record Refusal(String culprit, Fault fault, String remedy) {
                     "LimitRange",
                     Fault.PLATFORM,
                     "Bring the requests and limits within the namespace's LimitRange, or widen it."));
+
+    /** Whether a quota is used up, so that the pods that exist have a part in it. */
+    boolean isAboutUsage() {
+        return remedy.equals(USED_UP.replace("$1", culprit));
+    }
 
     static Refusal of(String message) {
         for (Kind kind : KINDS) {

@@ -92,6 +92,17 @@ class PodRefusedTest {
     }
 
     @Test
+    void aRolloutSaysWhenItsOldPodsUseTheQuota() {
+        Item fresh = controller("ReplicaSet", "web-2", "replicas: 1", "replicas: 0, " + FAILURE)
+                .ownedBy("Deployment", "web");
+        Item old =
+                controller("ReplicaSet", "web-1", "replicas: 2", "replicas: 2").ownedBy("Deployment", "web");
+
+        assertThat(Cases.text(only(node("a"), fresh, old))).contains("own old pods", "maxUnavailable");
+        assertThat(Cases.text(only(node("a"), fresh))).doesNotContain("rollout");
+    }
+
+    @Test
     void aRefusalThatIsOverIsNoFinding() {
         Item starting = controller("StatefulSet", "s", "replicas: 3", "replicas: 1");
         Map<String, List<Object>> cases = Map.of(

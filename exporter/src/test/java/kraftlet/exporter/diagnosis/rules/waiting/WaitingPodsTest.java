@@ -81,6 +81,18 @@ class WaitingPodsTest {
     }
 
     @Test
+    void aProvisionerThatGaveTheNodeBackIsStillQuoted() {
+        String failed = ofClaim(warning("csi.example", "ProvisioningFailed", "the zone is full", 20));
+        Item erred = pod("p").spec(MOUNT)
+                .status(
+                        "conditions: [{type: PodScheduled, status: 'False', reason: SchedulerError, message: VolumeBinding failed}]");
+
+        assertThat(only(node("a"), erred, LAZY, claim(), failed).cause()).isEqualTo(Cause.VOLUME);
+        assertThat(text(only(node("a"), rejected("p").spec(MOUNT), LAZY, claim(), failed)))
+                .contains("the zone is full");
+    }
+
+    @Test
     void aClaimThatWaitsForItsFirstConsumerIsNotToBlameForADeadScheduler() {
         assertThat(only(node("a"), pod("p").spec(MOUNT), LAZY, claim()).cause()).isEqualTo(Cause.SCHEDULER_SILENT);
         assertThat(only(node("a"), pod("p").spec(MOUNT), claim()).cause())
