@@ -1,8 +1,6 @@
 package kraftlet.exporter.diagnosis.questions;
 
-import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.Cause;
@@ -15,20 +13,14 @@ import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.NodeAffinity;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodTemplate;
-import kraftlet.exporter.model.Quantity;
 import kraftlet.exporter.model.Requirement;
 import kraftlet.exporter.model.Resource;
-import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Selector;
 import kraftlet.exporter.model.Taint;
 import kraftlet.exporter.model.Toleration;
-import kraftlet.exporter.scheduling.Attempt;
-import kraftlet.exporter.scheduling.Check;
 import kraftlet.exporter.scheduling.ClusterIndex;
-import kraftlet.exporter.scheduling.Fit;
 import kraftlet.exporter.scheduling.Fork;
-import kraftlet.exporter.scheduling.Narrowing;
 import kraftlet.exporter.scheduling.NodeInfo;
 import kraftlet.exporter.scheduling.NodeSet;
 import kraftlet.exporter.scheduling.placement.Copies;
@@ -37,7 +29,7 @@ import kraftlet.exporter.scheduling.placement.Overcommit;
 import kraftlet.exporter.scheduling.placement.Pods;
 import org.jspecify.annotations.Nullable;
 
-/** One question of how many copies fit. Its fields are set by the two factories, and it is answered once. */
+/** One question of how many copies fit. It changes its own fork of the cluster, and so is answered once. */
 final class FitQuestion {
     /** The DaemonSet controller adds a toleration for each of these. */
     private static final List<Toleration> DAEMON_TOLERATIONS = List.of(
@@ -47,8 +39,6 @@ final class FitQuestion {
             exists("node.kubernetes.io/memory-pressure", "NoSchedule"),
             exists("node.kubernetes.io/pid-pressure", "NoSchedule"),
             exists(Taint.CORDON.key(), "NoSchedule"));
-
-    private record Stop(@Nullable Cause cause, Words words) {}
 
     private final ClusterIndex unplaced;
     private final Fork fork;
@@ -139,9 +129,7 @@ final class FitQuestion {
     private void wantOneOnEachNode() {
         pod = Pods.steered(pod, pod.constraints().nodeAffinity(), tolerationsWith(DAEMON_TOLERATIONS));
         onePerNode = true;
-        int wanted = fork.matching(pod.constraints().nodeAffinity())
-                .where(node -> pod.constraints().repellent(node.node(), taint -> true) == null)
-                .size();
+        int wanted = NextCopy.daemonNodes(fork, pod).size();
         replicas = Math.max(1, wanted);
         notes.add("A DaemonSet wants one pod on each node that it selects and tolerates: " + wanted + " here.");
     }
@@ -157,21 +145,25 @@ final class FitQuestion {
 
     FitAnswer answer(Freshness freshness) {
         Copies.Placed placed = Copies.place(fork, pod, FitAnswer.MOST_COPIES, this::mostOn);
-        Fit next = placed.next().fit();
-        Stop stop = placed.capped()
-                ? new Stop(null, new Words("", "At least " + FitAnswer.MOST_COPIES + " copies fit.", ""))
-                : stop(placed, next);
+        NextCopy next = new NextCopy(unplaced, pod, placed, overcommit, onePerNode);
+        NextCopy.Stop stop =
+                runtime != null && fork.matching(runtime.nodeSelector()).isEmpty()
+                        ? withoutNode(runtime, freshness.allNodes())
+                        : next.stop();
         boolean enough = placed.total() >= replicas;
-        boolean known = !freshness.stale() && (enough ? placed.certain() : !placed.capped());
+        boolean known = !freshness.stale() && (enough ? placed.certain() : !placed.capped() && freshness.allNodes());
         if (!placed.certain()) {
-            notes.add(FitWording.remarks(new Narrowing(fork).of(pod)));
+            notes.add(FitWording.remarks(placed.first()));
+        }
+        NodeSet down = fork.nodes()
+                .where(node -> !node.node().ready() && placed.perNode().get(node.index()) > 0);
+        if (!down.isEmpty()) {
+            notes.add("Some copies would go to a node that is not Ready, since no taint keeps them off: "
+                    + Phrases.some(down) + ".");
         }
         if (placed.estimate()) {
             notes.add("The count is an estimate: it depends on which nodes the scheduler picks first.");
         }
-        FitAnswer.Bound bound = overcommit == null || placed.capped()
-                ? null
-                : next instanceof Fit.Fits ? FitAnswer.Bound.OVERCOMMIT : FitAnswer.Bound.SCHEDULER;
         return new FitAnswer(
                 subject,
                 !known ? Outcome.UNKNOWN : enough ? Outcome.YES : Outcome.NO,
@@ -180,10 +172,10 @@ final class FitQuestion {
                 placed.total(),
                 placed.capped(),
                 placed.estimate() || approximate,
-                stop.cause,
-                stop.words,
-                bound,
-                verdicts(placed),
+                stop.cause(),
+                stop.words(),
+                stop.bound(),
+                next.verdicts(),
                 Stream.concat(freshness.notes().stream(), notes.stream())
                         .filter(note -> !note.isEmpty())
                         .toList());
@@ -193,91 +185,23 @@ final class FitQuestion {
         return overcommit != null ? overcommit.slots(node) : onePerNode ? 1 : Long.MAX_VALUE;
     }
 
-    private Stop stop(Copies.Placed placed, Fit next) {
-        if (runtime != null && fork.matching(runtime.nodeSelector()).isEmpty()) {
-            return new Stop(
-                    Cause.RUNTIME_MISSING,
-                    new Words(
-                            runtime.nodeSelector().toString(),
-                            "The cluster has no node of runtime " + runtime.name() + ": none matches "
-                                    + runtime.nodeSelector() + ".",
-                            "Place the instance in a cluster that has a node of this runtime, or add one here."));
-        }
-        if (onePerNode) {
-            return stopOfDaemon(placed, next);
-        }
-        Stop stop = overcommit != null && next instanceof Fit.Fits fits
-                ? overCommitted(overcommit, fits.nodes())
-                : new Stop(FitWording.cause(next), FitWording.words(next, pod));
-        String lead = placed.total() == 0
-                ? ""
-                : (placed.total() == 1 ? "1 copy fits" : placed.total() + " copies fit") + ", and the next does not. ";
-        return new Stop(
-                stop.cause, new Words(stop.words.detail(), lead + stop.words.explanation(), stop.words.remedy()));
-    }
-
-    /** What stops a DaemonSet is the first node that should have a pod and takes none. */
-    private Stop stopOfDaemon(Copies.Placed placed, Fit next) {
-        Fit why = fork.matching(pod.constraints().nodeAffinity()).stream()
-                .filter(node -> placed.perNode().get(node.index()) == 0)
-                .filter(node -> pod.constraints().repellent(node.node(), taint -> true) == null)
-                .findFirst()
-                .map(node -> placed.next().on(node))
-                .orElse(placed.total() == 0 ? next : null);
-        return why == null
-                ? new Stop(null, new Words("", "Each node that it selects and tolerates has room for its pod.", ""))
-                : new Stop(FitWording.cause(why), FitWording.words(why, pod));
-    }
-
-    /** The scheduler would still place one on these nodes. */
-    private Stop overCommitted(Overcommit cap, NodeSet nodes) {
-        String resource = nodes.commonest(
-                        List.of(Resources.CPU, Resources.MEMORY),
-                        (name, node) ->
-                                cap.slots(unplaced.node(node.index()), name) == cap.slots(unplaced.node(node.index())))
-                .getKey();
-        boolean never = nodes.stream().allMatch(node -> isTooLarge(cap, node));
-        String times = BigDecimal.valueOf(cap.factor()).stripTrailingZeros().toPlainString();
-        return new Stop(
-                never ? Cause.EXCEEDS_NODE_SIZE : Cause.INSUFFICIENT_CAPACITY,
-                new Words(
-                        resource,
-                        "The runtime is sized by limits, and a limit of "
-                                + Quantity.format(resource, cap.limits().get(resource))
-                                + " " + resource + (never ? " is alone" : " more would bring the limits to") + " over "
-                                + times
-                                + " times what is allocatable on " + Phrases.suitable(nodes)
-                                + ". This is the overcommit bound: the scheduler itself would place more.",
-                        never
-                                ? "Ask for a smaller instance, or add a larger node."
-                                : "Add a node, or raise the runtime's overcommit."));
-    }
-
-    private static boolean isTooLarge(Overcommit cap, NodeInfo node) {
-        return cap.exceeds(node, Resources.CPU) || cap.exceeds(node, Resources.MEMORY);
-    }
-
-    private List<FitAnswer.NodeVerdict> verdicts(Copies.Placed placed) {
-        List<FitAnswer.NodeVerdict> verdicts = new ArrayList<>();
-        for (NodeInfo node : fork.nodes()) {
-            int copies = placed.perNode().get(node.index());
-            verdicts.add(new FitAnswer.NodeVerdict(node.name(), copies, causeOn(node, copies, placed.next())));
-        }
-        verdicts.sort(Comparator.comparingInt(verdict -> -verdict.copies()));
-        return List.copyOf(verdicts);
-    }
-
-    private @Nullable Cause causeOn(NodeInfo node, int copies, Attempt next) {
-        if (onePerNode && copies > 0) {
-            return null;
-        }
-        Check failed = next.failedCheck(node);
-        if (failed != null) {
-            return FitWording.cause(failed);
-        }
-        if (overcommit == null || copies < overcommit.slots(unplaced.node(node.index()))) {
-            return null;
-        }
-        return isTooLarge(overcommit, node) ? Cause.EXCEEDS_NODE_SIZE : Cause.INSUFFICIENT_CAPACITY;
+    private static NextCopy.Stop withoutNode(RuntimeSpec runtime, boolean allNodes) {
+        String selector = runtime.nodeSelector().toString();
+        return allNodes
+                ? new NextCopy.Stop(
+                        Cause.RUNTIME_MISSING,
+                        new Words(
+                                selector,
+                                "The cluster has no node of runtime " + runtime.name() + ": none matches " + selector
+                                        + ".",
+                                "Place the instance in a cluster that has a node of this runtime, or add one here."),
+                        null)
+                : new NextCopy.Stop(
+                        Cause.UNKNOWN,
+                        new Words(
+                                Resource.NODES.plural(),
+                                "No node that could be read matches " + selector + ".",
+                                "Read the exporter's log for why a node does not decode."),
+                        null);
     }
 }

@@ -10,8 +10,12 @@ import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
 
-/** Whether an answer can be trusted, and what its data lacks. */
-record Freshness(boolean stale, List<String> notes) {
+/**
+ * Whether an answer can be trusted, and what its data lacks.
+ *
+ * @param allNodes false if a node does not decode, and so may have room that cannot be seen
+ */
+record Freshness(boolean stale, boolean allNodes, List<String> notes) {
     static Freshness of(Report report, Snapshot snapshot) {
         List<String> notes = new ArrayList<>();
         if (report.isStale()) {
@@ -29,6 +33,12 @@ record Freshness(boolean stale, List<String> notes) {
                         + Phrases.some(new TreeSet<>(unreadable)) + ".");
             }
         }
-        return new Freshness(report.isStale(), List.copyOf(notes));
+        return new Freshness(
+                report.isStale(),
+                snapshot.inventory()
+                        .unreadable()
+                        .getOrDefault(Resource.NODES, Set.of())
+                        .isEmpty(),
+                List.copyOf(notes));
     }
 }

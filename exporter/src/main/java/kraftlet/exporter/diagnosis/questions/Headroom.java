@@ -14,6 +14,7 @@ import kraftlet.exporter.scheduling.NodeInfo;
 import kraftlet.exporter.scheduling.NodeSet;
 import kraftlet.exporter.scheduling.placement.Copies;
 import kraftlet.exporter.scheduling.placement.Drain;
+import kraftlet.exporter.scheduling.placement.Overcommit;
 
 /** What a runtime could still take. Every diagnosis asks, so nothing here places pods one by one unless room is short. */
 public final class Headroom {
@@ -21,11 +22,15 @@ public final class Headroom {
 
     public static RuntimeStatus.Headroom of(
             ClusterIndex index, RuntimeSpec runtime, boolean sizedByLimits, Predicate<Pod> isInstance) {
-        NodeSet nodes = index.matching(runtime.nodeSelector());
+        // A node that has just gone down has no taint yet. The scheduler would use it, but that is no room.
+        NodeSet nodes =
+                index.matching(runtime.nodeSelector()).where(node -> node.node().ready());
         Map<String, Integer> bySize = new LinkedHashMap<>();
         for (RuntimeSpec.Size size : runtime.sizes()) {
             SizedInstance instance = new SizedInstance(runtime, size);
-            ToLongFunction<NodeInfo> mostOn = sizedByLimits ? instance.overcommit()::slots : node -> Long.MAX_VALUE;
+            Overcommit overcommit = instance.overcommit();
+            ToLongFunction<NodeInfo> mostOn =
+                    node -> !nodes.has(node) ? 0 : sizedByLimits ? overcommit.slots(node) : Long.MAX_VALUE;
             bySize.put(size.name(), nodes.isEmpty() ? 0 : Copies.count(index, instance.pod(sizedByLimits), mostOn));
         }
         return new RuntimeStatus.Headroom(Collections.unmodifiableMap(bySize), atRisk(index, nodes, isInstance));
@@ -36,7 +41,7 @@ public final class Headroom {
         NodeInfo fullest = null;
         int most = 0;
         for (NodeInfo node : nodes) {
-            int instances = node.node().ready() ? countAbove(most, node.pods(), isInstance) : 0;
+            int instances = countAbove(most, node.pods(), isInstance);
             if (instances > most) {
                 fullest = node;
                 most = instances;

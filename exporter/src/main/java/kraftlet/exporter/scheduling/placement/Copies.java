@@ -25,11 +25,15 @@ public final class Copies {
      * @param perNode by {@link NodeInfo#index}
      * @param capped whether it stopped at the most that was asked for
      * @param estimate whether another order of nodes could give another total
-     * @param certain false if a check was skipped for want of data
+     * @param first the answer for the first copy
      * @param next the filters for one more copy, on the cluster as it is after these
      */
-    public record Placed(
-            int total, List<Integer> perNode, boolean capped, boolean estimate, boolean certain, Attempt next) {}
+    public record Placed(int total, List<Integer> perNode, boolean capped, boolean estimate, Fit first, Attempt next) {
+        /** False if copies were let through a check for want of data. */
+        public boolean certain() {
+            return first instanceof Fit.Blocked || first.isCertain();
+        }
+    }
 
     private final Fork fork;
     private final Pod pod;
@@ -84,13 +88,7 @@ public final class Copies {
                 placeInTurn();
             }
         }
-        return new Placed(
-                total,
-                Arrays.stream(placed).boxed().toList(),
-                total >= most,
-                estimate,
-                first instanceof Fit.Blocked || first.isCertain(),
-                attempt);
+        return new Placed(total, Arrays.stream(placed).boxed().toList(), total >= most, estimate, first, attempt);
     }
 
     /** Each node takes what it has room for. Under the cap, the nodes fill to one level, as if they took turns. */

@@ -179,6 +179,19 @@ class FitTest {
     }
 
     @Test
+    void aNodeThatIsDownAndNotYetTaintedIsNoHeadroomAndGetsANote() {
+        Item down = kraftlet("a").status("conditions: [{type: Ready, status: Unknown}]");
+
+        assertThat(report(snapshot(down, kraftlet("b")))
+                        .runtimes()
+                        .get(0)
+                        .headroom()
+                        .instances())
+                .containsValue(4);
+        assertThat(fit(STANDARD, 1, down, kraftlet("b")).notes()).anyMatch(note -> note.contains("not Ready"));
+    }
+
+    @Test
     void roomThatAPreemptionIsClearingIsNotOffered() {
         Item urgent = rejected("urgent").requests("cpu: 3").spec("priority: 10").status("nominatedNodeName: a");
 

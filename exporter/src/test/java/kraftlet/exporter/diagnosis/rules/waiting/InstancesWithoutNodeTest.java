@@ -12,16 +12,22 @@ import static kraftlet.exporter.fixtures.Dumps.node;
 import static kraftlet.exporter.fixtures.Dumps.object;
 import static kraftlet.exporter.fixtures.Dumps.only;
 import static kraftlet.exporter.fixtures.Dumps.rejected;
+import static kraftlet.exporter.fixtures.Dumps.running;
 import static kraftlet.exporter.fixtures.Dumps.snapshot;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import kraftlet.exporter.diagnosis.Cause;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.diagnosis.Fault;
 import kraftlet.exporter.diagnosis.Finding;
+import kraftlet.exporter.diagnosis.questions.FitAnswer;
+import kraftlet.exporter.diagnosis.questions.InstanceShape;
+import kraftlet.exporter.diagnosis.questions.Outcome;
+import kraftlet.exporter.diagnosis.questions.Questions;
 import kraftlet.exporter.fixtures.Dumps.Item;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
@@ -136,6 +142,20 @@ class InstancesWithoutNodeTest {
     }
 
     @Test
+    void anAgentThatHasLeftTheHostIsNamedOnlyIfItsPodsAreInView() {
+        Function<Integer, String> withPods = count -> text(only(
+                node("h1"),
+                lostNode("kraftlet-h1", 900).labels(KRAFTLET),
+                running("i", "kraftlet-h1").labels(MANAGED),
+                object("DaemonSet", "kraftlet")
+                        .metadata("namespace: unikraft-system")
+                        .status("currentNumberScheduled: " + count)));
+
+        assertThat(withPods.apply(0)).contains("has no pod on host h1");
+        assertThat(withPods.apply(1)).doesNotContain("has no pod");
+    }
+
+    @Test
     void anAgentThatSelectsNoHostIsNamed() {
         Item daemonSet = object("DaemonSet", "kraftlet")
                 .metadata("namespace: unikraft-system")
@@ -167,5 +187,9 @@ class InstancesWithoutNodeTest {
                     assertThat(finding.cause()).isEqualTo(Cause.UNKNOWN);
                     assertThat(text(finding)).contains("broken");
                 });
+        assertThat(new Questions(Diagnosis.DEFAULT.runtimes(), snapshot)
+                        .fit(Diagnosis.DEFAULT.report(snapshot, NOW), new InstanceShape("", "", "1", ""), 1))
+                .extracting(FitAnswer::outcome, FitAnswer::cause)
+                .containsExactly(Outcome.UNKNOWN, Cause.UNKNOWN);
     }
 }
