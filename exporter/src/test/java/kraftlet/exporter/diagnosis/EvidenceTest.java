@@ -90,6 +90,16 @@ class EvidenceTest {
     }
 
     @Test
+    void aPullThatHasBegunShowsThatTheSecretWasMounted() {
+        Finding finding = stuckWith(
+                warning(POD, "FailedMount", NO_SECRET, 5, 3000),
+                warning(POD, "Pulling", "Pulling image app", 1, 2900).replace("Warning", "Normal"));
+
+        assertThat(finding.evidence()).isEmpty();
+        assertThat(finding.fault()).isEqualTo(Fault.PLATFORM);
+    }
+
+    @Test
     void anAttachThatSucceededLaterIsLeftOut() {
         assertThat(stuckWith(
                                 warning(POD, "FailedAttachVolume", "Multi-Attach error for volume \"pv-1\"", 1, 3500),

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Pod;
@@ -17,10 +18,10 @@ class NarrowingQueueTest {
 
     @Test
     void aNamespaceOfManyCheapPodsIsNotHeldToThePaceOfCostlyOnes() {
-        Inventory inventory = snapshot(IntStream.range(0, 100)
-                        .mapToObj(i -> rejected("p" + i).metadata("namespace: " + (i % 2 == 0 ? "cheap" : "costly")))
-                        .toArray())
-                .inventory();
+        Stream<Item> pods = IntStream.range(0, 100)
+                .mapToObj(i -> rejected("p" + i).metadata("namespace: " + (i % 2 == 0 ? "cheap" : "costly")));
+        Inventory inventory =
+                snapshot(Stream.concat(Stream.of(node("a")), pods).toArray()).inventory();
         NarrowingQueue queue = new NarrowingQueue(
                 NarrowingQueue.State.EMPTY, inventory, NOW, new Diagnosis.Budget(Duration.ofNanos(300), () -> nanos));
         List<String> putOff = new ArrayList<>();

@@ -48,6 +48,7 @@ record BadImageOrConfig(Context context) implements Rule<Candidate.OfPod> {
             case SIDECAR ->
                 candidate.pod().phase() == Pod.Phase.PENDING
                         && !container.started()
+                        && !Containers.runsSoundly(container, context)
                         && !CrashLooping.loops(container, candidate, context);
             case MAIN -> false;
         };
