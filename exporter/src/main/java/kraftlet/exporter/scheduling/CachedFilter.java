@@ -35,7 +35,7 @@ final class CachedFilter {
         BitSet fresh = nodes.bits();
         fresh.andNot(judged);
         if (!fresh.isEmpty()) {
-            allowed.or(nodes.within(fresh).where(current::allows).bits());
+            allowed.or(current.keep(nodes.within(fresh)).bits());
             judged.or(fresh);
         }
         return nodes.within(allowed);

@@ -21,6 +21,7 @@ import kraftlet.exporter.scheduling.index.NearMiss;
 import kraftlet.exporter.scheduling.index.NodeIndex;
 import kraftlet.exporter.scheduling.index.PlacedPods;
 import kraftlet.exporter.scheduling.index.PodIndex;
+import kraftlet.exporter.scheduling.index.ResourceColumns;
 import kraftlet.exporter.scheduling.index.Topology;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,8 @@ public sealed class ClusterIndex permits Fork {
     private final Lazy<StorageIndex> storage;
     private final Lazy<DeviceIndex> devices;
     private final Lazy<Attachments> attachments;
+    private final ResourceColumns allocatable;
+    private final ResourceColumns free;
     private final Map<String, List<Pod>> nominated;
     private final Assumptions assumptions;
     private final PlacedPods placed;
@@ -74,6 +77,8 @@ public sealed class ClusterIndex permits Fork {
         storage = new Lazy<>(() -> new StorageIndex(snapshot, byName));
         devices = new Lazy<>(() -> new DeviceIndex(inventory, byName));
         attachments = new Lazy<>(() -> new Attachments(this));
+        allocatable = new ResourceColumns(infos, node -> node.node().allocatable());
+        free = new ResourceColumns(infos, NodeInfo::free);
         assumptions = new Assumptions();
         placed = new PlacedPods(podIndex, assumptions);
     }
@@ -88,6 +93,8 @@ public sealed class ClusterIndex permits Fork {
         devices = parent.devices;
         attachments = parent.attachments;
         nominated = parent.nominated;
+        allocatable = parent.allocatable;
+        free = parent.free;
         infos = parent.infos.clone();
         nodes = new NodeSet(infos, parent.nodes.bits());
         assumptions = parent.assumptions.copy();
@@ -160,6 +167,15 @@ public sealed class ClusterIndex permits Fork {
 
     public Attachments attachments() {
         return attachments.get();
+    }
+
+    public ResourceColumns allocatable() {
+        return allocatable;
+    }
+
+    /** Its columns are the snapshot's, in a fork too. */
+    public ResourceColumns free() {
+        return free;
     }
 
     /** The pods that wait for a preemption, by the name of the node that they are nominated for. */

@@ -50,7 +50,7 @@ public final class Narrowing {
             new AttachLimitStep());
 
     /** A filter can hold a number per node, so the caches are emptied when they reach this many entries. */
-    private static final int CACHE_SIZE = 2048;
+    private static final int CACHE_SIZE = 1024;
 
     private record Question(Check check, Object input) {}
 

@@ -3,12 +3,16 @@ package kraftlet.exporter.scheduling;
 import static java.util.Objects.requireNonNull;
 
 import java.util.AbstractCollection;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.function.BiPredicate;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Some of a cluster's nodes, in the order of their names. Its members never change; a fork's show their present load. */
@@ -43,7 +47,7 @@ public final class NodeSet extends AbstractCollection<NodeInfo> {
     }
 
     public NodeSet where(Predicate<NodeInfo> test) {
-        // Word by word, which is several times as fast as bit by bit: this is the innermost loop of every step.
+
         long[] words = members.toLongArray();
         for (int word = 0; word < words.length; word++) {
             for (long rest = words[word]; rest != 0; rest &= rest - 1) {
@@ -53,6 +57,36 @@ public final class NodeSet extends AbstractCollection<NodeInfo> {
             }
         }
         return subset(BitSet.valueOf(words));
+    }
+
+    /** The members whose entry in the column, by index, is at least that much. */
+    public NodeSet atLeast(long[] column, long amount) {
+        long[] words = members.toLongArray();
+        for (int word = 0; word < words.length; word++) {
+            for (long rest = words[word]; rest != 0; rest &= rest - 1) {
+                if (column[word * Long.SIZE + Long.numberOfTrailingZeros(rest)] < amount) {
+                    words[word] &= ~(rest & -rest);
+                }
+            }
+        }
+        return subset(BitSet.valueOf(words));
+    }
+
+    /** The few members with the highest entries in the column, highest first; among equals, by name. */
+    public List<NodeInfo> highest(long[] column, int most) {
+        List<NodeInfo> best = new ArrayList<>();
+        long toBeat = most > 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
+        for (int i = 0; i < all.length; i++) {
+            if (column[i] > toBeat && members.get(i)) {
+                best.add(all[i]);
+                best.sort(Comparator.comparingLong(node -> -column[node.index()]));
+                if (best.size() >= most) {
+                    best.subList(most, best.size()).clear();
+                    toBeat = column[best.get(most - 1).index()];
+                }
+            }
+        }
+        return best;
     }
 
     /** The members whose indexes are among these. */
@@ -74,9 +108,14 @@ public final class NodeSet extends AbstractCollection<NodeInfo> {
 
     /** The reason that holds on the most members, with those members; among equals, the first. */
     public <T> Map.Entry<T, NodeSet> commonest(Collection<T> reasons, BiPredicate<T, NodeInfo> holds) {
+        return commonestOf(reasons, reason -> where(node -> holds.test(reason, node)));
+    }
+
+    /** The same, given the members on which each reason holds. */
+    public <T> Map.Entry<T, NodeSet> commonestOf(Collection<T> reasons, Function<T, NodeSet> holders) {
         Map.Entry<T, NodeSet> commonest = null;
         for (T reason : reasons) {
-            NodeSet where = where(node -> holds.test(reason, node));
+            NodeSet where = holders.apply(reason);
             if (where.size == size) {
                 return Map.entry(reason, where);
             }

@@ -104,16 +104,19 @@ final class Devices {
                                 object("name", node, "generation", generation, "resourceSliceCount", 1)));
     }
 
+    /** No option of a list takes all devices, which the diagnosis leaves to the scheduler's word. */
     private ObjectNode request() {
         return c.uses(Feature.FIRST_AVAILABLE, 20)
-                ? object("firstAvailable", List.of(option().put("name", "best"), option().put("name", "next")))
-                : object("exactly", option());
+                ? object(
+                        "firstAvailable",
+                        List.of(option(0).put("name", "best"), option(0).put("name", "next")))
+                : object("exactly", option(20));
     }
 
-    private ObjectNode option() {
+    private ObjectNode option(int percentAll) {
         ObjectNode option =
                 object("deviceClassName", c.uses(Feature.MISSING_DEVICE_CLASS, 8) ? "no-such-class" : className);
-        if (c.uses(Feature.ALL_DEVICES, 15)) {
+        if (c.uses(Feature.ALL_DEVICES, percentAll)) {
             option.put("allocationMode", "All");
         } else {
             option.put("allocationMode", "ExactCount").put("count", dice.oneOf(1, 1, 1, 2));

@@ -59,7 +59,11 @@ final class Requests {
 
     private void offer(ObjectNode node, int units) {
         ObjectNode allocatable = node.withObject("/status/allocatable");
-        if (units > 0 || dice.chance(50)) {
+        // With DRAExtendedResource on, kube-scheduler 1.34 lets huge pages onto a node that has none. A kubelet would
+        // not.
+        if (resource.equals(HUGE_PAGES)) {
+            allocatable.put(resource, quantity(Math.max(1, units)));
+        } else if (units > 0 || dice.chance(50)) {
             allocatable.put(resource, quantity(Math.max(0, units)));
         } else {
             allocatable.remove(resource);

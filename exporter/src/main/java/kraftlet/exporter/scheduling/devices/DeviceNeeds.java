@@ -182,6 +182,9 @@ public record DeviceNeeds(
                     faults.add(new Culprit.DeviceClassMissing(name, request.name()));
                 }
             }
+            // kube-scheduler 1.34 has been seen to refuse a fallback to all devices that a node could meet.
+            unjudged |=
+                    request.options().size() > 1 && request.options().stream().anyMatch(ResourceClaim.Option::all);
             if (request.options().isEmpty()) {
                 unjudged = true;
             } else {

@@ -41,9 +41,14 @@ public final class PodMatches {
     /** How many of the pods on the counted nodes each domain holds, leaving out those that are being deleted. */
     public int[] countStaying(Topology topology, BitSet counted) {
         int[] counts = new int[topology.size()];
-        for (int i = found.nextSetBit(0); i >= 0; i = found.nextSetBit(i + 1)) {
-            if (counted.get(table.nodes[i]) && !table.terminating.get(i)) {
-                counts[topology.of(table.nodes[i])]++;
+        BitSet staying = found.get(0, table.pods.length);
+        staying.andNot(table.terminating);
+        // A run of matching pods on one node is counted at once.
+        for (int from = staying.nextSetBit(0), runEnd = 0, to; from >= 0; from = staying.nextSetBit(to)) {
+            runEnd = from < runEnd ? runEnd : staying.nextClearBit(from);
+            to = Math.min(runEnd, table.nextNode[from]);
+            if (counted.get(table.nodes[from])) {
+                counts[topology.of(table.nodes[from])] += to - from;
             }
         }
         for (Placed one : listed) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import kraftlet.exporter.model.Node;
 import kraftlet.exporter.scheduling.NodeSet;
 import kraftlet.exporter.scheduling.Sample;
@@ -18,6 +19,9 @@ public final class Topology {
     private final List<String> names;
     private final BitSet labelled = new BitSet();
     private final int named;
+
+    /** Whether each node is a domain with the node's own number, as is usual for host names. */
+    private final boolean sameNumbers;
 
     Topology(String key, List<Node> nodes) {
         names = nodes.stream()
@@ -33,6 +37,7 @@ public final class Topology {
             domainOfNode[i] = numbers.getOrDefault(nodes.get(i).labels().get(key), NONE);
             labelled.set(i, domainOfNode[i] != NONE);
         }
+        sameNumbers = IntStream.range(0, domainOfNode.length).allMatch(i -> domainOfNode[i] == i);
         // Host names are nodes, of which three are enough; zones and instance types are all of interest.
         named = key.equals("kubernetes.io/hostname") ? Sample.SIZE : 10;
     }
@@ -60,6 +65,14 @@ public final class Topology {
         return nodes.within(labelled);
     }
 
+    /** Those of the nodes that are in one of the domains. */
+    public NodeSet in(NodeSet nodes, BitSet domains) {
+        if (sameNumbers || domains.isEmpty()) {
+            return nodes.within(domains);
+        }
+        return domains.cardinality() == size() ? labelled(nodes) : nodes.where(node -> isIn(node.index(), domains));
+    }
+
     public boolean isIn(int node, BitSet domains) {
         return domainOfNode[node] != NONE && domains.get(domainOfNode[node]);
     }
@@ -73,6 +86,9 @@ public final class Topology {
 
     public BitSet domainsOf(NodeSet nodes) {
         BitSet members = nodes.bits();
+        if (sameNumbers) {
+            return members;
+        }
         members.and(labelled);
         BitSet domains = new BitSet(size());
         if (members.equals(labelled)) {

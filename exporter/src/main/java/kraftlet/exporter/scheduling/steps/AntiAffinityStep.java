@@ -120,6 +120,15 @@ public final class AntiAffinityStep implements Step<AntiAffinityStep.Input> {
             return true;
         }
 
+        @Override
+        public NodeSet keep(NodeSet nodes) {
+            NodeSet left = nodes;
+            for (Closed one : closed) {
+                left = left.without(one.topology.in(left, one.domains));
+            }
+            return left;
+        }
+
         /** With one key, each domain takes one copy whichever node is chosen. Two keys that cut across can differ. */
         @Override
         public boolean orderMatters() {
@@ -154,7 +163,7 @@ public final class AntiAffinityStep implements Step<AntiAffinityStep.Input> {
         private Ban ban(AffinityTerm term, boolean isOwn, PodMatches others, NodeSet nodes) {
             Closed by = new Closed(index.topology(term.topologyKey()), new BitSet());
             others.markDomains(by.topology, by.domains);
-            return new Ban(term, isOwn, others, by.topology, nodes.where(by::covers));
+            return new Ban(term, isOwn, others, by.topology, by.topology.in(nodes, by.domains));
         }
 
         private static Culprit culprit(Ban ban, NodeSet nodes) {

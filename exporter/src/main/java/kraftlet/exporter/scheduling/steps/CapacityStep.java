@@ -1,6 +1,9 @@
 package kraftlet.exporter.scheduling.steps;
 
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resources;
@@ -8,8 +11,10 @@ import kraftlet.exporter.scheduling.Check;
 import kraftlet.exporter.scheduling.ClusterIndex;
 import kraftlet.exporter.scheduling.Culprit;
 import kraftlet.exporter.scheduling.NodeInfo;
+import kraftlet.exporter.scheduling.NodeSet;
 import kraftlet.exporter.scheduling.Sample;
 import kraftlet.exporter.scheduling.devices.DeviceNeeds;
+import kraftlet.exporter.scheduling.index.Placed;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,36 +50,36 @@ public final class CapacityStep implements Step<CapacityStep.Input> {
 
     @Override
     public Filter prepare(Input input, ClusterIndex index) {
-        Demand beforeHolds = Demand.of(input.requests, input.served, NodeInfo::free);
-        Demand demand = index.nominated().isEmpty()
-                ? beforeHolds
-                : Demand.of(input.requests, input.served, node -> {
-                    Resources left = node.free();
-                    for (Pod nominee : nominees(input, node, index)) {
-                        left = left.less(nominee.constraints().requests());
-                    }
-                    return left;
-                });
-        return Filter.of(demand::fits, nodes -> {
-            List<Key> heldFor = index.nominated().isEmpty()
-                    ? List.of()
-                    : nodes.where(beforeHolds::fits).stream()
-                            .flatMap(node -> nominees(input, node, index).stream())
-                            .map(Pod::key)
-                            .sorted()
-                            .toList();
-            return new Culprit.NoRoom(demand.shortage(nodes), Sample.of(heldFor));
+        // The scheduler holds a node's room for the pods that are nominated for it, against pods of no higher priority.
+        Map<Integer, Resources> held = new HashMap<>();
+        List<Placed> nominees = new ArrayList<>();
+        index.nominated().forEach((name, pods) -> {
+            NodeInfo node = index.node(name);
+            for (Pod pod : pods) {
+                if (node != null
+                        && pod.spec().priority() >= input.priority
+                        && !pod.key().equals(input.self)) {
+                    nominees.add(new Placed(pod, node.index()));
+                }
+            }
         });
+        nominees.forEach(one -> held.merge(one.node(), one.pod().constraints().requests(), Resources::plus));
+        return new Demand(
+                input.requests,
+                input.served,
+                index.free(),
+                held,
+                index,
+                shortage -> new Culprit.NoRoom(shortage, heldFor(input, nominees, shortage.nodes(), index)));
     }
 
-    /** The scheduler holds a node's room for the pods that are nominated for it, against pods of no higher priority. */
-    private static List<Pod> nominees(Input input, NodeInfo node, ClusterIndex index) {
-        List<Pod> nominated = index.nominated().getOrDefault(node.name(), List.of());
-        return nominated.isEmpty()
-                ? nominated
-                : nominated.stream()
-                        .filter(pod -> pod.spec().priority() >= input.priority
-                                && !pod.key().equals(input.self))
-                        .toList();
+    /** The nominees on those nodes that would otherwise have room. */
+    private static Sample<Key> heldFor(Input input, List<Placed> nominees, NodeSet nodes, ClusterIndex index) {
+        return Sample.of(nominees.stream()
+                .filter(one -> nodes.has(index.node(one.node()))
+                        && input.requests.fitsIn(index.node(one.node()).free()))
+                .map(one -> one.pod().key())
+                .sorted()
+                .toList());
     }
 }

@@ -1,89 +1,114 @@
 package kraftlet.exporter.scheduling.steps;
 
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.ToLongFunction;
 import kraftlet.exporter.model.Resources;
+import kraftlet.exporter.scheduling.ClusterIndex;
+import kraftlet.exporter.scheduling.Culprit;
 import kraftlet.exporter.scheduling.NodeInfo;
 import kraftlet.exporter.scheduling.NodeSet;
 import kraftlet.exporter.scheduling.Sample;
 import kraftlet.exporter.scheduling.Shortage;
+import kraftlet.exporter.scheduling.index.ResourceColumns;
 
 /** Compares a pod's requests with the room that nodes have. A resource that it does not ask for is never short. */
-record Demand(Resources asked, Function<NodeInfo, Resources> room) {
-    /** Where a node does not advertise a resource that a DeviceClass serves, the device steps judge it instead. */
-    static Demand of(Resources asked, List<String> served, Function<NodeInfo, Resources> room) {
-        if (served.isEmpty()) {
-            return new Demand(asked, room);
+final class Demand implements Filter {
+    private final Resources asked;
+    private final List<String> served;
+    private final ResourceColumns room;
+    private final Map<Integer, Resources> held;
+    private final boolean isFork;
+    private final Function<Shortage, Culprit> culprit;
+
+    /**
+     * @param served resources that a DeviceClass serves; where a node does not advertise one, the device steps judge it
+     * @param held by node index, room that is kept for other pods
+     */
+    Demand(
+            Resources asked,
+            List<String> served,
+            ResourceColumns room,
+            Map<Integer, Resources> held,
+            ClusterIndex index,
+            Function<Shortage, Culprit> culprit) {
+        this.asked = asked;
+        this.served = served;
+        this.room = room;
+        this.held = held;
+        this.isFork = index.isFork();
+        this.culprit = culprit;
+    }
+
+    private long roomFor(String resource, NodeInfo node) {
+        if (served.contains(resource) && node.node().allocatable().get(resource) == 0) {
+            return Long.MAX_VALUE;
         }
-        return new Demand(asked, node -> {
-            Map<String, Long> lent = new HashMap<>();
-            served.stream()
-                    .filter(resource -> node.node().allocatable().get(resource) == 0)
-                    .forEach(resource -> lent.put(resource, asked.get(resource)));
-            return room.apply(node).plus(new Resources(0, 0, 0, lent));
-        });
+        return Math.max(
+                0,
+                room.on(node).get(resource)
+                        - held.getOrDefault(node.index(), Resources.NONE).get(resource));
     }
 
-    boolean fits(NodeInfo node) {
-        return asked.fitsIn(room.apply(node));
+    /** By node index; right for these nodes at least. */
+    private long[] column(String resource, NodeSet nodes) {
+        long[] shared = room.of(resource);
+        if (isFork || served.contains(resource)) {
+            long[] own = new long[shared.length];
+            nodes.forEach(node -> own[node.index()] = roomFor(resource, node));
+            return own;
+        }
+        long[] column = held.isEmpty() ? shared : shared.clone();
+        held.forEach((node, kept) -> column[node] = Math.max(0, column[node] - kept.get(resource)));
+        return column;
     }
 
-    /** One resource. Its name is looked up once, and not for each node. */
-    private record Need(String resource, long amount, ToLongFunction<Resources> of) {}
-
-    private Need need(String resource) {
-        ToLongFunction<Resources> of = switch (resource) {
-            case Resources.CPU -> Resources::cpu;
-            case Resources.MEMORY -> Resources::memory;
-            default -> room -> room.get(resource);
-        };
-        return new Need(resource, asked.get(resource), of);
+    @Override
+    public boolean allows(NodeInfo node) {
+        return served.isEmpty() && !held.containsKey(node.index())
+                ? asked.fitsIn(room.on(node))
+                : asked.names().stream().allMatch(resource -> asked.get(resource) <= roomFor(resource, node));
     }
 
-    private boolean isShort(Need need, NodeInfo node) {
-        return need.amount > need.of.applyAsLong(room.apply(node));
+    @Override
+    public NodeSet keep(NodeSet nodes) {
+        NodeSet left = nodes;
+        for (Iterator<String> resources = asked.names().iterator(); resources.hasNext() && !left.isEmpty(); ) {
+            left = withRoomFor(resources.next(), left);
+        }
+        return left;
     }
 
-    /** For nodes of which none fits. */
-    Shortage shortage(NodeSet nodes) {
-        List<Need> needs = asked.names().stream().map(this::need).toList();
+    private NodeSet withRoomFor(String resource, NodeSet nodes) {
+        return nodes.atLeast(column(resource, nodes), asked.get(resource));
+    }
+
+    @Override
+    public Culprit blame(NodeSet nodes) {
+        List<String> resources = asked.names();
         List<Shortage.Lack> lacks = new ArrayList<>();
         NodeSet left = nodes;
         int named = 0;
         while (!left.isEmpty() && lacks.size() < Sample.SIZE) {
-            Map.Entry<Need, NodeSet> worst = left.commonest(needs, this::isShort);
+            NodeSet among = left;
+            Map.Entry<String, NodeSet> worst =
+                    left.commonestOf(resources, resource -> among.without(withRoomFor(resource, among)));
             NodeSet lacking = worst.getValue();
+            long[] column = column(worst.getKey(), lacking);
             List<Shortage.Room> roomiest =
-                    roomiest(worst.getKey(), lacking, lacking.size() == left.size() ? Sample.SIZE - named : 1);
+                    lacking.highest(column, lacking.size() == left.size() ? Sample.SIZE - named : 1).stream()
+                            .map(node -> new Shortage.Room(node.name(), column[node.index()]))
+                            .toList();
             named += roomiest.size();
-            lacks.add(new Shortage.Lack(worst.getKey().resource, lacking.size(), roomiest));
+            lacks.add(new Shortage.Lack(worst.getKey(), lacking.size(), roomiest));
             left = left.without(lacking);
         }
-        List<String> alsoShort = needs.stream()
-                .filter(need -> !need.resource.equals(lacks.get(0).resource())
-                        && nodes.stream().allMatch(node -> isShort(need, node)))
-                .map(Need::resource)
+        List<String> alsoShort = resources.stream()
+                .filter(resource -> !resource.equals(lacks.get(0).resource())
+                        && withRoomFor(resource, nodes).isEmpty())
                 .toList();
-        return new Shortage(asked, nodes, List.copyOf(lacks), Sample.of(alsoShort));
-    }
-
-    private List<Shortage.Room> roomiest(Need need, NodeSet nodes, int most) {
-        List<Shortage.Room> best = new ArrayList<>();
-        for (NodeInfo node : nodes) {
-            long amount = need.of.applyAsLong(room.apply(node));
-            int rank = best.size();
-            while (rank > 0 && best.get(rank - 1).amount() < amount) {
-                rank--;
-            }
-            if (rank < most) {
-                best.add(rank, new Shortage.Room(node.name(), amount));
-                best.subList(Math.min(most, best.size()), best.size()).clear();
-            }
-        }
-        return List.copyOf(best);
+        return culprit.apply(new Shortage(asked, nodes, List.copyOf(lacks), Sample.of(alsoShort)));
     }
 }

@@ -13,6 +13,11 @@ import kraftlet.exporter.scheduling.index.Placed;
 public interface Filter {
     boolean allows(NodeInfo node);
 
+    /** Those of the nodes that it allows. Override it where sets are faster than asking for each node. */
+    default NodeSet keep(NodeSet nodes) {
+        return nodes.where(this::allows);
+    }
+
     /** Why it allows none of these nodes. */
     Culprit blame(NodeSet nodes);
 

@@ -44,6 +44,11 @@ public final class NodeSelectorStep implements Step<NodeSelectorStep.Input> {
             }
 
             @Override
+            public NodeSet keep(NodeSet nodes) {
+                return nodes.within(matching.bits());
+            }
+
+            @Override
             public NodeSet suitable(NodeSet allowed) {
                 NodeSet kept = allowed.within((workers.isEmpty() ? physical : workers).bits());
                 return kept.isEmpty() ? allowed : kept;

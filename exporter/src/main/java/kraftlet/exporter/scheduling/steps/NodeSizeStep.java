@@ -1,6 +1,7 @@
 package kraftlet.exporter.scheduling.steps;
 
 import java.util.List;
+import java.util.Map;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.scheduling.Check;
@@ -25,8 +26,6 @@ public final class NodeSizeStep implements Step<NodeSizeStep.Input> {
 
     @Override
     public Filter prepare(Input input, ClusterIndex index) {
-        Demand demand =
-                Demand.of(input.requests, input.served, node -> node.node().allocatable());
-        return Filter.of(demand::fits, nodes -> new Culprit.TooLarge(demand.shortage(nodes)));
+        return new Demand(input.requests, input.served, index.allocatable(), Map.of(), index, Culprit.TooLarge::new);
     }
 }

@@ -89,6 +89,19 @@ public final class PodAffinityStep implements Step<PodAffinityStep.Input> {
             return true;
         }
 
+        private NodeSet meeting(Domains one, NodeSet nodes) {
+            return first ? one.topology.labelled(nodes) : one.topology.in(nodes, one.held);
+        }
+
+        @Override
+        public NodeSet keep(NodeSet nodes) {
+            NodeSet left = nodes;
+            for (Domains one : domains) {
+                left = meeting(one, left);
+            }
+            return left;
+        }
+
         @Override
         public void assumed(Placed pod) {
             if (placed.selectAll(terms, pod.pod())) {
@@ -121,7 +134,8 @@ public final class PodAffinityStep implements Step<PodAffinityStep.Input> {
             if (partners.isEmpty() && !first) {
                 return noPartner();
             }
-            Domains unmet = nodes.commonest(domains, this::isUnmet).getKey();
+            Domains unmet = nodes.commonestOf(domains, one -> nodes.without(meeting(one, nodes)))
+                    .getKey();
             return new Culprit.PartnersElsewhere(
                     terms,
                     unmet.key,

@@ -83,6 +83,15 @@ public final class SpreadStep implements Step<SpreadStep.Input> {
         }
 
         @Override
+        public NodeSet keep(NodeSet nodes) {
+            NodeSet left = nodes;
+            for (Tally tally : tallies) {
+                left = tally.keep(left);
+            }
+            return left;
+        }
+
+        @Override
         public void assumed(Placed pod) {
             tallies.forEach(tally -> tally.add(pod));
         }
@@ -95,7 +104,7 @@ public final class SpreadStep implements Step<SpreadStep.Input> {
 
         @Override
         public Culprit blame(NodeSet nodes) {
-            Map.Entry<Tally, NodeSet> commonest = nodes.commonest(tallies, (tally, node) -> !tally.allows(node));
+            Map.Entry<Tally, NodeSet> commonest = nodes.commonestOf(tallies, tally -> nodes.without(tally.keep(nodes)));
             return commonest.getKey().blame(commonest.getValue(), nodes);
         }
     }
@@ -161,13 +170,27 @@ public final class SpreadStep implements Step<SpreadStep.Input> {
             return domain != Topology.NONE && counts[domain] + self - least <= spread.maxSkew();
         }
 
+        NodeSet keep(NodeSet nodes) {
+            return topology.in(nodes, domainsWithAtMost((long) spread.maxSkew() + least - self));
+        }
+
+        private BitSet domainsWithAtMost(long pods) {
+            BitSet domains = new BitSet(counts.length);
+            for (int domain = 0; domain < counts.length; domain++) {
+                if (counts[domain] <= pods) {
+                    domains.set(domain);
+                }
+            }
+            return domains;
+        }
+
         Culprit blame(NodeSet refused, NodeSet nodes) {
             BitSet full = topology.domainsOf(refused);
             if (full.isEmpty()) {
                 return new Culprit.TopologyKeyMissing(spread, refused, nodes);
             }
-            BitSet emptiest = new BitSet();
-            eligible.stream().filter(domain -> counts[domain] == least).forEach(emptiest::set);
+            BitSet emptiest = domainsWithAtMost(least);
+            emptiest.and(eligible);
             return new Culprit.Skewed(
                     spread,
                     topology.sample(full, domain -> new Culprit.DomainCount(topology.name(domain), counts[domain])),
