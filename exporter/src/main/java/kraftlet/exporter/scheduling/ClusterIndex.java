@@ -19,6 +19,7 @@ import kraftlet.exporter.scheduling.index.Attachments;
 import kraftlet.exporter.scheduling.index.Lazy;
 import kraftlet.exporter.scheduling.index.NearMiss;
 import kraftlet.exporter.scheduling.index.NodeIndex;
+import kraftlet.exporter.scheduling.index.Placed;
 import kraftlet.exporter.scheduling.index.PlacedPods;
 import kraftlet.exporter.scheduling.index.PodIndex;
 import kraftlet.exporter.scheduling.index.ResourceColumns;
@@ -56,10 +57,15 @@ public sealed class ClusterIndex permits Fork {
             infos[i] = new NodeInfo(byName.get(i), i, bound.get(i));
         }
         nominated = new HashMap<>();
+        // Nearly every narrowing needs these, and here each pod is at hand anyway.
+        List<Placed> withAntiAffinity = new ArrayList<>();
         for (Pod pod : inventory.pods()) {
             int node = byName.indexOf(pod.nodeName());
             if (node >= 0 && !pod.isFinished()) {
                 bound.get(node).add(pod);
+                if (!pod.constraints().antiAffinity().isEmpty()) {
+                    withAntiAffinity.add(new Placed(pod, node));
+                }
             } else if (!pod.isBound()
                     && !pod.isFinished()
                     && pod.deletion() == null
@@ -73,7 +79,7 @@ public sealed class ClusterIndex permits Fork {
         this.snapshot = snapshot;
         nodeIndex = byName;
         nodes = new NodeSet(infos, byName.matching(Selector.EVERYTHING));
-        podIndex = new PodIndex(bound, inventory.namespaces(), byName);
+        podIndex = new PodIndex(bound, withAntiAffinity, inventory.namespaces(), byName);
         storage = new Lazy<>(() -> new StorageIndex(snapshot, byName));
         devices = new Lazy<>(() -> new DeviceIndex(inventory, byName));
         attachments = new Lazy<>(() -> new Attachments(this));

@@ -35,8 +35,8 @@ public sealed interface Culprit {
         record Combination(NodeAffinity.Term term) implements TermMiss {}
     }
 
-    /** For a verdict on one node: other nodes match the pod's node affinity, and this one does not. */
-    record NotSelected(NodeSet nodes, NodeAffinity affinity) implements Culprit {}
+    /** For a verdict on one node: other nodes match the pod's node affinity, and this one fails the requirement. */
+    record NotSelected(String node, Requirement unmet) implements Culprit {}
 
     /** The pod would not fit even on an empty node. */
     record TooLarge(Shortage shortage) implements Culprit {}

@@ -17,7 +17,7 @@ final class CulpritWording {
     private static final Map<Class<?>, Row> ROWS = Map.ofEntries(
             row(Culprit.NoNodes.class, none -> "no nodes", none -> NodeWording.noNodes()),
             row(Culprit.NoMatchingNode.class, NodeWording::unmatched, NodeWording::noMatchingNode),
-            row(Culprit.NotSelected.class, one -> one.affinity().toString(), NodeWording::notSelected),
+            row(Culprit.NotSelected.class, one -> one.unmet().toString(), NodeWording::notSelected),
             row(Culprit.TooLarge.class, one -> one.shortage().resource(), ResourceWording::tooLarge),
             row(Culprit.NoRoom.class, one -> one.shortage().resource(), ResourceWording::noRoom),
             row(Culprit.PortTaken.class, one -> one.port().toString(), ResourceWording::portTaken),

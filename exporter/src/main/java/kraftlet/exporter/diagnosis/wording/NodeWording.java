@@ -20,10 +20,7 @@ final class NodeWording {
     }
 
     static Sentences notSelected(Culprit.NotSelected culprit) {
-        return new Sentences(
-                "The pod needs a node with " + culprit.affinity() + ", which rules out " + Phrases.some(culprit.nodes())
-                        + ".",
-                REMEDY);
+        return new Sentences("Node " + culprit.node() + " does not match " + culprit.unmet() + ".", REMEDY);
     }
 
     static String unmatched(Culprit.NoMatchingNode culprit) {

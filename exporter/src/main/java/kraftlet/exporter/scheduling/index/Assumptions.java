@@ -144,7 +144,11 @@ public final class Assumptions {
         takenVolumes.add(volume.key());
     }
 
+    public boolean hasTakenVolumes() {
+        return !takenVolumes.isEmpty();
+    }
+
     public boolean isTaken(Volume volume) {
-        return !takenVolumes.isEmpty() && takenVolumes.contains(volume.key());
+        return hasTakenVolumes() && takenVolumes.contains(volume.key());
     }
 }

@@ -1,6 +1,7 @@
 package kraftlet.exporter.scheduling.index;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,11 +23,14 @@ public final class PodIndex {
     private final Lazy<Map<Key, List<Placed>>> claimUsers = new Lazy<>(this::findClaimUsers);
     private final Lazy<AntiAffinityIndex> antiAffinity;
 
-    public PodIndex(List<List<Pod>> byNode, List<Namespace> known, NodeIndex nodes) {
+    public PodIndex(List<List<Pod>> byNode, List<Placed> withAntiAffinity, List<Namespace> known, NodeIndex nodes) {
         this.byNode = byNode;
         known.forEach(namespace -> namespaces.put(namespace.name(), namespace));
         antiAffinity = new Lazy<>(() -> new AntiAffinityIndex(
-                placed(pod -> !pod.constraints().antiAffinity().isEmpty()), nodes));
+                withAntiAffinity.stream()
+                        .sorted(Comparator.comparingInt(Placed::node))
+                        .toList(),
+                nodes));
     }
 
     public Namespace namespace(String name) {

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import kraftlet.exporter.model.Claim;
+import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.NodeAffinity;
 import kraftlet.exporter.model.Selector;
 import kraftlet.exporter.model.Storage;
@@ -32,6 +34,7 @@ public final class VolumePool {
     private final Map<Kind, Postings> kinds = new HashMap<>();
     private final List<Place> places = new ArrayList<>();
     private final @Nullable Postings[] placesByNode;
+    private final int[] placeOfVolume;
 
     public VolumePool(List<Volume> unordered, NodeIndex nodes) {
         List<Volume> sorted = unordered.stream()
@@ -42,6 +45,7 @@ public final class VolumePool {
         volumes = sorted;
         labels = new LabelIndex(sorted.size(), i -> sorted.get(i).labels());
         placesByNode = new Postings[nodes.size()];
+        placeOfVolume = new int[sorted.size()];
         Map<NodeAffinity, Postings> byAffinity = new HashMap<>();
         for (int i = 0; i < sorted.size(); i++) {
             Volume volume = sorted.get(i);
@@ -59,6 +63,7 @@ public final class VolumePool {
                 near.add(places.size());
                 placesByNode[node] = near;
             });
+            IntStream.range(0, there.size()).forEach(i -> placeOfVolume[there.get(i)] = places.size());
             places.add(new Place(there, reaching));
         });
     }
@@ -119,13 +124,28 @@ public final class VolumePool {
             return Sample.of(suiting, Sample.SIZE, volumes::get);
         }
 
+        /** The nodes that can reach one of the volumes, taken or not. */
+        public BitSet reach() {
+            BitSet nodes = new BitSet();
+            boolean[] seen = new boolean[passed.length];
+            int unseen = seen.length;
+            for (int volume = smallestSuiting; volume >= 0 && unseen > 0; volume = suiting.nextSetBit(volume + 1)) {
+                if (!seen[placeOfVolume[volume]]) {
+                    seen[placeOfVolume[volume]] = true;
+                    unseen--;
+                    nodes.or(places.get(placeOfVolume[volume]).nodes);
+                }
+            }
+            return nodes;
+        }
+
         /** Whether each of the volumes can be reached from one node at most. */
         public boolean isLocal() {
             return places.stream().allMatch(place -> place.nodes.cardinality() <= 1);
         }
 
         /** The smallest volume within the node's reach that no assumed pod has, and no other claim of this pod. */
-        public @Nullable Volume smallestOn(int node, Assumptions assumptions, Collection<Volume> chosen) {
+        public @Nullable Volume smallestOn(int node, Assumptions assumptions, Set<Key> chosen) {
             Postings near = isEmpty() ? Postings.NONE : requireNonNullElse(placesByNode[node], Postings.NONE);
             int smallest = volumes.size();
             for (int i = 0; i < near.size(); i++) {
@@ -134,7 +154,7 @@ public final class VolumePool {
             return smallest < volumes.size() ? volumes.get(smallest) : null;
         }
 
-        private int smallestAt(int place, Assumptions assumptions, Collection<Volume> chosen) {
+        private int smallestAt(int place, Assumptions assumptions, Set<Key> chosen) {
             Postings there = places.get(place).volumes;
             if (there.get(there.size() - 1) < smallestSuiting) {
                 return volumes.size();
@@ -143,7 +163,7 @@ public final class VolumePool {
                 int volume = there.get(i);
                 if (!suiting.get(volume) || assumptions.isTaken(volumes.get(volume))) {
                     passed[place] += i == passed[place] ? 1 : 0;
-                } else if (!chosen.contains(volumes.get(volume))) {
+                } else if (!chosen.contains(volumes.get(volume).key())) {
                     return volume;
                 }
             }

@@ -67,7 +67,7 @@ final class Demand implements Filter {
 
     @Override
     public boolean allows(NodeInfo node) {
-        return served.isEmpty() && !held.containsKey(node.index())
+        return (served.isEmpty() && (held.isEmpty() || !held.containsKey(node.index())))
                 ? asked.fitsIn(room.on(node))
                 : asked.names().stream().allMatch(resource -> asked.get(resource) <= roomFor(resource, node));
     }

@@ -2,6 +2,7 @@ package kraftlet.exporter.scheduling.steps;
 
 import java.util.EnumSet;
 import java.util.List;
+import java.util.stream.Stream;
 import kraftlet.exporter.model.NodeAffinity;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Requirement;
@@ -63,9 +64,21 @@ public final class NodeSelectorStep implements Step<NodeSelectorStep.Input> {
                         ? new Culprit.NoMatchingNode(
                                 Sample.of(input.affinity.terms(), Sample.SIZE, term -> miss(term, index)),
                                 index.nearMiss())
-                        : new Culprit.NotSelected(nodes, input.affinity);
+                        : notSelected(input.affinity, nodes.first());
             }
         };
+    }
+
+    /** The node matches no term, so it fails a requirement of the first. */
+    private static Culprit notSelected(NodeAffinity affinity, NodeInfo node) {
+        NodeAffinity.Term term = affinity.alternatives().get(0);
+        Stream<Requirement> labels = Stream.concat(
+                        affinity.common().requirements().stream(), term.labels().requirements().stream())
+                .filter(one -> !one.accepts(node.label(one.key())));
+        Stream<Requirement> fields = term.fields().requirements().stream()
+                .filter(one -> !one.accepts(one.key().equals(NodeAffinity.NAME_FIELD) ? node.name() : null));
+        return new Culprit.NotSelected(
+                node.name(), Stream.concat(labels, fields).findFirst().orElseThrow());
     }
 
     private static Culprit.TermMiss miss(NodeAffinity.Term term, ClusterIndex index) {

@@ -1,6 +1,6 @@
 package kraftlet.exporter.scheduling.steps;
 
-import java.util.List;
+import java.util.Set;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
@@ -21,7 +21,7 @@ public final class VolumeBinder {
             if (mount instanceof Mount.OnFirstUse unbound) {
                 Volume volume = assumptions
                         .offer(unbound.claim(), index.storage())
-                        .smallestOn(node.index(), assumptions, List.of());
+                        .smallestOn(node.index(), assumptions, Set.of());
                 if (volume != null) {
                     assumptions.take(volume);
                 }

@@ -3,11 +3,13 @@ package kraftlet.exporter.scheduling.steps;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.StorageClass;
 import kraftlet.exporter.model.Volume;
@@ -122,7 +124,7 @@ public final class VolumeStep implements Step<VolumeStep.Input> {
             implements Filter {
         /** The position of the first claim that rules the node out, or the number of claims if none does. */
         private int firstRefusal(NodeInfo node) {
-            Collection<Volume> chosen = rules.size() == 1 ? List.of() : new ArrayList<>();
+            Set<Key> chosen = rules.size() == 1 ? Set.of() : new HashSet<>();
             for (int i = 0; i < rules.size(); i++) {
                 Rule rule = rules.get(i);
                 Volume free = rule.offer == null ? null : rule.offer.smallestOn(node.index(), assumptions, chosen);
@@ -130,7 +132,7 @@ public final class VolumeStep implements Step<VolumeStep.Input> {
                     return i;
                 }
                 if (free != null && i + 1 < rules.size()) {
-                    chosen.add(free);
+                    chosen.add(free.key());
                 }
             }
             return rules.size();
@@ -139,6 +141,20 @@ public final class VolumeStep implements Step<VolumeStep.Input> {
         @Override
         public boolean allows(NodeInfo node) {
             return firstRefusal(node) == rules.size();
+        }
+
+        @Override
+        public NodeSet keep(NodeSet nodes) {
+            NodeSet left = nodes;
+            int offers = 0;
+            for (Rule rule : rules) {
+                BitSet allowed = rule.offer == null ? new BitSet() : rule.offer.reach();
+                allowed.or(rule.nodes);
+                left = left.within(allowed);
+                offers += rule.offer == null ? 0 : 1;
+            }
+            // Only another claim of the pod, or of an assumed one, can take a free volume away.
+            return (offers > 1 || assumptions.hasTakenVolumes()) ? left.where(this::allows) : left;
         }
 
         @Override
@@ -157,8 +173,10 @@ public final class VolumeStep implements Step<VolumeStep.Input> {
         /** The claims that are the first to rule out one of the nodes. */
         private BitSet refusing(NodeSet nodes) {
             BitSet claims = new BitSet();
-            for (NodeInfo node : nodes) {
-                claims.set(rules.size() == 1 ? 0 : firstRefusal(node));
+            if (rules.size() == 1) {
+                claims.set(0, !nodes.isEmpty());
+            } else {
+                nodes.forEach(node -> claims.set(firstRefusal(node)));
             }
             return claims;
         }
