@@ -234,7 +234,7 @@ class ProtobufIT {
         read.clear();
         fetch(
                 kind,
-                "&watch=true&timeoutSeconds=1",
+                "&watch=true&resourceVersion=0&timeoutSeconds=1",
                 Body.ofWatch(kind, event -> decode.accept(event.object("object")), read::add));
         assertThat(read).containsExactlyInAnyOrderElementsOf(dumped.all(resource));
     }

@@ -6,7 +6,7 @@ import java.util.Map;
 public final class Envelope {
     private static final Schema LIST_METADATA =
             Schema.EMPTY.text(2, "resourceVersion").text(3, "continue");
-    private static final Schema TYPE = Schema.EMPTY.text(2, "kind");
+
     private static final Schema EVENT_TYPE = Schema.EMPTY.text(1, "type");
 
     /** A Status, or a list without its items. */
@@ -25,11 +25,10 @@ public final class Envelope {
 
     /** A watch event: its type, and an object of that kind or a Status. */
     public static Fields protobufEvent(Schema kind, Wire event) {
-        return new Fields(Map.of(
-                "type",
-                EVENT_TYPE.readProtobuf(event.copy()).text("type"),
-                "object",
-                unwrap(kind, event.find(2).find(1))));
+        String type = EVENT_TYPE.readProtobuf(event.copy()).text("type");
+        Fields object =
+                unwrap(type.equals("ERROR") ? SCHEMA : kind, event.find(2).find(1));
+        return new Fields(Map.of("type", type, "object", object));
     }
 
     /** A list without its items, from the bytes of its metadata. */
@@ -45,9 +44,8 @@ public final class Envelope {
     }
 
     /** A whole object is a magic number, then its type as field 1 and its bytes as field 2. */
-    static Fields unwrap(Schema kind, Wire wrapped) {
+    static Fields unwrap(Schema schema, Wire wrapped) {
         wrapped.skipMagic();
-        boolean refusal = TYPE.readProtobuf(wrapped.find(1)).text("kind").equals("Status");
-        return (refusal ? SCHEMA : kind).readProtobuf(wrapped.find(2));
+        return schema.readProtobuf(wrapped.find(2));
     }
 }

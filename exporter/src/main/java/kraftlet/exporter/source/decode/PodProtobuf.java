@@ -20,7 +20,8 @@ public final class PodProtobuf {
 
     /** The body of a refusal. */
     public static Fields status(byte[] bytes) {
-        return Envelope.unwrap(POD, new Wire(bytes, 0, bytes.length)).unchecked();
+        return Envelope.unwrap(Envelope.SCHEMA, new Wire(bytes, 0, bytes.length))
+                .unchecked();
     }
 
     /** A list without its items, from the bytes of its metadata. */
