@@ -212,7 +212,9 @@ final class Observed implements AutoCloseable {
     void assertRecovers() {
         Snapshot fresh = freshSnapshot();
         Report report = DIAGNOSIS.report(fresh, Instant.now());
-        assertThat(report.isStale()).as("a fresh report is stale").isFalse();
+        assertThat(report.isStale())
+                .as("a fresh report is stale: %s", fresh.sources())
+                .isFalse();
         Selection selection = Selection.of(report, new Scope("", namespace, ""));
         String expected = comparable(Json.parse(new String(ReportJson.report(report, selection), UTF_8)));
         Wait.atMost(TO_RECOVER).untilAsserted(() -> {

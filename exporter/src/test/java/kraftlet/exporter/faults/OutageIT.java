@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.stream.Stream;
 import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.source.live.Timeouts;
 import kraftlet.exporter.testkit.ControlPlane;
 import kraftlet.exporter.testkit.Scrape;
 import kraftlet.exporter.testkit.Wait;
@@ -137,7 +138,10 @@ class OutageIT {
 
     @Test
     void neverTakesAQuietClusterForAStaleOne() {
-        try (Observed observed = Observed.through(shared.url(), Tenant.with(shared, "kept"), IMPATIENT)) {
+        // Only the watches are short: a busy machine may be slow to answer, and that is not under test.
+        Timeouts timeouts = Observed.timeouts(IMPATIENT.watch(), Duration.ofSeconds(7), Timeouts.DEFAULT.answer());
+        Duration deadline = timeouts.watch().plus(timeouts.overrun());
+        try (Observed observed = Observed.through(shared.url(), Tenant.with(shared, "kept"), timeouts)) {
             observed.awaitStuck("kept");
             observed.assertRecovers();
             observed.awaitState(
@@ -148,7 +152,7 @@ class OutageIT {
                             .map(Resource::plural)
                             .toList());
             // Several lifetimes of a watch, and well past the time in which a silent one is given up.
-            Wait.throughout(observed.toNotice().plus(IMPATIENT.watch()), () -> {
+            Wait.throughout(deadline.plus(timeouts.watch()), () -> {
                 Scrape scrape = observed.scrape();
                 assertThat(scrape.series("kraftlet_exporter_source"))
                         .hasSize(Resource.values().length)
@@ -156,7 +160,7 @@ class OutageIT {
                                 source -> source.has("state", source.has("resource", "instances") ? "absent" : "live"));
                 assertThat(scrape.series("kraftlet_exporter_data_age_seconds"))
                         .hasSize(Resource.values().length)
-                        .allMatch(age -> age.value() < observed.toNotice().toSeconds());
+                        .allMatch(age -> age.value() < deadline.toSeconds());
             });
             assertThat(observed.complaints()).isEmpty();
         }

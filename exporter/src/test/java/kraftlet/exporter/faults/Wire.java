@@ -21,7 +21,7 @@ final class Wire implements AutoCloseable {
         NetClient client = vertx.createNetClient();
         server = vertx.createNetServer()
                 .connectHandler(near -> {
-                    near.pause();
+                    near.exceptionHandler(ignored -> {}).pause();
                     client.connect(plane.port(), Loopback.HOST)
                             .onSuccess(far -> join(near, far))
                             .onFailure(e -> near.close());

@@ -38,7 +38,9 @@ final class HttpClients {
                 // Pages of a list share a connection. One kept for longer could die unseen and stall the next request.
                 .setKeepAliveTimeout(2);
         if (endpoint.isTls()) {
-            options.setSsl(true).setForceSni(!endpoint.tlsServerName().isEmpty());
+            options.setSsl(true)
+                    .setForceSni(!endpoint.tlsServerName().isEmpty())
+                    .setSslHandshakeTimeout(timeouts.page().toSeconds());
             try {
                 setTls(vertx, options, access.tls());
             } catch (Exception e) {
@@ -56,7 +58,13 @@ final class HttpClients {
                     .setHostnameVerificationAlgorithm(options.isVerifyHost() ? "HTTPS" : "");
             options.setProxyOptions(proxy(endpoint.proxy()).setSslOptions(trust));
         }
-        return vertx.createHttpClient(options, new PoolOptions().setHttp1MaxSize(MOST_CONNECTIONS));
+        return vertx.httpClientBuilder()
+                .with(options)
+                .with(new PoolOptions().setHttp1MaxSize(MOST_CONNECTIONS))
+                // A request hears of its connection's failure. With no handler here, Vert.x would also log it as an
+                // error.
+                .withConnectHandler(connection -> connection.exceptionHandler(unused -> {}))
+                .build();
     }
 
     /** Asks for the factories, so that a bad file is an error now and not at each request. */
