@@ -3,10 +3,12 @@ package kraftlet.exporter.scheduling.steps;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import kraftlet.exporter.model.Taint;
 import kraftlet.exporter.model.Toleration;
 import kraftlet.exporter.scheduling.Culprit;
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Repellents {
     private final List<Toleration> tolerations;
     private final Set<TaintKind> kinds;
+    private final Map<String, List<Toleration>> byKey = new HashMap<>();
     private final Map<Taint, Boolean> verdicts = new HashMap<>();
 
     Repellents(List<Toleration> tolerations, Set<TaintKind> kinds) {
@@ -30,8 +33,17 @@ final class Repellents {
     boolean includes(Taint taint) {
         return taint.repels()
                 && kinds.contains(TaintKind.of(taint))
-                && verdicts.computeIfAbsent(
-                        taint, unused -> tolerations.stream().noneMatch(one -> one.tolerates(taint)));
+                && verdicts.computeIfAbsent(taint, unused -> !isTolerated(taint));
+    }
+
+    private boolean isTolerated(Taint taint) {
+        if (byKey.isEmpty()) {
+            tolerations.forEach(one -> byKey.computeIfAbsent(one.key(), unused -> new ArrayList<>())
+                    .add(one));
+        }
+        return Stream.of(taint.key(), "")
+                .flatMap(key -> byKey.getOrDefault(key, List.of()).stream())
+                .anyMatch(one -> one.tolerates(taint));
     }
 
     @Nullable
