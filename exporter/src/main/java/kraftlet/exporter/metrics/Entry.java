@@ -45,7 +45,8 @@ record Entry(Metric metric, BiConsumer<Reading, Series> values) {
 
         private static boolean isPlainAscii(String text) {
             for (int i = 0; i < text.length(); i++) {
-                if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
+                char c = text.charAt(i);
+                if (c < ' ' || c > '~') {
                     return false;
                 }
             }

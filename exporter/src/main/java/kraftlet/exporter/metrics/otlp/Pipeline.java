@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
 import java.util.regex.Pattern;
 import kraftlet.exporter.metrics.Build;
 import kraftlet.exporter.metrics.Metric;
@@ -25,10 +27,14 @@ final class Pipeline {
     private static final AttributeKey<String> SERVICE_NAME = AttributeKey.stringKey("service.name");
     private static final Pattern PROPERTY = Pattern.compile("\\botel(\\.[a-z]+){2,}");
 
+    // Held, because java.util.logging forgets a logger that nobody refers to, and its filter with it.
+    private static final Logger SENDER_LOG = Logger.getLogger("io.opentelemetry.exporter.otlp.internal.HttpExporter");
+
     private Pipeline() {}
 
     /** Returns what stops it, which may block. */
     static Runnable start(Settings settings, Supplier<List<Metric.Family>> families) {
+        SENDER_LOG.setFilter(Pipeline::dropStackTrace);
         OpenTelemetrySdk sdk;
         try {
             sdk = AutoConfiguredOpenTelemetrySdk.builder()
@@ -44,6 +50,15 @@ final class Pipeline {
         // An exporter that dies within its first interval must still be seen, or it would look removed and not broken.
         sdk.getSdkMeterProvider().forceFlush();
         return sdk::close;
+    }
+
+    /** A receiver that is down is no bug, and would log kilobytes at every push. */
+    private static boolean dropStackTrace(LogRecord entry) {
+        if (entry.getThrown() != null) {
+            entry.setMessage(entry.getMessage() + " " + entry.getThrown());
+            entry.setThrown(null);
+        }
+        return true;
     }
 
     /** The only instruments are the SDK's own, which a scrape does not have. */

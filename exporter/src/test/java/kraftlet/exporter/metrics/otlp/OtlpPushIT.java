@@ -70,6 +70,21 @@ class OtlpPushIT {
     }
 
     @Test
+    void aReceiverThatIsDownIsLoggedWithoutAStackTrace() {
+        Receiver gone = new Receiver();
+        String endpoint = gone.url();
+        gone.close();
+        try (Exporter exporter = Exporter.with("--demo")
+                .env(ENDPOINT, endpoint)
+                .env("OTEL_EXPORTER_OTLP_TIMEOUT", "500")
+                .start()) {
+            Wait.patiently().until(() -> exporter.program().log().contains("Failed to export"));
+
+            assertThat(exporter.program().log()).contains("Exception").doesNotContain(".java:");
+        }
+    }
+
+    @Test
     void aBadVariableStopsTheStartWithOneLine() {
         try (Receiver receiver = new Receiver()) {
             Command.Result result = Exporter.command("--demo", "--web.listen-address", "127.0.0.1:0")
