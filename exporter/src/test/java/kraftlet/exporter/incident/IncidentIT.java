@@ -57,6 +57,8 @@ class IncidentIT {
 
                 plane.api().create(Manifests.kraftletNode("kraftlet-worker-0"));
                 Wait.patiently().until(() -> allAreBound(incident));
+                // A node is no cure until the instances run on it.
+                incident.pods().forEach(pod -> plane.api().patchStatus(pod, "phase: Running"));
                 Wait.patiently().untilAsserted(() -> assertShowsTheCure(restarted.scrape()));
 
                 Wait.patiently().until(() -> statuses(pager).contains("resolved"));
@@ -127,7 +129,7 @@ class IncidentIT {
 
     private static void assertShowsTheCure(Scrape scrape) {
         assertThat(scrape.value("kraftlet_nodes", "state", "usable")).isOne();
-        assertThat(scrape.value("kraftlet_instances", "state", "starting")).isEqualTo(3);
+        assertThat(scrape.value("kraftlet_instances", "state", "running")).isEqualTo(3);
         assertThat(scrape.series(WAITING)).isEmpty();
         assertThat(scrape.series("kraftlet_stuck_instances")).isEmpty();
     }
