@@ -16,10 +16,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
-import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
 import kraftlet.exporter.source.kinds.Body;
 import kraftlet.exporter.source.kinds.Kind;
@@ -28,8 +29,8 @@ import kraftlet.exporter.testkit.ControlPlane;
 import kraftlet.exporter.testkit.Http;
 
 /**
- * What protobuf and the JSON framer gain over the libraries' ways, on one page of pods from a real API server. The
- * exporter's rows end in its own records; the libraries' stop at their own objects, which favours them.
+ * What protobuf and the JSON framer gain over the libraries' ways, on one page of pods from a real API server. Each
+ * way stops at its own tree of fields; the last row adds the exporter's records.
  */
 final class DecodingBenchmark {
     private static final Shape SHAPE = new Shape(10, 500, 0, 0, 0, 0);
@@ -66,14 +67,17 @@ final class DecodingBenchmark {
                 SHAPE.pods(), json.length / SHAPE.pods(), protobuf.length / SHAPE.pods());
         Pool pool = new Pool();
         KubernetesSerialization fabric8 = new KubernetesSerialization();
-        measure("protobuf", () -> ours(protobuf, PROTOBUF, pool));
-        measure("JSON, by JsonFramer", () -> ours(json, JSON, pool));
+        measure("protobuf", () -> ours(protobuf, PROTOBUF, pod -> pod));
+        measure("JSON, by JsonFramer", () -> ours(json, JSON, pod -> pod));
         measure("JSON, by Vert.x's JsonParser", () -> vertx(json));
         measure(
                 "JSON, by fabric8",
                 () -> fabric8.unmarshal(new ByteArrayInputStream(json), PodList.class)
                         .getItems()
                         .size());
+        measure(
+                "protobuf, into records",
+                () -> ours(protobuf, PROTOBUF, pod -> PODS.decode(PODS.key(pod, pool), pod, pool)));
     }
 
     private static byte[] page(ControlPlane plane, String encoding) throws IOException, InterruptedException {
@@ -88,9 +92,9 @@ final class DecodingBenchmark {
                 .body();
     }
 
-    private static int ours(byte[] page, String encoding, Pool pool) {
-        List<ClusterObject> pods = new ArrayList<>();
-        Body body = Body.ofList(PODS, pod -> pods.add(PODS.decode(PODS.key(pod, pool), pod, pool)), problem -> {});
+    private static int ours(byte[] page, String encoding, Function<Fields, Object> decode) {
+        List<Object> pods = new ArrayList<>();
+        Body body = Body.ofList(PODS, pod -> pods.add(decode.apply(pod)), problem -> {});
         body.begin(encoding);
         for (int at = 0; at < page.length; at += CHUNK) {
             body.feed(page, at, Math.min(page.length, at + CHUNK));

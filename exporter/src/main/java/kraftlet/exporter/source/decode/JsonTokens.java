@@ -1,5 +1,7 @@
 package kraftlet.exporter.source.decode;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringWriter;
@@ -28,15 +30,14 @@ public final class JsonTokens implements Tokens, AutoCloseable {
                     .build())
             // Label and managedFields keys are endless, and each new one would make a parser copy the table of names.
             .disable(TokenStreamFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
-            // Bytes are always UTF-8. Left to guess, Jackson reads an object with a stray NUL as UTF-32.
-            .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
             .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
             .build();
 
     private final JsonParser parser;
 
     public JsonTokens(byte[] bytes, int offset, int length) {
-        parser = FACTORY.createParser(ObjectReadContext.empty(), bytes, offset, length);
+        // Without a table of names Jackson parses characters, and a string is the cheapest way to them.
+        parser = FACTORY.createParser(ObjectReadContext.empty(), new String(bytes, offset, length, UTF_8));
     }
 
     public JsonTokens(Reader reader) {
