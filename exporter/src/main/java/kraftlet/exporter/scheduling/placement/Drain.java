@@ -14,6 +14,7 @@ import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resources;
+import kraftlet.exporter.model.Taint;
 import kraftlet.exporter.scheduling.ClusterIndex;
 import kraftlet.exporter.scheduling.Fit;
 import kraftlet.exporter.scheduling.Fork;
@@ -114,7 +115,9 @@ public final class Drain {
 
     /** A pod that tolerates the cordon could go straight back, which is no place for it. */
     private Fit elsewhere(Fit fit, Pod pod, Fork fork) {
-        if (!(fit instanceof Fit.Fits fits) || closed.stream().noneMatch(fits.nodes()::has)) {
+        if (!(fit instanceof Fit.Fits fits)
+                || pod.constraints().isRepelledBy(Taint.CORDON)
+                || closed.stream().noneMatch(fits.nodes()::has)) {
             return fit;
         }
         NodeSet open = fits.nodes().without(closed);
@@ -189,17 +192,26 @@ public final class Drain {
     private List<Stranded> place(List<Pod> pods) {
         Fork fork = drained.fork();
         Narrowing narrowing = new Narrowing(fork);
+        NodeSearch search = new NodeSearch(fork, fork.nodes().without(closed));
         List<Pod> queue = pods;
         while (true) {
             List<Stranded> stranded = new ArrayList<>();
+            boolean wasFull = false;
             for (Pod pod : queue) {
-                Fit fit = elsewhere(narrowing.of(pod), pod, fork);
-                if (fit instanceof Fit.Blocked blocked) {
-                    stranded.add(new Stranded(pod, blocked));
-                } else {
+                // After a pod that found no place the narrowing's caches hold, and answer faster than a search.
+                Collection<NodeInfo> feasible = wasFull ? List.of() : search.feasible(narrowing.attempt(pod));
+                if (feasible.isEmpty()) {
+                    Fit fit = elsewhere(narrowing.of(pod), pod, fork);
+                    if (fit instanceof Fit.Blocked blocked) {
+                        stranded.add(new Stranded(pod, blocked));
+                    } else {
+                        feasible = ((Fit.Fits) fit).nodes();
+                    }
+                }
+                wasFull = feasible.isEmpty();
+                if (!wasFull) {
                     fork.assume(
-                            pod,
-                            emptiest(((Fit.Fits) fit).nodes(), pod.constraints().requests()));
+                            pod, NodeSearch.emptiest(feasible, pod.constraints().requests()));
                 }
             }
             if (stranded.size() == queue.size() || stranded.stream().noneMatch(one -> mayBeLetIn(one.pod))) {
@@ -207,22 +219,5 @@ public final class Drain {
             }
             queue = stranded.stream().map(Stranded::pod).toList();
         }
-    }
-
-    /** Mirrors the LeastAllocated score of NodeResourcesFit. */
-    private static NodeInfo emptiest(NodeSet nodes, Resources requests) {
-        NodeInfo best = nodes.first();
-        double most = -1;
-        for (NodeInfo node : nodes) {
-            Resources free = node.free();
-            Resources all = node.node().allocatable();
-            double share = (double) (free.cpu() - requests.cpu()) / (double) Math.max(1, all.cpu())
-                    + (double) (free.memory() - requests.memory()) / (double) Math.max(1, all.memory());
-            if (share > most) {
-                best = node;
-                most = share;
-            }
-        }
-        return best;
     }
 }
