@@ -1,6 +1,6 @@
 package kraftlet.exporter.scheduling;
 
-/** The steps of the narrowing by name, each with the kube-scheduler plugins that it mirrors. */
+/** The steps of the narrowing by name and in order, each with the kube-scheduler plugins that it mirrors. */
 public enum Check {
     NODE_SELECTOR("NodeAffinity"),
     NODE_SIZE("NodeResourcesFit"),

@@ -3,8 +3,13 @@ package kraftlet.exporter.scheduling;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
@@ -12,10 +17,12 @@ import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.wording.FitWording;
 import kraftlet.exporter.fixtures.Dumps;
+import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Node;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.Taint;
 import org.junit.jupiter.api.Test;
@@ -67,6 +74,91 @@ class CacheAgreementTest {
                 assertAgrees(seed, pod, index, new Narrowing(index).attempt(pod), original);
             }
         }
+    }
+
+    @Test
+    void anAnswerThatIsCarriedToTheNextDiagnosisIsStillRight() {
+        int carried = 0;
+        for (int seed = 0; seed < SEEDS; seed++) {
+            Random random = new Random(seed);
+            Snapshot snapshot = Dumps.snapshot(new RandomCluster(seed).items.toArray());
+            Answers.Past past = Answers.Past.NONE;
+            Set<Fit> earlier = Collections.newSetFromMap(new IdentityHashMap<>());
+            for (int change = 0; change < 10; change++) {
+                Answers answers = new Answers(new ClusterIndex(snapshot), past, 1);
+                Narrowing fresh = new Narrowing(new ClusterIndex(snapshot));
+                List<Fit> fits = new ArrayList<>();
+                for (Pod pod : pending(snapshot)) {
+                    Fit fit = answers.of(pod);
+                    assertThat(describe(fit, pod))
+                            .as("seed %d, pod %s", seed, pod.name())
+                            .isEqualTo(describe(fresh.of(pod), pod));
+                    carried += earlier.contains(fit) ? 1 : 0;
+                    fits.add(fit);
+                }
+                earlier.addAll(fits);
+                past = answers.past();
+                snapshot = withoutOneObject(snapshot, random);
+            }
+        }
+        assertThat(carried).isPositive();
+    }
+
+    @Test
+    void aNewlyPlacedPodRedoesOnlyTheAnswersThatReadLoad() {
+        Snapshot after = Dumps.snapshot(
+                Dumps.node("a"),
+                Dumps.rejected("huge").requests("cpu: 9"),
+                Dumps.rejected("small").requests("cpu: 1"),
+                Dumps.running("new", "a").requests("cpu: 4"));
+        List<Pod> pods =
+                pending(after).stream().sorted(Comparator.comparing(Pod::key)).toList();
+        Answers first =
+                new Answers(new ClusterIndex(with(after, after.inventory().nodes(), pods)), Answers.Past.NONE, 1);
+        List<Fit> before = pods.stream().map(first::of).toList();
+
+        Answers second = new Answers(new ClusterIndex(after), first.past(), 1);
+
+        assertThat(second.of(pods.get(0))).isSameAs(before.get(0));
+        assertThat(before.get(1)).isInstanceOf(Fit.Fits.class);
+        assertThat(second.of(pods.get(1))).isInstanceOf(Fit.Blocked.class);
+    }
+
+    private static Snapshot withoutOneObject(Snapshot snapshot, Random random) {
+        Inventory old = snapshot.inventory();
+        List<? extends ClusterObject> kind = old.all(List.of(
+                        Resource.PODS,
+                        Resource.PODS,
+                        Resource.PODS,
+                        Resource.NODES,
+                        Resource.NAMESPACES,
+                        Resource.CLAIMS,
+                        Resource.VOLUMES,
+                        Resource.CSI_NODES)
+                .get(random.nextInt(8)));
+        if (kind.isEmpty()) {
+            return snapshot;
+        }
+        ClusterObject gone = kind.get(random.nextInt(kind.size()));
+        Map<Resource, List<ClusterObject>> supplementary = new HashMap<>(old.supplementary());
+        supplementary.replaceAll((resource, objects) -> without(objects, gone));
+        return new Snapshot(
+                new Inventory(
+                        without(old.nodes(), gone),
+                        without(old.pods(), gone),
+                        without(old.namespaces(), gone),
+                        old.instances(),
+                        without(old.claims(), gone),
+                        without(old.volumes(), gone),
+                        old.storageClasses(),
+                        old.unreadable(),
+                        old.firstMissed(),
+                        supplementary),
+                snapshot.sources());
+    }
+
+    private static <T> List<T> without(List<T> objects, ClusterObject gone) {
+        return objects.stream().filter(object -> !object.equals(gone)).toList();
     }
 
     /** Makes one change to the fork, and the same to the lists. */
