@@ -248,6 +248,10 @@ alerts:
   #    labels: {severity: warning}
   #  KraftletVirtualCapacityInflated:
   #    enabled: false
+  # The rules' other numbers, by the names in docs/alerts.md.
+  settings: {}
+  #  startTarget: 0.999
+  #  youngHold: 10m
 
 ## Dashboards
 

@@ -133,7 +133,7 @@ tests:
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
     promql_expr_test:
       - eval_time: 20m
-        expr: sum by (alertname) (count_over_time(ALERTS{alertstate="firing"}[2d]))
+        expr: sum by (alertname) (count_over_time(ALERTS{alertstate="firing", alertname!="KraftletOwnerNotice"}[2d]))
         exp_samples:
           - {labels: '{alertname="KraftletInstancesUnschedulable"}', value: 3}
 
@@ -168,7 +168,7 @@ tests:
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
     promql_expr_test:
       - eval_time: 20m
-        expr: sum by (alertname) (count_over_time(ALERTS{alertstate="firing"}[2d]))
+        expr: sum by (alertname) (count_over_time(ALERTS{alertstate="firing", alertname!="KraftletOwnerNotice"}[2d]))
         exp_samples:
           - {labels: '{alertname="KraftletInstancesStranded"}', value: 3}
 
@@ -208,7 +208,7 @@ tests:
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
     promql_expr_test:
       - eval_time: 3m
-        expr: sum by (alertname) (count_over_time(ALERTS{alertstate="firing"}[2d]))
+        expr: sum by (alertname) (count_over_time(ALERTS{alertstate="firing", alertname!="KraftletOwnerNotice"}[2d]))
         exp_samples:
           - {labels: '{alertname="KraftletRuntimeMissing"}', value: 2}
 

@@ -207,6 +207,7 @@ tests:
           - {labels: '{alertname="KraftletTenantFaultsWidespread"}', value: 1}
           - {labels: '{alertname="KraftletVirtualCapacityInflated"}', value: 1}
           - {labels: '{alertname="KraftletInstanceStuck"}', value: 3}
+          - {labels: '{alertname="KraftletOwnerNotice"}', value: 3}
 
   - name: replicas are told apart without an instance label
     interval: 1m
@@ -302,8 +303,8 @@ tests:
             exp_annotations:
               summary: A workload has pods that cannot run.
               description: >-
-                Pod apps/web in us-west-1-alice is stuck: 1 pod on volume (data); the oldest for 2h. Next, in that
-                cluster: kraftlet-exporter explain apps
+                Pod apps/web in us-west-1-alice has had pods stuck for 2h 0m 0s. Next, in that cluster: kraftlet-exporter
+                explain apps
               runbook_url: alerts/runbooks/KraftletWorkloadStuck.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
       - eval_time: 10m
@@ -313,8 +314,8 @@ tests:
             exp_annotations:
               summary: An instance has been stuck for long enough that its owner should be told.
               description: >-
-                Instance web-0 of project orchard in us-west-1-alice has been stuck for 2h on volume. The fault is
-                the platform's; its owner need change nothing.
+                Instance web-0 of project orchard in us-west-1-alice has been stuck for 2h 0m 0s. Next, in that cluster:
+                kraftlet-exporter explain ns-a1/web-0
               runbook_url: alerts/runbooks/KraftletInstanceStuck.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice&var-project=orchard
 

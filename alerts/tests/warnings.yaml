@@ -142,8 +142,7 @@ tests:
             exp_annotations:
               summary: A workload has pods that cannot run.
               description: >-
-                StatefulSet apps/db in us-west-1-alice is stuck: 1 pod on node_lost (worker-2), 2 pods on
-                pod_anti_affinity (kubernetes.io/hostname); the oldest for 31m. Next, in that cluster:
+                StatefulSet apps/db in us-west-1-alice has had pods stuck for 31m 0s. Next, in that cluster:
                 kraftlet-exporter explain apps
               runbook_url: alerts/runbooks/KraftletWorkloadStuck.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
@@ -151,8 +150,8 @@ tests:
             exp_annotations:
               summary: A workload has pods that cannot run.
               description: >-
-                DaemonSet kube-system/net-agent in us-west-1-alice is stuck: 1 pod on stray_on_virtual_node
-                (kraftlet-host-1); the oldest for 31m. Next, in that cluster: kraftlet-exporter explain kube-system
+                DaemonSet kube-system/net-agent in us-west-1-alice has had pods stuck for 31m 0s. Next, in that
+                cluster: kraftlet-exporter explain kube-system
               runbook_url: alerts/runbooks/KraftletWorkloadStuck.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
 
@@ -177,8 +176,8 @@ tests:
             exp_annotations:
               summary: A workload has pods that cannot run.
               description: >-
-                Thing apps/a"}\$(id) in us-west-1-alice is stuck: 1 pod on node_lost (worker-2); the oldest for 2h.
-                Next, in that cluster: kraftlet-exporter explain apps
+                Thing apps/a"}\$(id) in us-west-1-alice has had pods stuck for 2h 0m 0s. Next, in that cluster:
+                kraftlet-exporter explain apps
               runbook_url: alerts/runbooks/KraftletWorkloadStuck.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
 
@@ -276,16 +275,16 @@ tests:
             exp_annotations:
               summary: An instance has been stuck for long enough that its owner should be told.
               description: >-
-                Instance big-0 of project orchard in us-west-1-alice has been stuck for 1h 1m on quota_exceeded. Its
-                owner can mend this.
+                Instance big-0 of project orchard in us-west-1-alice has been stuck for 1h 1m 0s. Next, in that
+                cluster: kraftlet-exporter explain ns-a1/big-0
               runbook_url: alerts/runbooks/KraftletInstanceStuck.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice&var-project=orchard
           - exp_labels: {severity: info, cluster: us-west-1-alice, region: us-west-1, runtime: unikraft, project: harbor, instance_namespace: ns-b2, instance_name: api-0}
             exp_annotations:
               summary: An instance has been stuck for long enough that its owner should be told.
               description: >-
-                Instance api-0 of project harbor in us-west-1-alice has been stuck for 1h 1m on nodes_cordoned. The
-                fault is the platform's; its owner need change nothing.
+                Instance api-0 of project harbor in us-west-1-alice has been stuck for 1h 1m 0s. Next, in that cluster:
+                kraftlet-exporter explain ns-b2/api-0
               runbook_url: alerts/runbooks/KraftletInstanceStuck.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice&var-project=harbor
     promql_expr_test:

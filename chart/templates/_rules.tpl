@@ -4,11 +4,20 @@ because its annotations are templates for the rule engine.
 */}}
 {{- define "kraftlet-exporter.ruleGroups" -}}
 {{- $settings := .Values.alerts -}}
-{{- $overrides := $settings.overrides | default dict -}}
+{{- $overrides := deepCopy ($settings.overrides | default dict) -}}
 {{- $source := (.Files.Get "files/kraftlet.rules.yaml" | fromYaml).groups -}}
 {{- if not $source -}}
   {{- include "kraftlet-exporter.missingFile" "files/kraftlet.rules.yaml" -}}
 {{- end -}}
+{{- with $settings.settings -}}
+  {{- $text := $.Files.Get "files/kraftlet.rules.settings.yaml" -}}
+  {{- range $name, $default := (fromYaml $text).settings -}}
+    {{- $value := ternary (get $settings.settings $name) $default (hasKey $settings.settings $name) -}}
+    {{- $text = replace (printf "<<%s>>" $name) (toJson $value | trimAll "\"") $text -}}
+  {{- end -}}
+  {{- $source = (fromYaml $text).groups -}}
+{{- end -}}
+{{- include "kraftlet-exporter.followPages" (dict "groups" $source "overrides" $overrides) -}}
 {{- $groups := list -}}
 {{- $names := list -}}
 {{- range $group := $source -}}
@@ -35,6 +44,50 @@ because its annotations are templates for the rule engine.
   {{- end -}}
 {{- end -}}
 {{- toYaml (dict "groups" $groups) -}}
+{{- end -}}
+
+{{/*
+KraftletInstancesStuck pages for what the three pages by cause leave out, and so would undo an override that delays one
+of them or switches it off. Unless it is overridden itself, it follows them. Changes .overrides in place.
+*/}}
+{{- define "kraftlet-exporter.followPages" -}}
+{{- $rules := dict -}}
+{{- range .groups -}}
+  {{- range .rules -}}
+    {{- $_ := set $rules (.alert | default "") . -}}
+  {{- end -}}
+{{- end -}}
+{{- $own := get .overrides "KraftletInstancesStuck" | default dict -}}
+{{- $default := regexFind `[0-9.]+$` (trim $rules.KraftletInstancesStuck.expr) | float64 -}}
+{{- $latest := $default -}}
+{{- range $name := list "KraftletRuntimeMissing" "KraftletInstancesUnschedulable" "KraftletInstancesStranded" -}}
+  {{- $rule := get $rules $name -}}
+  {{- $override := get $.overrides $name | default dict -}}
+  {{- $threshold := ternary $override.threshold (regexFind `[0-9.]+$` (trim $rule.expr)) (hasKey $override "threshold") -}}
+  {{- $longerFor := subf (include "kraftlet-exporter.seconds" ($override.for | default $rule.for)) (include "kraftlet-exporter.seconds" $rule.for) -}}
+  {{- $latest = maxf $latest (addf $threshold (maxf 0 $longerFor)) -}}
+  {{- if and (eq (toString $override.enabled) "false") (not (hasKey $own "enabled")) -}}
+    {{- $_ := set $own "enabled" false -}}
+  {{- end -}}
+  {{- $severity := dig "labels" "severity" "critical" $override -}}
+  {{- if and (ne (toString $severity) "critical") (not (dig "labels" "severity" "" $own)) -}}
+    {{- $_ := set $own "labels" (set ($own.labels | default dict) "severity" $severity) -}}
+  {{- end -}}
+{{- end -}}
+{{- if and (gt $latest $default) (not (hasKey $own "threshold")) -}}
+  {{- $_ := set $own "threshold" $latest -}}
+{{- end -}}
+{{- $_ := set .overrides "KraftletInstancesStuck" $own -}}
+{{- end -}}
+
+{{/* A Prometheus duration in seconds. */}}
+{{- define "kraftlet-exporter.seconds" -}}
+{{- $units := dict "ms" 0.001 "s" 1 "m" 60 "h" 3600 "d" 86400 "w" 604800 -}}
+{{- $sum := 0.0 -}}
+{{- range regexFindAll `[0-9]+[a-z]+` . -1 -}}
+  {{- $sum = addf $sum (mulf (regexFind `[0-9]+` .) (get $units (regexFind `[a-z]+` .))) -}}
+{{- end -}}
+{{- toJson $sum -}}
 {{- end -}}
 
 {{/* Changes .rule in place. An alert with a threshold ends in a comparison with it, and no other does. */}}

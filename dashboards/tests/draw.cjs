@@ -10,6 +10,7 @@ globalThis.window = {};
 globalThis.navigator ??= { languages: ['en-US'] };
 
 const theme = grafana.createTheme();
+const panelData = require('./panel-data.cjs')(grafana, theme);
 const colourNames = new Map([
   ...['red', 'orange', 'yellow', 'green', 'blue', 'purple'].map((name) => [hex(name), name]),
   [hex('#6e7079'), 'grey'],
@@ -19,56 +20,6 @@ const colourNames = new Map([
 
 function hex(name) {
   return grafana.colorManipulator.asHexString(theme.visualization.getColorByName(name)).toLowerCase();
-}
-
-// The Grafana application fills these registries, not the library.
-grafana.standardTransformersRegistry.setInit(() =>
-  Object.values(grafana.standardTransformers)
-    .filter((transformer, index, all) => all.findIndex(({ id }) => id === transformer.id) === index)
-    .map((transformer) => ({ id: transformer.id, name: transformer.id, transformation: async () => transformer })),
-);
-const standardOptions = ['unit', 'decimals', 'min', 'max', 'noValue', 'color', 'thresholds', 'mappings', 'links'];
-const panelOptions = ['cellOptions', 'inspect', 'fillOpacity', 'stacking'];
-const option = (id, path, isCustom) => ({ id, path, isCustom, name: id, process: (v) => v, shouldApply: () => true });
-grafana.standardFieldConfigEditorRegistry.setInit(() => [
-  ...standardOptions.map((id) => option(id, id, false)),
-  ...panelOptions.map((id) => option(`custom.${id}`, id, true)),
-]);
-
-// Grafana passes over an unknown id in silence; `get` throws.
-function checkIds(panel) {
-  panel.transformations?.forEach(({ id }) => grafana.standardTransformersRegistry.get(id));
-  for (const { matcher, properties } of panel.fieldConfig.overrides) {
-    grafana.fieldMatchers.get(matcher.id);
-    properties.forEach(({ id }) => grafana.standardFieldConfigEditorRegistry.get(id));
-  }
-}
-
-// The frames that the Prometheus data source makes of a query with `format: table`.
-function tableFrames(panel, results) {
-  return panel.targets.map(({ refId }) => {
-    const samples = results[refId];
-    const labels = [...new Set(samples.flatMap((sample) => Object.keys(sample.labels).sort()))];
-    const value = panel.targets.length > 1 ? `Value #${refId}` : 'Value';
-    return grafana.createDataFrame({
-      refId,
-      fields: [
-        { name: 'Time', type: 'time', values: samples.map(() => 0) },
-        ...labels.map((name) => ({ name, type: 'string', values: samples.map((s) => s.labels[name] ?? '') })),
-        { name: value, type: 'number', values: samples.map((sample) => sample.value) },
-      ],
-    });
-  });
-}
-
-// And of any other query: a frame for each series, named by its legend.
-function seriesFrames(panel, results) {
-  return panel.targets.flatMap(({ refId, legendFormat }) =>
-    results[refId].map(({ labels, value }) => {
-      const config = { displayNameFromDS: legendFormat && grafana.renderLegendFormat(legendFormat, labels) };
-      return grafana.createDataFrame({ refId, fields: [{ name: 'Value', type: 'number', config, values: [value] }] });
-    }),
-  );
 }
 
 function cell(field, row, coloured) {
@@ -96,26 +47,17 @@ function tableLines(frames) {
 
 function seriesLines(frames) {
   return frames
-    .map(({ fields: [field] }) => {
-      const name = field.config.displayNameFromDS;
-      return (name ? `${name}: ` : '') + cell(field, 0, field.config.color.mode !== 'palette-classic');
+    .map(({ fields: [, field] }) => {
+      const { displayNameFromDS: name, color } = field.config;
+      const shade = color.mode === 'shades' ? ` [a shade of ${color.fixedColor}]` : '';
+      return (name ? `${name}: ` : '') + cell(field, 0, !shade) + shade;
     })
     .sort();
 }
 
 async function draw({ panel, results }) {
-  checkIds(panel);
-  const isTable = panel.targets.every(({ format }) => format === 'table');
-  const frames = isTable ? tableFrames(panel, results) : seriesFrames(panel, results);
-  const transformed = await new Promise((next, error) =>
-    grafana.transformDataFrame(panel.transformations ?? [], frames).subscribe({ next, error }),
-  );
-  const data = grafana.applyFieldOverrides({
-    data: transformed,
-    fieldConfig: panel.fieldConfig,
-    replaceVariables: (text) => text,
-    theme,
-  });
+  const data = await panelData(panel, results);
+  const isTable = panel.type === 'table';
   const lines = isTable ? tableLines(data) : seriesLines(data);
   if (lines.length === 0) {
     lines.push(`(${panel.fieldConfig.defaults.noValue ?? 'No data'})`);

@@ -4,6 +4,8 @@ import static kraftlet.exporter.testkit.Json.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import kraftlet.exporter.testkit.Command;
@@ -81,7 +83,7 @@ class AlertValuesIT {
 
     @Test
     void everyThresholdIsReplacedAloneAndExactly() {
-        Map<String, String> thresholds = Map.of(
+        Map<String, String> thresholds = new HashMap<>(Map.of(
                 "KraftletRuntimeMissing", "0",
                 "KraftletInstancesUnschedulable", "600",
                 "KraftletInstancesStranded", "1.5",
@@ -89,7 +91,14 @@ class AlertValuesIT {
                 "KraftletInstanceStuck", "2592000",
                 "KraftletRuntimeNearlyFull", "0.75",
                 "KraftletTenantFaultsWidespread", "5",
-                "KraftletVirtualCapacityInflated", "100");
+                "KraftletVirtualCapacityInflated", "100"));
+        thresholds.putAll(Map.of(
+                "KraftletInstancesStuck", "700",
+                "KraftletRuntimeFull", "10",
+                "KraftletRuntimeOvercommitted", "3.5",
+                "KraftletPlatformWorkloadFailing", "60",
+                "KraftletStartBudgetBurn", "20",
+                "KraftletOwnerNotice", "1800"));
         ObjectNode values = yaml("{}");
         thresholds.forEach(
                 (name, value) -> values.withObject("/overrides/" + name).set("threshold", Json.parse(value)));
@@ -110,6 +119,54 @@ class AlertValuesIT {
                 .contains("SUCCESS");
         assertThat(Command.of("vmalert", "-dryRun", "-rule=" + file).run().exitCode())
                 .isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {KraftletInstancesStranded: {threshold: 600, for: 1m}}                                 | 900  | critical
+            {KraftletInstancesStranded: {threshold: 3600}}                                         | 3600 | critical
+            {KraftletInstancesUnschedulable: {for: 1h2m, labels: {severity: warning}}}             | 4500 | warning
+            {KraftletRuntimeMissing: {threshold: 3600}, KraftletInstancesStuck: {threshold: 1000}} | 1000 | critical
+            {KraftletRuntimeMissing: {enabled: false}, KraftletInstancesStuck: {enabled: true}}    | 900  | critical
+            """)
+    void thePageForAnyCauseFollowsThePagesByCause(String overrides, String threshold, String severity) {
+        JsonNode page = alert(rules("overrides: " + overrides), "KraftletInstancesStuck");
+
+        assertThat(page.get("expr").asString()).endsWith("> " + threshold);
+        assertThat(page.at("/labels/severity").asString()).isEqualTo(severity);
+    }
+
+    @Test
+    void aPageThatIsSwitchedOffDoesNotComeBackUnderAnotherName() {
+        assertThat(rules("overrides: {KraftletInstancesStranded: {enabled: false}}")
+                        .findValuesAsString("alert"))
+                .contains("KraftletRuntimeMissing")
+                .doesNotContain("KraftletInstancesStranded", "KraftletInstancesStuck");
+    }
+
+    @Test
+    void everySettingReachesTheRulesAndItsDefaultChangesNothing() {
+        ObjectNode defaults = yaml(Scratch.read(Repository.path("alerts/src/settings.yaml")));
+        ObjectNode changed = yaml("{}");
+        List<String> marks = new ArrayList<>();
+        defaults.properties().forEach(setting -> {
+            int mark = 7701 + marks.size();
+            changed.set(
+                    setting.getKey(), Json.parse(setting.getValue().isString() ? "\"" + mark + "m\"" : "0." + mark));
+            marks.add(changed.get(setting.getKey()).asString());
+        });
+
+        JsonNode rules = rules("settings: " + changed);
+
+        assertThat(rules("settings: " + defaults)).isEqualTo(rules("settings: {}"));
+        assertThat(rules.toString()).contains(marks).doesNotContain("<<", ">= 300");
+        assertThat(Command.of("promtool", "check", "rules", Scratch.file("rules.yaml", rules.toString()))
+                        .run()
+                        .output())
+                .contains("SUCCESS");
+        assertThat(Scratch.read(Repository.path("docs/alerts.md"))).contains(defaults.propertyNames());
+        assertThat(Chart.refusal("alerts: {settings: {startTarget: 99}}")).contains("startTarget");
+        assertThat(Chart.refusal("alerts: {settings: {youngHolds: 5m}}")).contains("youngHolds");
     }
 
     @Test

@@ -19,6 +19,7 @@ class AlertPackTest {
                         "KraftletRuntimeMissing",
                         "KraftletInstancesUnschedulable",
                         "KraftletInstancesStranded",
+                        "KraftletInstancesStuck",
                         "KraftletExporterBlind",
                         "KraftletClusterSilent");
     }
@@ -49,11 +50,23 @@ class AlertPackTest {
                 .contains("| [%s](../%s) | %s |".formatted(alert.name(), path, alert.severity()));
     }
 
-    @ParameterizedTest
-    @MethodSource(ALERTS)
-    void anAlertWorksWithEveryOtherSwitchedOff(Rule alert) {
-        assertThat(alert.expr().replace("ALERTS{alertname=\"" + alert.name() + "\"", ""))
-                .doesNotContain("ALERTS");
+    @Test
+    void onlyThePageForAnyCauseReadsOtherAlerts() {
+        assertThat(Rule.all())
+                .filteredOn(rule -> rule.expr()
+                        .replace("ALERTS{alertname=\"" + rule.name() + "\"", "")
+                        .contains("ALERTS"))
+                .extracting(Rule::name)
+                .containsExactly("KraftletInstancesStuck");
+    }
+
+    @Test
+    void noAlertPerSubjectRunsAQueryForItsText() {
+        assertThat(Rule.alerts())
+                .filteredOn(alert -> alert.expr()
+                        .matches("(?s)(max|group) by \\([^)]*\\b(instance_name|workload_name|node_name|project)\\b.*"))
+                .isNotEmpty()
+                .allSatisfy(alert -> assertThat(alert.annotations().toString()).doesNotContainPattern("\\bquery "));
     }
 
     @Test
@@ -62,11 +75,19 @@ class AlertPackTest {
                 .allSatisfy(rule -> assertThat(rule.expr()).doesNotContainPattern("\\b(job|instance|up)\\b"));
     }
 
+    /** Under vmalert, a recording that reads another is later than it. */
     @Test
-    void noRecordingReadsAnotherSinceVmalertWouldMakeItLater() {
+    void theRecordingsThatThePagesCompareReadNoOtherRecording() {
+        List<String> compared = List.of(
+                "cluster:kraftlet_exporter:fresh",
+                "cluster:kraftlet_exporter:expected",
+                "cluster_runtime:kraftlet_exporter:doubt",
+                "cluster_runtime:kraftlet_runtime_available:max",
+                "cluster_runtime_cause:kraftlet_stuck_instances_max_duration_seconds:max");
+
         assertThat(Rule.all())
-                .filteredOn(rule -> !rule.isAlert())
-                .isNotEmpty()
+                .filteredOn(rule -> compared.contains(rule.name()))
+                .hasSameSizeAs(compared)
                 .allSatisfy(recording -> assertThat(recording.expr()).doesNotContain(":kraftlet_"));
     }
 }

@@ -13,13 +13,17 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.diagnosis.Report;
+import kraftlet.exporter.diagnosis.Starts;
 import kraftlet.exporter.metrics.Catalogue;
 import kraftlet.exporter.metrics.Exposition;
+import kraftlet.exporter.source.Dump;
 import kraftlet.exporter.source.DumpReader;
 import kraftlet.exporter.testkit.Json;
 import kraftlet.exporter.testkit.Repository;
@@ -35,12 +39,14 @@ final class Fleet implements AutoCloseable {
     static final String SILENT = "sa-east-1-silent";
     static final Path RESOURCES = Repository.path("exporter/src/test/resources/kraftlet/exporter/monitoring");
 
-    private static final Instant JUDGED_AT = Instant.parse("2026-09-14T19:00:00Z");
+    static final Instant JUDGED_AT = Instant.parse("2026-09-14T19:00:00Z");
     private static final String DATA_AGE = "(?m)^(kraftlet_exporter_data_age_seconds\\S+) \\S+$";
 
     private final JsonNode plan = Json.yaml(Scratch.read(RESOURCES.resolve("fleet.yaml")));
+    private final Map<String, Dump> dumps = new HashMap<>();
     private final Map<String, String> pages = new ConcurrentHashMap<>();
     private final List<Map<String, ?>> targets = new ArrayList<>();
+    private final Set<String> listed = new HashSet<>();
     private final Path targetsFile = Scratch.file("targets.json", "[]");
     private final HttpServer server;
 
@@ -60,17 +66,35 @@ final class Fleet implements AutoCloseable {
 
     /** What the exporter serves for a cluster of the plan, less the JVM's metrics. */
     String scrape(String cluster) {
+        return scrape(cluster, JUDGED_AT);
+    }
+
+    String scrape(String cluster, Instant at) {
         JsonNode entry = plan.findValue(cluster);
-        Path dump = RESOURCES.resolve("../../..").resolve(entry.required("dump").asString());
-        Report report =
-                Diagnosis.DEFAULT.report(DumpReader.read(dump.normalize()).snapshot(JUDGED_AT), JUDGED_AT);
+        Dump dump = dumps.computeIfAbsent(
+                cluster,
+                any -> DumpReader.read(RESOURCES
+                        .resolve("../../..")
+                        .resolve(entry.required("dump").asString())
+                        .normalize()));
+        Report report = Diagnosis.DEFAULT.report(dump.snapshot(at), at);
         Catalogue catalogue = new Catalogue(entry.path("maxSeries").asInt(5000));
-        return linesStartingWith("kraftlet_", new Exposition(catalogue).write(report, Exposition.contentType(null)));
+        String scrape = new Exposition(catalogue).write(report, Exposition.contentType(null));
+        // These stay at zero over a dump, and their recordings would appear at some point in the first minutes.
+        return linesStartingWith("kraftlet_", scrape).replaceAll("(?m)^kraftlet_instance_start.*\n", "");
+    }
+
+    List<String> clusters(String part) {
+        return List.copyOf(plan.required(part).propertyNames());
+    }
+
+    static String region(String cluster) {
+        return cluster.substring(0, cluster.lastIndexOf('-'));
     }
 
     /** Has the clusters under one key of the plan scraped, each as two replicas that agree. */
     void publish(String part) {
-        for (String cluster : plan.required(part).propertyNames()) {
+        for (String cluster : clusters(part)) {
             String scrape = scrape(cluster);
             serve(cluster, "a", scrape);
             serve(cluster, "b", scrape);
@@ -97,13 +121,33 @@ final class Fleet implements AutoCloseable {
         serve(SILENT, "a", scrape(LAB).replace("\n", " " + then + "\n"));
     }
 
+    /** A dump has no starts. These are one minute's, as the rules would have recorded them 40 minutes ago. */
+    void addStarts(String cluster, int onTime, int late) {
+        long then = Instant.now().minus(Duration.ofMinutes(40)).toEpochMilli();
+        serve(cluster, "starts", starts(onTime, late).replace("\n", " " + then + "\n"));
+    }
+
+    /** The recordings of one minute's starts. Those that are on time take 20 s at most. */
+    static String starts(int onTime, int late) {
+        String count =
+                "cluster_runtime_result:kraftlet_instance_starts:increase1m{runtime=\"unikraft\",result=\"%s\"} %d\n";
+        String bucket = "cluster_runtime_le:kraftlet_instance_start_duration_seconds_bucket:increase1m"
+                + "{runtime=\"unikraft\",le=\"%s\"} %d\n";
+        StringBuilder text = new StringBuilder(count.formatted("on_time", onTime) + count.formatted("late", late));
+        for (double bound : Starts.BOUNDS) {
+            text.append(bucket.formatted(bound, Math.round(onTime * Math.min(1, bound / 20))));
+        }
+        return text + bucket.formatted("+Inf", onTime + late);
+    }
+
     /** Serves a text in Prometheus' format as a target of the cluster, until it is withdrawn. */
-    void serve(String cluster, String instance, String text) {
+    synchronized void serve(String cluster, String instance, String text) {
         String path = path(cluster, instance);
-        if (pages.put(path, text) == null) {
+        pages.put(path, text);
+        if (listed.add(path)) {
             Map<String, String> labels = new HashMap<>(Map.of("instance", instance, "__metrics_path__", path));
             labels.put("cluster", cluster);
-            labels.put("region", cluster.substring(0, cluster.lastIndexOf('-')));
+            labels.put("region", region(cluster));
             targets.add(Map.of("targets", List.of(address()), "labels", labels));
             Scratch.write(targetsFile, Json.tree(targets).toString());
         }

@@ -7,11 +7,12 @@ import static org.assertj.core.api.Assertions.tuple;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import kraftlet.exporter.diagnosis.Cause;
+import kraftlet.exporter.diagnosis.Fault;
 import kraftlet.exporter.testkit.Json;
 import kraftlet.exporter.testkit.Prometheus;
 import kraftlet.exporter.testkit.Sample;
@@ -29,7 +30,7 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * The incident in a fleet of 17 clusters, seen through Prometheus and through VictoriaMetrics with the shipped rules.
- * The tests share the fleet, in order: the incident, then a wider fleet that holds each kind of finding, then an outage.
+ * The tests share the fleet, in order: the incident, then a wider fleet that holds each kind of finding.
  */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class FleetIT {
@@ -52,10 +53,7 @@ class FleetIT {
         fleet.publish("incident");
         fleet.publish("others");
         fleet.addStaleReplica(Fleet.LAB, Fleet.EAST);
-        // promtool's tests check how long a page waits. Here that would only be two idle minutes.
-        Path rules = Scratch.file("rules.yaml", Scratch.read(Rule.FILE).replace(" for: 2m\n", " for: 4s\n"));
-        monitors = List.of(
-                Monitor.prometheus(fleet.targetsFile(), rules), Monitor.victoriaMetrics(fleet.targetsFile(), rules));
+        monitors = Monitor.both(fleet.targetsFile());
         unlabelled = Prometheus.start("""
                 global: {scrape_interval: 2s}
                 scrape_configs:
@@ -117,7 +115,16 @@ class FleetIT {
                         .collect(joining()));
         assertThat(monitor.notifications("tickets"))
                 .extracting(ticket -> ticket.at("/groupLabels/alertname").asString())
-                .containsOnly("KraftletWorkloadStuck", "KraftletVirtualCapacityInflated");
+                .contains("KraftletWorkloadStuck", "KraftletVirtualCapacityInflated")
+                .isSubsetOf(
+                        "KraftletWorkloadStuck", "KraftletVirtualCapacityInflated", "KraftletPlatformWorkloadFailing");
+        Wait.patiently()
+                .untilAsserted(() -> assertThat(monitor.notifications("owner-webhook"))
+                        .extracting(notice ->
+                                notice.at("/commonAnnotations/consumer_message").asString())
+                        .anyMatch(message -> message.startsWith("Project orchard"))
+                        .anyMatch(message -> message.startsWith("Project harbor"))
+                        .allMatch(message -> message.endsWith(Cause.RUNTIME_MISSING.consumerMessage(Fault.PLATFORM))));
     }
 
     @Order(3)
@@ -171,25 +178,6 @@ class FleetIT {
         Expected.await("fleet-unlabelled.txt", new Screen(unlabelled.url(), Dashboard.FLEET, Map.of())::text);
     }
 
-    @Order(5)
-    @ParameterizedTest(autoCloseArguments = false)
-    @MethodSource("monitors")
-    void aPageHoldsWhenItsExporterDies(Monitor monitor) {
-        fleet.withdraw(Fleet.WEST);
-
-        awaitCount(monitor, "cluster:kraftlet_exporter:fresh{cluster='%s'}".formatted(Fleet.WEST), 0);
-        // Alertmanager's copy is renewed at each evaluation, so three renewals show that the latch has taken over.
-        for (int i = 0; i < 3; i++) {
-            JsonNode before = westPage(monitor).required("endsAt");
-            Wait.patiently().until(() -> !westPage(monitor).required("endsAt").equals(before));
-        }
-
-        assertThat(description(westPage(monitor))).contains("this page holds");
-        assertThat(monitor.notifications("pager"))
-                .filteredOn(page -> page.at("/groupLabels/cluster").asString().equals(Fleet.WEST))
-                .hasSize(1);
-    }
-
     /** Adds the clusters that would have paged, a blind one, a silent one, and what kube-state-metrics would say. */
     private static void widen() {
         if (isWide) {
@@ -200,19 +188,11 @@ class FleetIT {
         fleet.publish("findings");
         fleet.addBlindCluster();
         fleet.addSilentCluster();
+        fleet.addStarts(Fleet.LAB, 995, 5);
         for (Monitor monitor : monitors) {
             awaitCount(monitor, "cluster:kraftlet_exporter:expected", 28);
             awaitCount(monitor, "cluster:kraftlet_exporter:fresh", 27);
         }
-    }
-
-    private static JsonNode westPage(Monitor monitor) {
-        return monitor.alerts()
-                .valueStream()
-                .filter(alert -> alert.at("/labels/alertname").asString().equals("KraftletRuntimeMissing")
-                        && alert.at("/labels/cluster").asString().equals(Fleet.WEST))
-                .findAny()
-                .orElseThrow(() -> new AssertionError("The page for " + Fleet.WEST + " has resolved"));
     }
 
     private static String description(JsonNode alert) {

@@ -2,10 +2,9 @@ package kraftlet.exporter.monitoring;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import kraftlet.exporter.testkit.Alertmanager;
 import kraftlet.exporter.testkit.Command;
-import kraftlet.exporter.testkit.Json;
+import kraftlet.exporter.testkit.Http;
 import kraftlet.exporter.testkit.Loopback;
 import kraftlet.exporter.testkit.Program;
 import kraftlet.exporter.testkit.Prometheus;
@@ -13,13 +12,12 @@ import kraftlet.exporter.testkit.Sample;
 import kraftlet.exporter.testkit.Scratch;
 import kraftlet.exporter.testkit.WebhookReceiver;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** A database that scrapes targets and runs the shipped rules, with an Alertmanager on the example configuration. */
 final class Monitor implements AutoCloseable {
     private final String name;
     private final WebhookReceiver receiver = WebhookReceiver.start();
-    private final Alertmanager alertmanager = Alertmanager.start(routing(receiver));
+    private final Alertmanager alertmanager = Alertmanager.start(Routing.impatient(receiver));
     private String url = "";
     private List<Runnable> stops = List.of();
 
@@ -27,7 +25,13 @@ final class Monitor implements AutoCloseable {
         this.name = name;
     }
 
-    static Monitor prometheus(Path targets, Path rules) {
+    /** The shipped rules, but that pages wait 4s: promtool's tests check the real wait. */
+    static List<Monitor> both(Path targets) {
+        Path rules = Scratch.file("rules.yaml", Scratch.read(Rule.FILE).replace(" for: 2m\n", " for: 4s\n"));
+        return List.of(prometheus(targets, rules), victoriaMetrics(targets, rules));
+    }
+
+    private static Monitor prometheus(Path targets, Path rules) {
         Monitor monitor = new Monitor("Prometheus");
         Prometheus prometheus = Prometheus.start(
                 scraping(targets) + """
@@ -48,6 +52,8 @@ final class Monitor implements AutoCloseable {
         Path data = Scratch.folder("victoria-metrics");
         Program database = Command.of("victoria-metrics", "-httpListenAddr=" + address, "-storageDataPath=" + data)
                 .args("-promscrape.config=" + Scratch.file("scrape.yml", scraping(targets)))
+                // Without it, a sample with a timestamp of its own is stored again at every scrape.
+                .args("-dedup.minScrapeInterval=1ms")
                 .args("-promscrape.config.strictParse=false", "-promscrape.fileSDCheckInterval=1s")
                 .args("-search.latencyOffset=2s", "-search.disableCache", "-memory.allowedBytes=256MB")
                 .start()
@@ -71,24 +77,17 @@ final class Monitor implements AutoCloseable {
                 """.formatted(targets);
     }
 
-    /** The example, with webhooks for receivers and no waiting. */
-    private static String routing(WebhookReceiver receiver) {
-        ObjectNode config = Json.yaml(Scratch.read(RoutingIT.CONFIG));
-        for (JsonNode route : config.findParents("group_wait")) {
-            ((ObjectNode) route).put("group_wait", "1s").put("group_interval", "1s");
-        }
-        for (JsonNode named : config.required("receivers")) {
-            ((ObjectNode) named).set("webhook_configs", Json.tree(List.of(Map.of("url", receiver.url()))));
-        }
-        return config.toString();
-    }
-
     String url() {
         return url;
     }
 
     List<Sample> query(String promql) {
         return Prometheus.query(url, promql);
+    }
+
+    /** VictoriaMetrics only. */
+    void push(String samples) {
+        Http.body(Http.post(url + "/api/v1/import/prometheus", "text/plain", samples));
     }
 
     /** What a receiver has been sent, in order. */

@@ -58,7 +58,7 @@ class NamesTest {
     @Test
     void theTestsOfTheRulesAndTheRoutesNameOnlyWhatExists() throws IOException {
         List<Path> files = new ArrayList<>(RulesIT.testFiles());
-        files.add(RoutingIT.CONFIG);
+        files.add(Routing.FILE);
         files.add(Fleet.RESOURCES.resolve("every-finding.prom"));
 
         assertThat(files)

@@ -2,7 +2,6 @@ package kraftlet.exporter.monitoring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -11,9 +10,8 @@ import kraftlet.exporter.testkit.Alertmanager;
 import kraftlet.exporter.testkit.Command;
 import kraftlet.exporter.testkit.Http;
 import kraftlet.exporter.testkit.Json;
-import kraftlet.exporter.testkit.Repository;
-import kraftlet.exporter.testkit.Scratch;
 import kraftlet.exporter.testkit.Wait;
+import kraftlet.exporter.testkit.WebhookReceiver;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -24,19 +22,19 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The example Alertmanager configuration. */
 @Execution(ExecutionMode.CONCURRENT)
 class RoutingIT {
-    static final Path CONFIG = Repository.path("alerts/alertmanager.example.yaml");
-
     @Test
     void amtoolAcceptsIt() {
-        assertThat(Command.of("amtool", "check-config", CONFIG).run().output()).contains("SUCCESS");
+        assertThat(Command.of("amtool", "check-config", Routing.FILE).run().output())
+                .contains("SUCCESS");
     }
 
     @ParameterizedTest
     @MethodSource("kraftlet.exporter.monitoring.Rule#alerts")
     void anAlertReachesOneReceiver(Rule alert) {
-        String unlessPaged = alert.name().equals("KraftletInstanceStuck") ? "project-notices" : "tickets";
+        String unlessPaged = Map.of("KraftletInstanceStuck", "project-notices", "KraftletOwnerNotice", "owner-webhook")
+                .getOrDefault(alert.name(), "tickets");
 
-        String receivers = Command.of("amtool", "config", "routes", "test", "--config.file=" + CONFIG)
+        String receivers = Command.of("amtool", "config", "routes", "test", "--config.file=" + Routing.FILE)
                 .args("alertname=" + alert.name(), "severity=" + alert.severity(), "cluster=us-west-1-alice")
                 .run()
                 .output();
@@ -50,7 +48,9 @@ class RoutingIT {
             every node died | InstancesStranded:a:node_lost | InstancesUnschedulable:a:nodes_not_ready RuntimeLost:a NodeUnusable:a
             every node was deleted | RuntimeMissing:a | InstancesStranded:a:node_lost RuntimeLost:a
             every node is cordoned | InstancesUnschedulable:a:nodes_cordoned | RuntimeLost:a
-            the nodes are full | InstancesUnschedulable:a:insufficient_capacity | RuntimeNearlyFull:a
+            the nodes are full | InstancesUnschedulable:a:insufficient_capacity | RuntimeNearlyFull:a RuntimeFull:a StartBudgetBurn:a
+            there is no room | RuntimeFull:a | RuntimeNearlyFull:a
+            the cause has changed | InstancesStuck:a InstancesUnschedulable:a:no_pod OwnerNotice | StartBudgetBurn:a
             a blind exporter went | ClusterSilent:a ExporterBlind:b RuntimeMissing:a | ExporterBlind:a
             every exporter went | ClusterSilent | ClusterSilent:a ExporterBlind:b
             other faults and other clusters | RuntimeMissing:a InstancesUnschedulable:a:scheduling_gated InstanceStuck:a InstancesStranded:b:node_lost InstancesUnschedulable:c:nodes_not_ready | RuntimeLost:a
@@ -61,7 +61,8 @@ class RoutingIT {
             alerts.add(Map.of("labels", labels(alert), "annotations", Map.of("written", alert)));
         }
 
-        try (Alertmanager alertmanager = Alertmanager.start(Scratch.read(CONFIG))) {
+        try (WebhookReceiver receiver = WebhookReceiver.start();
+                Alertmanager alertmanager = Alertmanager.start(Routing.impatient(receiver))) {
             Http.body(Http.post(
                     alertmanager.url() + "/api/v2/alerts",
                     "application/json",
@@ -75,6 +76,37 @@ class RoutingIT {
                                     alert -> alert.at("/annotations/written").asString())
                             .as(fault)
                             .containsExactlyInAnyOrder(told.split(" ", -1)));
+        }
+    }
+
+    @Test
+    void aFloodMakesSmallNotificationsThatCountWhatTheyLeaveOut() {
+        int flood = 2000;
+        List<Map<String, ?>> alerts = new ArrayList<>();
+        for (String name : List.of("KraftletWorkloadStuck", "KraftletInstanceStuck", "KraftletOwnerNotice")) {
+            for (int i = 0; i < flood; i++) {
+                Map<String, String> labels =
+                        Map.of("alertname", name, "cluster", "a", "project", "p", "workload", "w" + i);
+                alerts.add(Map.of("labels", labels, "annotations", Map.of("description", "x".repeat(400))));
+            }
+        }
+
+        try (WebhookReceiver receiver = WebhookReceiver.start();
+                Alertmanager alertmanager = Alertmanager.start(Routing.impatient(receiver))) {
+            Http.body(Http.post(
+                    alertmanager.url() + "/api/v2/alerts",
+                    "application/json",
+                    Json.tree(alerts).toString()));
+
+            Wait.patiently()
+                    .untilAsserted(() -> assertThat(receiver.notifications())
+                            .filteredOn(sent -> sent.required("alerts").size()
+                                            + sent.required("truncatedAlerts").asInt()
+                                    == flood)
+                            .extracting(sent -> sent.required("receiver").asString())
+                            .contains("tickets", "project-notices", "owner-webhook"));
+            assertThat(receiver.notifications())
+                    .allSatisfy(sent -> assertThat(sent.toString().length()).isLessThan(64_000));
         }
     }
 

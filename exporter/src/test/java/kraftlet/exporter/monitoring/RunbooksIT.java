@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import kraftlet.exporter.testkit.Command;
 import kraftlet.exporter.testkit.ControlPlane;
+import kraftlet.exporter.testkit.Exporter;
 import kraftlet.exporter.testkit.Incident;
 import kraftlet.exporter.testkit.KubeApi;
 import kraftlet.exporter.testkit.Manifests;
@@ -29,6 +30,7 @@ class RunbooksIT {
     private static final String TOKEN = "reader-token";
 
     private static ControlPlane cluster;
+    private static Exporter exporter;
     private static Path home;
 
     @BeforeAll
@@ -68,9 +70,10 @@ class RunbooksIT {
 
         // It has no node, so the API server answers for its log and asks no kubelet.
         api.create(Manifests.namespace("observability"));
-        ObjectNode exporter = Manifests.pod("observability", "exporter-0");
-        exporter.withObject("/metadata/labels").put("app.kubernetes.io/name", "kraftlet-exporter");
-        api.create(exporter);
+        ObjectNode pod = Manifests.pod("observability", "exporter-0");
+        pod.withObject("/metadata/labels").put("app.kubernetes.io/name", "kraftlet-exporter");
+        api.create(pod);
+        exporter = Exporter.start("--kubeconfig", cluster.kubeconfig(TOKEN));
 
         home = Scratch.folder("runbooks");
         Files.createSymbolicLink(home.resolve("kubectl"), Tools.find("kubectl"));
@@ -78,6 +81,7 @@ class RunbooksIT {
 
     @AfterAll
     static void stop() {
+        exporter.close();
         cluster.close();
     }
 
@@ -92,18 +96,22 @@ class RunbooksIT {
     @ParameterizedTest
     @MethodSource("commands")
     void aCommandWorksAsPasted(String command) {
-        Command.Result result = Command.of("bash", "-e", "-o", "pipefail", "-c", command)
+        Command.Result result = Command.of(
+                        "bash", "-e", "-o", "pipefail", "-c", command.replace("http://localhost:8080", exporter.url()))
                 .env("PATH", String.join(File.pathSeparator, path()))
                 .env("HOME", home)
                 .env("KUBECONFIG", cluster.kubeconfig(TOKEN))
                 .run();
 
-        if (command.startsWith("kubectl exec")) {
+        if (command.startsWith("kubectl port-forward")) {
             // With no kubelet, finding the pod is as far as it can get.
-            assertThat(result.stderr()).containsPattern("pods? \"?exporter-0\"? (is forbidden|does not have a host)");
+            assertThat(result.stderr()).contains("pod is not running");
         } else if (command.startsWith("kraftlet-exporter explain")) {
             assertThat(result.stdout()).as(result.stderr()).contains("web-0");
             assertThat(result.exitCode()).isOne();
+        } else if (command.startsWith("kraftlet-exporter fit")) {
+            assertThat(result.stdout()).as(result.stderr()).contains("d1-standard-2");
+            assertThat(result.exitCode()).isIn(0, 1);
         } else if (command.contains("$host")) {
             assertThat(result.output()).containsSubsequence("kraftlet-host-1", "\nhost-1", "kraftlet-x7k2p");
         } else {

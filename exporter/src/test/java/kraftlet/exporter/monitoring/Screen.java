@@ -27,6 +27,9 @@ record Screen(String url, Dashboard dashboard, Map<String, String> chosen) {
     /** Shown for an age that runs with the clock, once it has been checked. */
     private static final double RUNNING_AGE = 42;
 
+    /** Grafana's library takes a second to load, and both databases should give it the same input. */
+    private static final Map<JsonNode, String> DRAWN = new HashMap<>();
+
     String text() {
         List<Map<String, ?>> panels = new ArrayList<>();
         for (JsonNode panel : dashboard.panels()) {
@@ -35,10 +38,12 @@ record Screen(String url, Dashboard dashboard, Map<String, String> chosen) {
                     .forEach(target -> results.put(target.required("refId").asString(), run(target)));
             panels.add(Map.of("panel", panel, "results", results));
         }
-        String drawn = Command.of("node", Repository.path("dashboards/tests/draw.cjs"))
-                .stdin(Json.tree(panels).toString())
-                .run()
-                .output();
+        String drawn = DRAWN.computeIfAbsent(
+                Json.tree(panels),
+                input -> Command.of("node", Repository.path("dashboards/tests/draw.cjs"))
+                        .stdin(input.toString())
+                        .run()
+                        .output());
         return (options("runtime") + options("project") + drawn).replaceAll("(version): \\d\\S*:", "$1: VERSION:");
     }
 
@@ -89,6 +94,11 @@ record Screen(String url, Dashboard dashboard, Map<String, String> chosen) {
         if (isAge && List.of(Fleet.BLIND, Fleet.SILENT).contains(cluster)) {
             assertThat(sample.value()).as("the data age of " + cluster).isStrictlyBetween(0.0, 3600.0);
             return RUNNING_AGE;
+        }
+        if (query.startsWith("1000 * (time() -")) {
+            // A start, counted back from now. The dumps were judged at another time.
+            long minutesAgo = Math.round((System.currentTimeMillis() - sample.value()) / 60_000);
+            return (double) Fleet.JUDGED_AT.minusSeconds(60 * minutesAgo).toEpochMilli();
         }
         return sample.value();
     }

@@ -12,7 +12,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.Cause;
 import kraftlet.exporter.diagnosis.InstanceState;
+import kraftlet.exporter.diagnosis.Starts;
 import kraftlet.exporter.metrics.Catalogue;
+import kraftlet.exporter.metrics.Metric;
 import kraftlet.exporter.model.Labelled;
 import kraftlet.exporter.model.NodeState;
 import kraftlet.exporter.model.Resource;
@@ -44,6 +46,8 @@ final class Vocabulary {
     private final Map<String, List<String>> values = Map.of(
             "cause", names(Cause.values()),
             "fault", List.of("platform", "tenant"),
+            "result", names(Starts.Result.values()),
+            "subject", List.of("instance", "workload"),
             "node_type", List.of("physical", "virtual"),
             "state", names(NodeState.values(), InstanceState.values(), SourceHealth.State.values()),
             "resource",
@@ -51,7 +55,14 @@ final class Vocabulary {
                             .toList());
 
     Vocabulary() {
-        Catalogue.metrics().forEach(metric -> metrics.put(metric.name(), Set.copyOf(metric.labels())));
+        Catalogue.metrics().forEach(metric -> {
+            Set<String> own = new HashSet<>(metric.labels());
+            metrics.put(metric.name(), own);
+            metric.seriesNames().forEach(series -> metrics.put(series, own));
+            if (metric.type() == Metric.Type.HISTOGRAM) {
+                own.add("le");
+            }
+        });
         for (Rule rule : Rule.all()) {
             if (rule.isAlert()) {
                 alerts.add(rule.name());
@@ -60,8 +71,10 @@ final class Vocabulary {
                 metrics.put(rule.name(), Set.copyOf(groupings(rule.expr()).get(0)));
             }
         }
-        Catalogue.metrics().forEach(metric -> labels.addAll(metric.labels()));
+        metrics.values().forEach(labels::addAll);
         labels.addAll(FOREIGN_LABELS);
+        // Made by count_values.
+        labels.add("began");
     }
 
     /** For prose or anything else: our metrics, their selectors, and alerts. A name that ends in _ is a prefix. */

@@ -1,0 +1,51 @@
+- alert: KraftletOwnerNotice
+  # It is for the owner, so it has no cluster label. An instance with no names beyond its project has no info series.
+  expr: |-
+    max by (project, location, workload, cause, fault) (
+        max by (cluster, project, instance_namespace, instance_name, cause, fault) @fresh(@listed())
+      * on (cluster, instance_namespace, instance_name) group_left (location, workload)
+        topk by (cluster, instance_namespace, instance_name) (1, kraftlet_stuck_instance_info)
+      or
+        @fresh(@listed())
+      unless on (cluster, instance_namespace, instance_name) kraftlet_stuck_instance_info
+    ) > 900
+  labels:
+    severity: info
+  annotations:
+    summary: An instance has been stuck for long enough that its owner should be told.
+    description: Project {{ $labels.project }} has an instance stuck on {{ $labels.cause }}. Send its owner the consumer_message.
+    consumer_message: |-
+      {{- $cause := $labels.cause -}}
+      {{- $tenant := eq $labels.fault "tenant" -}}
+      Project {{ $labels.project }}{{ with $labels.workload }}, workload {{ . }}{{ end }}{{ with $labels.location }}, location {{ . }}{{ end }}:
+      @consumerMessages
+    runbook_url: alerts/runbooks/KraftletOwnerNotice.md
+    dashboard_url: /d/kraftlet-fleet?var-project={{ urlquery (or $labels.project "") }}
+
+- alert: KraftletWorkloadStuck
+  # A gated pod waits by design, as in a batch queue. A refused one may be its tenant's quota.
+  expr: |-
+    max by (cluster, region, workload_namespace, workload_kind, workload_name) @fresh(@stuckWorkloads) > 1800
+  labels:
+    severity: warning
+  annotations:
+    summary: A workload has pods that cannot run.
+    description: >-
+      {{ $labels.workload_kind }} {{ $labels.workload_namespace }}/{{ $labels.workload_name }} in
+      @cluster has had pods stuck for {{ humanizeDuration $value }}.
+      @explain {{ $labels.workload_namespace }}
+    @links(KraftletWorkloadStuck)
+
+- alert: KraftletInstanceStuck
+  expr: |-
+    max by (@runtime, project, instance_namespace, instance_name) @fresh(@listed()) > 3600
+  labels:
+    severity: info
+  annotations:
+    summary: An instance has been stuck for long enough that its owner should be told.
+    description: >-
+      Instance {{ $labels.instance_name }} of project {{ $labels.project }} in @cluster has been stuck for
+      {{ humanizeDuration $value }}.
+      @explain {{ $labels.instance_namespace }}/{{ $labels.instance_name }}
+    runbook_url: alerts/runbooks/KraftletInstanceStuck.md
+    dashboard_url: @clusterDashboard&var-project={{ urlquery (or $labels.project "") }}

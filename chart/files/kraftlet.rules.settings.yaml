@@ -1,0 +1,1011 @@
+# Generated from alerts/src by scripts/generate.
+#
+# Alerts for kraftlet-exporter. docs/alerts.md is the manual; tests/ holds the promtool tests.
+#
+# Three habits run through the file:
+#
+# - `x unless ignoring (resource, <x's own labels>) kraftlet_exporter_data_age_seconds{...} >= <<staleSeconds>>` drops what a
+#   stale replica says. What is left after `ignoring` is the replica, whichever labels the scrape or the push gave it.
+# - An alert with a threshold ends in it, and no other alert ends in a number: the Helm chart replaces that number.
+# - Templates write (or $labels.cluster ""), since a missing label is nil in vmalert, and put labels into
+#   queries with %q only, since their text comes from the cluster.
+groups:
+  # The order matters: each rule reads those above it.
+  - name: kraftlet.pages
+    rules:
+      # Under vmalert a recording is readable one evaluation late. These first five read only the exporter's series, so that
+      # they are equally late and agree with each other.
+
+      # 1 where a replica is fresh, 0 where an exporter is there and none is, absent where there is no exporter.
+      - record: cluster:kraftlet_exporter:fresh
+        expr: |-
+          max by (cluster, region) (
+              group without (runtime) (kraftlet_runtime_available)
+            and
+              max without (resource) (kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"}) < <<staleSeconds>>
+            or
+              0 * kraftlet_exporter_build_info
+          )
+
+      # The clusters that should have an exporter. Put an inventory query here if you have one.
+      - record: cluster:kraftlet_exporter:expected
+        expr: group by (cluster, region) (last_over_time(kraftlet_exporter_build_info[<<expectedFor>>]))
+
+      # 1 for the clusters that can run a runtime, 0 for those that cannot, absent where nobody knows.
+      - record: cluster_runtime:kraftlet_runtime_available:max
+        expr: |-
+          max by (cluster, region, runtime) (
+              kraftlet_runtime_available
+            unless ignoring (resource, runtime)
+              kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+          )
+
+      # The longest wait for each cause. A pushed series gets no staleness marker and would outlive its finding
+      # by 5m, which is longer than the pages' `for`, so one that its replica has stopped sending is dropped.
+      - record: cluster_runtime_cause:kraftlet_stuck_instances_max_duration_seconds:max
+        expr: |-
+          max by (cluster, region, runtime, state, cause, fault) (
+              (
+                  kraftlet_stuck_instances_max_duration_seconds
+                unless ignoring (resource, runtime, state, cause, fault)
+                  kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+              )
+            unless
+              timestamp(kraftlet_stuck_instances_max_duration_seconds) + 90
+                < ignoring (state, cause, fault) group_left () timestamp(kraftlet_runtime_available)
+          )
+
+      # Whether a finding that is gone can be taken as fixed. 0: a fresh replica sees everything. 1: not yet, since it has
+      # just started and some instances are within their grace, or Instances have just turned absent. 2: it cannot read Instances.
+      - record: cluster_runtime:kraftlet_exporter:doubt
+        expr: |-
+          min by (cluster, region, runtime) (
+              2 + 0 * (
+                  kraftlet_runtime_available
+                unless ignoring (resource, runtime)
+                  kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+              )
+            and ignoring (resource, state, runtime)
+              (
+                  kraftlet_exporter_source{resource="instances", state=~"syncing|stale"}
+                or
+                  kraftlet_exporter_source{resource="instances", state=~"forbidden"}
+                and on (cluster) last_over_time(kraftlet_exporter_source{resource="instances", state=~"live"}[<<expectedFor>>])
+              )
+            or
+              1 + 0 * (
+                  kraftlet_runtime_available
+                unless ignoring (resource, runtime)
+                  kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+              )
+            and ignoring (resource, state, runtime)
+              (
+                  kraftlet_exporter_source{resource="instances", state=~"absent"}
+                and on (cluster) last_over_time(kraftlet_exporter_source{resource="instances", state=~"live"}[3m])
+              )
+            or
+              1 + 0 * (
+                  (
+                      kraftlet_runtime_available
+                    unless
+                      (kraftlet_runtime_available offset 1m and kraftlet_runtime_available offset 2m and kraftlet_runtime_available offset 3m)
+                    or
+                      kraftlet_runtime_available and ignoring (runtime) (time() - process_start_time_seconds < 180)
+                  )
+                unless ignoring (resource, runtime)
+                  kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+              )
+            and ignoring (state) kraftlet_instances{state="starting"} > 0
+            or
+              0 * (
+                  kraftlet_runtime_available
+                unless ignoring (resource, runtime)
+                  kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+              )
+          )
+
+      # When the 100 oldest instances got stuck through the platform's fault. Some clocks live in the exporter's memory, so
+      # this keeps its own last value through a restart. An exporter that sets a clock back without restarting is believed.
+      - record: cluster_instance:kraftlet_stuck_instance_since_timestamp_seconds:min
+        expr: |-
+          bottomk by (cluster, region, runtime) (100, min by (cluster, region, runtime, instance_namespace, instance_name) (
+              time() - (
+                  (
+                      kraftlet_instance_unschedulable_duration_seconds{fault="platform"}
+                    or
+                      kraftlet_instance_stranded_duration_seconds{fault="platform"}
+                  )
+                unless ignoring (resource, runtime, project, instance_namespace, instance_name, cause, fault, detail)
+                  kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+              )
+            or
+              cluster_instance:kraftlet_stuck_instance_since_timestamp_seconds:min
+            and on (cluster, region, runtime, instance_namespace, instance_name)
+              (
+                  (
+                      (
+                          kraftlet_instance_unschedulable_duration_seconds{fault="platform"}
+                        or
+                          kraftlet_instance_stranded_duration_seconds{fault="platform"}
+                      )
+                    unless ignoring (resource, runtime, project, instance_namespace, instance_name, cause, fault, detail)
+                      kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+                  )
+                unless resets(kraftlet_instance_unschedulable_duration_seconds{fault="platform"}[2m5s]) > 0
+                unless resets(kraftlet_instance_stranded_duration_seconds{fault="platform"}[2m5s]) > 0
+              )
+            or
+              cluster_instance:kraftlet_stuck_instance_since_timestamp_seconds:min
+            unless on (cluster)
+              (
+                  (
+                      kraftlet_runtime_available
+                    unless ignoring (resource, runtime)
+                      kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+                  )
+                unless
+                  (
+                      kraftlet_runtime_available
+                    unless
+                      (kraftlet_runtime_available offset 1m and kraftlet_runtime_available offset 2m and kraftlet_runtime_available offset 3m)
+                    or
+                      kraftlet_runtime_available and ignoring (runtime) (time() - process_start_time_seconds < 180)
+                  )
+                and on (cluster, region, runtime) cluster_runtime:kraftlet_exporter:doubt == 0
+              )
+            and on (cluster) (last_over_time(cluster:kraftlet_exporter:fresh[<<expectedFor>>]) or cluster:kraftlet_exporter:expected)
+          ))
+
+      # The longest wait for each cause that is the platform's fault, as the pages know it.
+      # 1. By the remembered start, where that is earlier than the exporter's.
+      # 2. By the exporter's.
+      # 3. Its own last value, aged, while nobody can confirm that the cause is gone. Unreadable Instances hide the causes
+      #    named here for any length of time, and the others only between two pods.
+      - record: cluster_runtime_cause:kraftlet_stuck_instances_held_duration_seconds:max
+        expr: |-
+          max by (cluster, region, runtime, state, cause) (
+              0 * cluster_runtime_cause:kraftlet_stuck_instances_max_duration_seconds:max{fault="platform"}
+            + on (cluster, region, runtime, cause) group_left ()
+              max by (cluster, region, runtime, cause) (
+                  group by (cluster, region, runtime, instance_namespace, instance_name, cause) (
+                      (
+                          kraftlet_instance_unschedulable_duration_seconds{fault="platform"}
+                        or
+                          kraftlet_instance_stranded_duration_seconds{fault="platform"}
+                      )
+                    unless ignoring (resource, runtime, project, instance_namespace, instance_name, cause, fault, detail)
+                      kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+                  )
+                * on (cluster, region, runtime, instance_namespace, instance_name) group_left ()
+                  (time() - cluster_instance:kraftlet_stuck_instance_since_timestamp_seconds:min)
+              )
+            > cluster_runtime_cause:kraftlet_stuck_instances_max_duration_seconds:max
+            or
+              cluster_runtime_cause:kraftlet_stuck_instances_max_duration_seconds:max{fault="platform"}
+            or on (cluster, region, runtime, cause)
+              cluster_runtime_cause:kraftlet_stuck_instances_held_duration_seconds:max + time()
+                - timestamp(cluster_runtime_cause:kraftlet_stuck_instances_held_duration_seconds:max)
+            and
+              (
+                  (
+                      cluster_runtime_cause:kraftlet_stuck_instances_held_duration_seconds:max
+                    unless on (cluster) cluster:kraftlet_exporter:fresh == 1
+                    and on (cluster) (last_over_time(cluster:kraftlet_exporter:fresh[<<expectedFor>>]) or cluster:kraftlet_exporter:expected)
+                  )
+                or
+                  cluster_runtime_cause:kraftlet_stuck_instances_held_duration_seconds:max
+                and on (cluster, region, runtime) cluster_runtime:kraftlet_exporter:doubt == 1
+                or
+                  cluster_runtime_cause:kraftlet_stuck_instances_held_duration_seconds:max{cause=~"scheduling_gated|no_pod|missing_reference|stuck_terminating"}
+                and on (cluster, region, runtime) cluster_runtime:kraftlet_exporter:doubt == 2
+                or
+                  cluster_runtime_cause:kraftlet_stuck_instances_held_duration_seconds:max
+                and on (cluster, region, runtime) cluster_runtime:kraftlet_exporter:doubt == 2
+                and on (cluster, region, runtime, cause) last_over_time(cluster_runtime_cause:kraftlet_stuck_instances_max_duration_seconds:max[<<youngHold>>])
+              )
+          )
+
+      # The first clause of each instance page is a latch: a firing page holds while its cluster has no fresh replica.
+
+      - alert: KraftletInstancesStuck
+        # It stands above the pages for one cause, so it reads their previous evaluation, as it would under vmalert.
+        # It has no `for`, because it must take over in the evaluation in which one of them resolves.
+        # 1. The latch, unless another page is latched.
+        # 2. A page was firing and instances are still stuck, but no page that is as old as they are goes on.
+        # 3. Causes with no page have been over the threshold for 4m, which outlasts the other pages' `for`.
+        expr: |-
+          (
+              max by (cluster, region, runtime) (ALERTS{alertname="KraftletInstancesStuck", alertstate="firing"})
+            unless on (cluster) cluster:kraftlet_exporter:fresh == 1
+            and on (cluster) (last_over_time(cluster:kraftlet_exporter:fresh[<<expectedFor>>]) or cluster:kraftlet_exporter:expected)
+          )
+          unless on (cluster, region, runtime) ALERTS{alertname=~"KraftletRuntimeMissing|KraftletInstancesUnschedulable|KraftletInstancesStranded", alertstate="firing"}
+          or
+          (
+              max by (cluster, region, runtime) (max_over_time(cluster_runtime_cause:kraftlet_stuck_instances_held_duration_seconds:max[<<youngHold>>]))
+            and on (cluster, region, runtime) cluster_runtime_cause:kraftlet_stuck_instances_held_duration_seconds:max
+            and on (cluster, region, runtime) ALERTS{alertname=~"KraftletInstancesStuck|KraftletRuntimeMissing|KraftletInstancesUnschedulable|KraftletInstancesStranded", alertstate="firing"}
+            unless on (cluster, region, runtime)
+              (
+                  (
+                      max_over_time(cluster_runtime_cause:kraftlet_stuck_instances_held_duration_seconds:max[<<youngHold>>])
+                    and cluster_runtime_cause:kraftlet_stuck_instances_held_duration_seconds:max
+                    and on (cluster, region, runtime, cause)
+                      label_replace(
+                        ALERTS{alertname=~"KraftletRuntimeMissing|KraftletInstancesUnschedulable|KraftletInstancesStranded", alertstate="firing"},
+                        "cause", "runtime_missing", "alertname", "KraftletRuntimeMissing"
+                      )
+                  )
+                >= on (cluster, region, runtime) group_left ()
+                  max by (cluster, region, runtime) (cluster_runtime_cause:kraftlet_stuck_instances_held_duration_seconds:max)
+              )
+            or
+              max by (cluster, region, runtime) (
+                  cluster_runtime_cause:kraftlet_stuck_instances_held_duration_seconds:max offset 4m
+                unless on (cluster, region, runtime, cause)
+                  label_replace(
+                    ALERTS{alertname=~"KraftletRuntimeMissing|KraftletInstancesUnschedulable|KraftletInstancesStranded", alertstate="firing"} offset 4m,
+                    "cause", "runtime_missing", "alertname", "KraftletRuntimeMissing"
+                  )
+              )
+            <=
+              max by (cluster, region, runtime) (
+                  cluster_runtime_cause:kraftlet_stuck_instances_held_duration_seconds:max
+                and on (cluster, region, runtime, cause) cluster_runtime_cause:kraftlet_stuck_instances_max_duration_seconds:max{fault="platform"}
+                unless on (cluster, region, runtime, cause)
+                  label_replace(
+                    ALERTS{alertname=~"KraftletRuntimeMissing|KraftletInstancesUnschedulable|KraftletInstancesStranded", alertstate="firing"},
+                    "cause", "runtime_missing", "alertname", "KraftletRuntimeMissing"
+                  )
+              )
+          ) > 900
+        labels:
+          severity: critical
+        annotations:
+          summary: Instances are stuck through a fault of the platform, and no page for one cause covers them.
+          description: |-
+            The cause of this incident has changed or keeps changing. At present:{{ " " -}}
+            {{- $cluster := or $labels.cluster "This cluster" -}}
+            {{- $in := printf "cluster=%q, runtime=%q" (or $labels.cluster "") (or $labels.runtime "") -}}
+            {{- $cause := "unknown" -}}
+            {{- with query (printf "topk(1, cluster_runtime_cause:kraftlet_stuck_instances_held_duration_seconds:max{%s})" $in) }}{{ $cause = label "cause" (first .) }}{{ end -}}
+            {{- $for := printf "{%s, cause=%q}" $in $cause -}}
+            {{- $of := printf "{%s, cause=%q, fault='platform'}" $in $cause -}}
+            {{- $ifFresh := "unless ignoring (resource, runtime, state, cause, fault, project, instance_namespace, instance_name, detail, autoscaler, culprit_namespace, culprit_kind, culprit_name, culprit_cause) kraftlet_exporter_data_age_seconds{resource=~'nodes|pods|namespaces'} >= <<staleSeconds>>" -}}
+            {{- $each := printf "((kraftlet_instance_unschedulable_duration_seconds%s or kraftlet_instance_stranded_duration_seconds%s) %s)" $of $of $ifFresh -}}
+
+            {{- with $oldest := query (printf "max by (state) (kraftlet_stuck_instances_max_duration_seconds%s %s)" $of $ifFresh) -}}
+              {{- $stranded := eq (label "state" (first $oldest)) "stranded" -}}
+              {{- if eq $cause "runtime_missing" -}}
+                {{ $cluster }} has no {{ if eq (or $labels.runtime "") "unikraft" }}kraftlet{{ else }}{{ $labels.runtime }}{{ end }} node
+              {{- else if $stranded -}}
+                {{ $cluster }} has stranded {{ $labels.runtime }} instances: {{ $cause }}
+              {{- else -}}
+                {{ $cluster }} cannot place {{ $labels.runtime }} instances: {{ $cause }}
+              {{- end -}}
+              {{- $details := query (printf "sort_desc(topk(3, max by (detail) %s))" $each) -}}
+              {{- with $details -}}
+                {{- if label "detail" (first .) }} ({{ label "detail" (first .) | reReplaceAll "\\pC" " " }}{{ if gt (len .) 1 }} and others{{ end }}){{ end -}}
+              {{- end -}}
+              {{- $count := value (first (query (printf "max(kraftlet_stuck_instances%s %s) or vector(1)" $of $ifFresh))) -}}
+              {{- $instances := printf "max by (instance_namespace, instance_name) %s" $each -}}
+              ; {{ printf "%.0f" $count }} instance{{ if ne $count 1.0 }}s{{ end -}}
+              {{- with query (printf "count(group by (project) %s)" $each) -}}
+                {{- $projects := value (first .) -}}
+                {{- $listed := value (first (query (printf "count(%s) or vector(0)" $instances))) }} in {{ if lt $listed $count }}at least {{ end }}
+                {{- printf "%.0f" $projects }} project{{ if ne $projects 1.0 }}s{{ end -}}
+              {{- end }} {{ if eq $count 1.0 }}is{{ else }}are{{ end }} {{ if $stranded }}stuck{{ else }}waiting{{ end -}}
+              , the oldest for {{ value (first $oldest) | humanizeDuration | reReplaceAll "^(\\S+( [1-9]\\d*[hm])?).*" "$1" }}.
+              {{- range sortByLabel "autoscaler" (query (printf "group by (autoscaler) (kraftlet_stuck_instances_autoscaler%s %s)" $for $ifFresh)) -}}
+                {{- $verdict := label "autoscaler" . }} The autoscaler
+                {{- if eq $verdict "scaling" }} is adding a node.
+                {{- else if eq $verdict "failed" }} tried to add a node, and failed.
+                {{- else }} will not add a node.{{ end -}}
+              {{- end -}}
+              {{- range sortByLabel "culprit_name" (query (printf "topk(3, max by (culprit_kind, culprit_namespace, culprit_name, culprit_cause) (kraftlet_stuck_instances_caused_by%s %s))" $for $ifFresh)) -}}
+                {{ " " }}Caused by {{ printf "%s %s/%s" (label "culprit_kind" .) (label "culprit_namespace" .) (label "culprit_name" .) | reReplaceAll " /|\\pC" " " }}
+                {{- with label "culprit_cause" . }} ({{ . }}){{ end }}.
+              {{- end -}}
+              {{- $names := sortByLabel "instance_name" (query (printf "topk(3, %s)" $instances)) -}}
+              {{- with $names }} {{ if gt $count 3.0 }}Oldest{{ else }}Affected{{ end }}:
+                {{- range $i, $name := . }}{{ if $i }},{{ end }} {{ label "instance_namespace" $name }}/{{ label "instance_name" $name }}{{ end }}.
+              {{- end }} Next, in that cluster: kraftlet-exporter explain
+              {{- with $names }} {{ label "instance_namespace" (first .) }}/{{ label "instance_name" (first .) }}{{ end -}}
+            {{- else -}}
+              {{ $cluster }} had {{ $labels.runtime }} instances stuck on {{ $cause }} when it was last seen.
+              {{- with query (printf "cluster_runtime:kraftlet_exporter:doubt{%s}" $in) -}}
+                {{- if eq (value (first .)) 2.0 }} Its exporter cannot read Instances, so this page holds.
+                {{- else }} This page holds until its exporter confirms that they are no longer stuck.{{ end -}}
+              {{- else }} No exporter there has fresh data, so this page holds until one does.
+              {{- end }} Next, in that cluster: kraftlet-exporter explain
+            {{- end -}}
+          runbook_url: alerts/runbooks/KraftletInstancesStuck.md
+          dashboard_url: /d/kraftlet-cluster?var-cluster={{ urlquery (or $labels.cluster "") }}
+
+      - alert: KraftletRuntimeMissing
+        # Waiting cannot fix this, so the threshold only leaves time for a first node to join.
+        expr: |-
+          (
+              max by (cluster, region, runtime) (ALERTS{alertname="KraftletRuntimeMissing", alertstate="firing"})
+            unless on (cluster) cluster:kraftlet_exporter:fresh == 1
+            and on (cluster) (last_over_time(cluster:kraftlet_exporter:fresh[<<expectedFor>>]) or cluster:kraftlet_exporter:expected)
+          )
+          or
+          max by (cluster, region, runtime) (
+              max_over_time(cluster_runtime_cause:kraftlet_stuck_instances_held_duration_seconds:max{cause="runtime_missing"}[<<youngHold>>])
+            and cluster_runtime_cause:kraftlet_stuck_instances_held_duration_seconds:max
+            and on (cluster, region, runtime) ALERTS{alertname="KraftletRuntimeMissing", alertstate="firing"}
+            or on (cluster, region, runtime, cause)
+              cluster_runtime_cause:kraftlet_stuck_instances_max_duration_seconds:max{cause="runtime_missing", fault="platform"}
+          ) > 300
+        for: 2m
+        labels:
+          severity: critical
+        annotations:
+          summary: Instances are waiting in a cluster that has no node of their runtime.
+          description: &diagnosis |-
+            {{- $cluster := or $labels.cluster "This cluster" -}}
+            {{- $in := printf "cluster=%q, runtime=%q" (or $labels.cluster "") (or $labels.runtime "") -}}
+            {{- $cause := or $labels.cause "runtime_missing" -}}
+            {{- $for := printf "{%s, cause=%q}" $in $cause -}}
+            {{- $of := printf "{%s, cause=%q, fault='platform'}" $in $cause -}}
+            {{- $ifFresh := "unless ignoring (resource, runtime, state, cause, fault, project, instance_namespace, instance_name, detail, autoscaler, culprit_namespace, culprit_kind, culprit_name, culprit_cause) kraftlet_exporter_data_age_seconds{resource=~'nodes|pods|namespaces'} >= <<staleSeconds>>" -}}
+            {{- $each := printf "((kraftlet_instance_unschedulable_duration_seconds%s or kraftlet_instance_stranded_duration_seconds%s) %s)" $of $of $ifFresh -}}
+
+            {{- with $oldest := query (printf "max by (state) (kraftlet_stuck_instances_max_duration_seconds%s %s)" $of $ifFresh) -}}
+              {{- $stranded := eq (label "state" (first $oldest)) "stranded" -}}
+              {{- if eq $cause "runtime_missing" -}}
+                {{ $cluster }} has no {{ if eq (or $labels.runtime "") "unikraft" }}kraftlet{{ else }}{{ $labels.runtime }}{{ end }} node
+              {{- else if $stranded -}}
+                {{ $cluster }} has stranded {{ $labels.runtime }} instances: {{ $cause }}
+              {{- else -}}
+                {{ $cluster }} cannot place {{ $labels.runtime }} instances: {{ $cause }}
+              {{- end -}}
+              {{- $details := query (printf "sort_desc(topk(3, max by (detail) %s))" $each) -}}
+              {{- with $details -}}
+                {{- if label "detail" (first .) }} ({{ label "detail" (first .) | reReplaceAll "\\pC" " " }}{{ if gt (len .) 1 }} and others{{ end }}){{ end -}}
+              {{- end -}}
+              {{- $count := value (first (query (printf "max(kraftlet_stuck_instances%s %s) or vector(1)" $of $ifFresh))) -}}
+              {{- $instances := printf "max by (instance_namespace, instance_name) %s" $each -}}
+              ; {{ printf "%.0f" $count }} instance{{ if ne $count 1.0 }}s{{ end -}}
+              {{- with query (printf "count(group by (project) %s)" $each) -}}
+                {{- $projects := value (first .) -}}
+                {{- $listed := value (first (query (printf "count(%s) or vector(0)" $instances))) }} in {{ if lt $listed $count }}at least {{ end }}
+                {{- printf "%.0f" $projects }} project{{ if ne $projects 1.0 }}s{{ end -}}
+              {{- end }} {{ if eq $count 1.0 }}is{{ else }}are{{ end }} {{ if $stranded }}stuck{{ else }}waiting{{ end -}}
+              , the oldest for {{ value (first $oldest) | humanizeDuration | reReplaceAll "^(\\S+( [1-9]\\d*[hm])?).*" "$1" }}.
+              {{- range sortByLabel "autoscaler" (query (printf "group by (autoscaler) (kraftlet_stuck_instances_autoscaler%s %s)" $for $ifFresh)) -}}
+                {{- $verdict := label "autoscaler" . }} The autoscaler
+                {{- if eq $verdict "scaling" }} is adding a node.
+                {{- else if eq $verdict "failed" }} tried to add a node, and failed.
+                {{- else }} will not add a node.{{ end -}}
+              {{- end -}}
+              {{- range sortByLabel "culprit_name" (query (printf "topk(3, max by (culprit_kind, culprit_namespace, culprit_name, culprit_cause) (kraftlet_stuck_instances_caused_by%s %s))" $for $ifFresh)) -}}
+                {{ " " }}Caused by {{ printf "%s %s/%s" (label "culprit_kind" .) (label "culprit_namespace" .) (label "culprit_name" .) | reReplaceAll " /|\\pC" " " }}
+                {{- with label "culprit_cause" . }} ({{ . }}){{ end }}.
+              {{- end -}}
+              {{- $names := sortByLabel "instance_name" (query (printf "topk(3, %s)" $instances)) -}}
+              {{- with $names }} {{ if gt $count 3.0 }}Oldest{{ else }}Affected{{ end }}:
+                {{- range $i, $name := . }}{{ if $i }},{{ end }} {{ label "instance_namespace" $name }}/{{ label "instance_name" $name }}{{ end }}.
+              {{- end }} Next, in that cluster: kraftlet-exporter explain
+              {{- with $names }} {{ label "instance_namespace" (first .) }}/{{ label "instance_name" (first .) }}{{ end -}}
+            {{- else -}}
+              {{ $cluster }} had {{ $labels.runtime }} instances stuck on {{ $cause }} when it was last seen.
+              {{- with query (printf "cluster_runtime:kraftlet_exporter:doubt{%s}" $in) -}}
+                {{- if eq (value (first .)) 2.0 }} Its exporter cannot read Instances, so this page holds.
+                {{- else }} This page holds until its exporter confirms that they are no longer stuck.{{ end -}}
+              {{- else }} No exporter there has fresh data, so this page holds until one does.
+              {{- end }} Next, in that cluster: kraftlet-exporter explain
+            {{- end -}}
+          runbook_url: alerts/runbooks/KraftletRuntimeMissing.md
+          dashboard_url: /d/kraftlet-cluster?var-cluster={{ urlquery (or $labels.cluster "") }}
+
+      - alert: KraftletInstancesUnschedulable
+        # 15m is long enough for an autoscaler to add a node, or for a drained one to come back.
+        expr: |-
+          (
+              max by (cluster, region, runtime, cause) (ALERTS{alertname="KraftletInstancesUnschedulable", alertstate="firing"})
+            unless on (cluster) cluster:kraftlet_exporter:fresh == 1
+            and on (cluster) (last_over_time(cluster:kraftlet_exporter:fresh[<<expectedFor>>]) or cluster:kraftlet_exporter:expected)
+          )
+          or
+          max by (cluster, region, runtime, cause) (
+              max_over_time(cluster_runtime_cause:kraftlet_stuck_instances_held_duration_seconds:max{state="unschedulable", cause!="runtime_missing"}[<<youngHold>>])
+            and cluster_runtime_cause:kraftlet_stuck_instances_held_duration_seconds:max
+            and on (cluster, region, runtime, cause) ALERTS{alertname="KraftletInstancesUnschedulable", alertstate="firing"}
+            or on (cluster, region, runtime, cause)
+              cluster_runtime_cause:kraftlet_stuck_instances_max_duration_seconds:max{state="unschedulable", cause!="runtime_missing", fault="platform"}
+          ) > 900
+        for: 2m
+        labels:
+          severity: critical
+        annotations:
+          summary: Instances cannot be placed on any node, through a fault of the platform.
+          description: *diagnosis
+          runbook_url: alerts/runbooks/KraftletInstancesUnschedulable.md
+          dashboard_url: /d/kraftlet-cluster?var-cluster={{ urlquery (or $labels.cluster "") }}
+
+      - alert: KraftletInstancesStranded
+        expr: |-
+          (
+              max by (cluster, region, runtime, cause) (ALERTS{alertname="KraftletInstancesStranded", alertstate="firing"})
+            unless on (cluster) cluster:kraftlet_exporter:fresh == 1
+            and on (cluster) (last_over_time(cluster:kraftlet_exporter:fresh[<<expectedFor>>]) or cluster:kraftlet_exporter:expected)
+          )
+          or
+          max by (cluster, region, runtime, cause) (
+              max_over_time(cluster_runtime_cause:kraftlet_stuck_instances_held_duration_seconds:max{state="stranded"}[<<youngHold>>])
+            and cluster_runtime_cause:kraftlet_stuck_instances_held_duration_seconds:max
+            and on (cluster, region, runtime, cause) ALERTS{alertname="KraftletInstancesStranded", alertstate="firing"}
+            or on (cluster, region, runtime, cause)
+              cluster_runtime_cause:kraftlet_stuck_instances_max_duration_seconds:max{state="stranded", fault="platform"}
+          ) > 900
+        for: 2m
+        labels:
+          severity: critical
+        annotations:
+          summary: Instances have a node and are not running or not leaving, through a fault of the platform.
+          description: *diagnosis
+          runbook_url: alerts/runbooks/KraftletInstancesStranded.md
+          dashboard_url: /d/kraftlet-cluster?var-cluster={{ urlquery (or $labels.cluster "") }}
+
+      - alert: KraftletExporterBlind
+        # 1. The last exporter seen was not fresh. 10m outlasts the kubelet's longest back-off, so a crash loop is one page.
+        # 2. The clock starts as a fresh exporter goes. If nothing comes back this ends short of `for`, and
+        #    KraftletClusterSilent is the one page.
+        # 3. An exporter that keeps dying just after it has synced is never fresh for long enough to start a page.
+        expr: |-
+          max by (cluster, region) (
+              last_over_time(cluster:kraftlet_exporter:fresh[10m]) == 0
+            or
+              (last_over_time(cluster:kraftlet_exporter:fresh[4m]) unless cluster:kraftlet_exporter:fresh)
+            or
+              (
+                  resets(max by (cluster, region) (cluster:kraftlet_exporter:fresh or 0 * last_over_time(cluster:kraftlet_exporter:fresh[10m]))[20m:30s]) >= <<restartsWhileBlind>>
+                and
+                  avg_over_time(max by (cluster, region) (cluster:kraftlet_exporter:fresh or 0 * last_over_time(cluster:kraftlet_exporter:fresh[10m]))[10m:30s]) < 0.5
+                and on (cluster, region)
+                  last_over_time(cluster:kraftlet_exporter:fresh[10m])
+              )
+          )
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: The exporter cannot see its cluster, so stuck instances there would go unnoticed.
+          description: |-
+            {{ or $labels.cluster "This cluster" }} is not being watched:
+            {{- with query (printf "group by (resource, state) (kraftlet_exporter_source{cluster=%q, resource=~'nodes|pods|namespaces', state!='live'})" (or $labels.cluster "")) }} its exporter has no fresh data (
+              {{- range $i, $source := sortByLabel "resource" . }}{{ if $i }}, {{ end }}{{ label "resource" $source }} {{ label "state" $source }}{{ end }})
+            {{- else }} its exporter is not staying up with fresh data
+            {{- end }}. No instance page can start there. Next, in that cluster: kubectl get pods -A -l app.kubernetes.io/name=kraftlet-exporter
+          runbook_url: alerts/runbooks/KraftletExporterBlind.md
+          dashboard_url: /d/kraftlet-cluster?var-cluster={{ urlquery (or $labels.cluster "") }}
+
+      - alert: KraftletClusterSilent
+        # 2m with no sample and `for` make 10m, with or without staleness markers. The 5s keeps a sample off the
+        # edge of the range, which Prometheus 2 counts and Prometheus 3 does not.
+        # 1. An expected cluster is gone while others report.
+        # 2. When the rest go too, a page that is already firing holds until the fleet's page replaces it.
+        # 3. No exporter is left: the fault is in the collection, and it is one page.
+        expr: |-
+          (
+              group by (cluster, region) (cluster:kraftlet_exporter:expected)
+            unless on (cluster) last_over_time(kraftlet_exporter_build_info[2m5s])
+            and on () last_over_time(kraftlet_exporter_build_info[2m5s])
+          )
+          or
+          (
+              group by (cluster, region) (ALERTS{alertname="KraftletClusterSilent", alertstate="firing"})
+            unless on () last_over_time(kraftlet_exporter_build_info[2m5s])
+            and on () last_over_time(kraftlet_exporter_build_info[10m5s])
+          )
+          or
+          absent_over_time(kraftlet_exporter_build_info[2m5s])
+        for: 8m
+        labels:
+          severity: critical
+        annotations:
+          summary: No exporter is reporting, so stuck instances would go unnoticed.
+          description: |-
+            {{- if $labels.cluster -}}
+              {{ $labels.cluster }} is not being watched: no exporter reports from it. No instance page can start there. Next, in that cluster:
+            {{- else if query "count(last_over_time(kraftlet_exporter_build_info[2m5s]))" -}}
+              The exporter whose series have no cluster label has stopped reporting. No instance page can start in its cluster. Next, in that cluster:
+            {{- else -}}
+              No cluster is being watched: no exporter reports from anywhere. No instance page can start. Check that metrics still arrive. Next, in any cluster:
+            {{- end }} kubectl get pods -A -l app.kubernetes.io/name=kraftlet-exporter
+          runbook_url: alerts/runbooks/KraftletClusterSilent.md
+          dashboard_url: /d/kraftlet-fleet
+
+      - alert: KraftletRuntimeLost
+        # The <<runtimeLostFor>> tells a runtime that died from one that was never installed, which is normal.
+        expr: |-
+          (
+              max by (cluster, region, runtime) (cluster_runtime:kraftlet_runtime_available:max) == 0
+            or
+              (
+                  max by (cluster, region, runtime) (ALERTS{alertname="KraftletRuntimeLost", alertstate="firing"})
+                unless on (cluster) cluster:kraftlet_exporter:fresh == 1
+              )
+          )
+          and on (cluster, region, runtime)
+          (max_over_time(cluster_runtime:kraftlet_runtime_available:max[<<runtimeLostFor>>]) == 1)
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: A cluster that could run a runtime no longer can.
+          description: |-
+            {{ or $labels.cluster "This cluster" }} has lost its last usable {{ if eq (or $labels.runtime "") "unikraft" }}kraftlet{{ else }}{{ $labels.runtime }}{{ end }} node
+            {{- with query (printf "max by (state) (kraftlet_nodes{cluster=%q, runtime=%q} unless ignoring (resource, runtime, state) kraftlet_exporter_data_age_seconds{resource=~'nodes|pods|namespaces'} >= <<staleSeconds>>) > 0" (or $labels.cluster "") (or $labels.runtime "")) }} (
+              {{- range $i, $nodes := sortByLabel "state" . }}{{ if $i }}, {{ end }}{{ printf "%.0f" (value $nodes) }} {{ label "state" $nodes }}{{ end }})
+            {{- end }}. New {{ $labels.runtime }} instances cannot start there. Next, in that cluster: kubectl get nodes
+          runbook_url: alerts/runbooks/KraftletRuntimeLost.md
+          dashboard_url: /d/kraftlet-cluster?var-cluster={{ urlquery (or $labels.cluster "") }}
+
+  - name: kraftlet.warnings
+    rules:
+      # The clusters that have room, and for how many more instances of each size.
+      - record: cluster_runtime_size:kraftlet_runtime_headroom_instances:room
+        expr: |-
+          min by (cluster, region, runtime, size) (
+              kraftlet_runtime_headroom_instances
+            unless ignoring (resource, runtime, size)
+              kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+          ) > 0
+          unless on (cluster, region, runtime) cluster_runtime:kraftlet_runtime_available:max == 0
+
+      # 1 for a runtime node that is not Ready or has no capacity, else 0.
+      - record: cluster_node:kraftlet_node_unusable:max
+        expr: |-
+          max by (cluster, region, runtime, node_name) (
+              (kraftlet_node_info{state=~"not_ready|no_capacity"} or 0 * kraftlet_node_info)
+            unless ignoring (resource, runtime, node_name, state)
+              kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+          )
+
+      - alert: KraftletNodeUnusable
+        # Cordoned nodes are left out: somebody meant that. The value picks the text: 3 flapping, 2 not Ready, 1 no capacity.
+        expr: |-
+          max by (cluster, region, runtime, node_name) (
+              3 * (max_over_time(cluster_node:kraftlet_node_unusable:max[8m]) == 1)
+            and changes(cluster_node:kraftlet_node_unusable:max[<<flapWindow>>]) >= <<flapChanges>>
+            or
+              (
+                  (2 * kraftlet_node_info{state="not_ready"} or kraftlet_node_info{state="no_capacity"})
+                unless ignoring (resource, runtime, node_name, state)
+                  kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+              )
+          )
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: A runtime node cannot take instances.
+          description: |-
+            {{ $labels.node_name }} in {{ or $labels.cluster "this cluster" }}
+            {{- if eq $value 3.0 }} keeps going out of service and coming back (flapping)
+            {{- else }}{{ if eq $value 2.0 }} is not Ready (not_ready){{ else }} advertises no capacity (no_capacity){{ end -}}
+            , so it can take no {{ $labels.runtime }} instance
+            {{- end }}. Next, in that cluster: kubectl describe node {{ $labels.node_name }}
+          runbook_url: alerts/runbooks/KraftletNodeUnusable.md
+          dashboard_url: /d/kraftlet-cluster?var-cluster={{ urlquery (or $labels.cluster "") }}
+
+      - alert: KraftletRuntimeNearlyFull
+        expr: |-
+          max by (cluster, region, runtime, resource) (
+              kraftlet_runtime_requested_ratio
+            unless ignoring (resource, runtime)
+              kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+          ) > 0.9
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: A runtime's usable nodes are nearly full.
+          description: >-
+            {{ or $labels.cluster "This cluster" }} has {{ humanizePercentage $value }} of the {{ $labels.resource }} on its
+            usable {{ $labels.runtime }} nodes requested. Add a node before instances start to wait.
+          runbook_url: alerts/runbooks/KraftletRuntimeNearlyFull.md
+          dashboard_url: /d/kraftlet-cluster?var-cluster={{ urlquery (or $labels.cluster "") }}
+
+      - alert: KraftletRuntimeFull
+        expr: |-
+          (
+              max by (cluster, region, runtime) (
+                  kraftlet_runtime_headroom_instances
+                unless ignoring (resource, runtime, size)
+                  kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+              )
+            and
+              max by (cluster, region, runtime) (
+                  kraftlet_nodes
+                unless ignoring (resource, runtime, state)
+                  kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+              ) > 0
+          ) < 1
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: A runtime has nodes, and no room for another instance of any size.
+          description: >-
+            {{ or $labels.cluster "This cluster" }} has room for {{ if eq $value 0.0 }}no{{ else }}only {{ printf "%.0f" $value }}{{ end }} more
+            {{ $labels.runtime }} instances. Add a node, or place new instances elsewhere. To see which clusters have room:
+            kraftlet-exporter fleet --all-contexts
+          runbook_url: alerts/runbooks/KraftletRuntimeFull.md
+          dashboard_url: /d/kraftlet-cluster?var-cluster={{ urlquery (or $labels.cluster "") }}
+
+      - alert: KraftletRuntimeOvercommitted
+        expr: |-
+          max by (cluster, region, runtime, resource) (
+              kraftlet_runtime_committed_ratio
+            unless ignoring (resource, runtime)
+              kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+          ) > 2
+        for: 30m
+        labels:
+          severity: info
+        annotations:
+          summary: The limits of a runtime's pods far exceed what its nodes have.
+          description: >-
+            {{ or $labels.cluster "This cluster" }} has promised {{ humanizePercentage $value }} of the {{ $labels.resource }} on its
+            usable {{ $labels.runtime }} nodes. The scheduler does not count limits, and will go on placing instances there.
+          runbook_url: alerts/runbooks/KraftletRuntimeOvercommitted.md
+          dashboard_url: /d/kraftlet-cluster?var-cluster={{ urlquery (or $labels.cluster "") }}
+
+      - alert: KraftletPlatformWorkloadFailing
+        # Only a problem's series has a workload's fault. KraftletWorkloadStuck has the causes that are left out here.
+        expr: |-
+          max by (cluster, region, cause) (
+              (
+                  kraftlet_problem_duration_seconds{subject="workload", fault="platform", state="stranded", cause!~"node_lost|stray_on_virtual_node"}
+                or
+                  kraftlet_problem_duration_seconds{subject="workload", fault="platform", cause="pod_refused"}
+              )
+            unless ignoring (resource, subject, runtime, state, cause, fault, detail)
+              kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+          ) > 900
+        labels:
+          severity: warning
+        annotations:
+          summary: A workload does not run, or is refused its pods, through a fault of the platform.
+          description: |-
+            {{- $details := query (printf "sort_desc(topk(3, max by (detail) (kraftlet_problem_duration_seconds{cluster=%q, cause=%q, subject='workload', fault='platform'} unless ignoring (resource, subject, runtime, state, cause, fault, detail) kraftlet_exporter_data_age_seconds{resource=~'nodes|pods|namespaces'} >= <<staleSeconds>>)))" (or $labels.cluster "") (or $labels.cause "")) -}}
+            {{ or $labels.cluster "This cluster" }} has workloads that fail through the platform's fault: {{ $labels.cause }}
+            {{- with $details -}}
+              {{- if label "detail" (first .) }} ({{ label "detail" (first .) | reReplaceAll "\\pC" " " }}{{ if gt (len .) 1 }} and others{{ end }}){{ end -}}
+            {{- end -}}
+            ; the oldest for {{ $value | humanizeDuration | reReplaceAll "^(\\S+( [1-9]\\d*[hm])?).*" "$1" }}. Next, in that cluster: kraftlet-exporter explain
+          runbook_url: alerts/runbooks/KraftletPlatformWorkloadFailing.md
+          dashboard_url: /d/kraftlet-cluster?var-cluster={{ urlquery (or $labels.cluster "") }}
+
+      - alert: KraftletSourceUnreadable
+        # `absent` is no fault: many clusters have no Instance resource.
+        expr: |-
+          group by (cluster, region, resource) (
+              (
+                  kraftlet_exporter_source{resource=~"instances|persistentvolumeclaims|persistentvolumes|storageclasses", state=~"forbidden|stale"}
+                unless ignoring (resource, state)
+                  kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+              )
+            and ignoring (resource, state, runtime)
+              kraftlet_runtime_available
+          )
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: The exporter cannot read an optional source, so some findings are missing.
+          description: |-
+            The exporter in {{ or $labels.cluster "this cluster" }} cannot read {{ $labels.resource }}
+            {{- if query (printf "kraftlet_exporter_source{cluster=%q, resource=%q, state='forbidden'}" (or $labels.cluster "") (or $labels.resource "")) }} (forbidden){{ else }} (stale){{ end }}.
+            {{- if eq (or $labels.resource "") "instances" }} Instances that have no pod go unnoticed.{{ else }} Pods that wait on a volume may get no cause.{{ end }}
+          runbook_url: alerts/runbooks/KraftletSourceUnreadable.md
+          dashboard_url: /d/kraftlet-cluster?var-cluster={{ urlquery (or $labels.cluster "") }}
+
+      - alert: KraftletEvidenceLimited
+        expr: |-
+          group by (cluster, region) (
+              (
+                  kraftlet_exporter_source{resource!~"nodes|pods|namespaces|instances|persistentvolumeclaims|persistentvolumes|storageclasses", state=~"forbidden|stale"}
+                unless ignoring (resource, state)
+                  kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+              )
+            and ignoring (resource, state, runtime)
+              kraftlet_runtime_available
+          )
+        for: 15m
+        labels:
+          severity: info
+        annotations:
+          summary: The exporter cannot read a source of evidence, so some findings are vaguer or missing.
+          description: |-
+            The exporter in {{ or $labels.cluster "this cluster" }} cannot read
+            {{- range $i, $source := sortByLabel "resource" (query (printf "group by (resource) (kraftlet_exporter_source{cluster=%q, resource!~'nodes|pods|namespaces|instances|persistentvolumeclaims|persistentvolumes|storageclasses', state=~'forbidden|stale'})" (or $labels.cluster ""))) }}
+              {{- if $i }},{{ end }} {{ label "resource" $source }}
+            {{- else }} some sources
+            {{- end }}. Each finding notes what it lacks. After an upgrade, check that the ClusterRole was upgraded too.
+          runbook_url: alerts/runbooks/KraftletEvidenceLimited.md
+          dashboard_url: /d/kraftlet-cluster?var-cluster={{ urlquery (or $labels.cluster "") }}
+
+      - alert: KraftletTenantFaultsWidespread
+        # One project with a bad image made a typo. Three at once point to something that they share.
+        # A broken registry or quota meets each project as it next deploys, so those causes count whenever they began.
+        # Some tenant is always crash-looping, so the others count only when they began together.
+        expr: |-
+          max by (cluster, region, cause) (
+              count by (cluster, region, cause) (
+                group by (cluster, region, cause, project) ((
+                    (
+                        kraftlet_instance_unschedulable_duration_seconds{fault="tenant", cause=~"quota_exceeded|missing_reference|bad_image_or_config"}
+                      or
+                        kraftlet_instance_stranded_duration_seconds{fault="tenant", cause=~"quota_exceeded|missing_reference|bad_image_or_config"}
+                    )
+                  unless ignoring (resource, runtime, project, instance_namespace, instance_name, cause, fault, detail)
+                    kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+                ) > <<widespreadSeconds>>)
+              )
+            or
+              count by (cluster, region, cause, began) (
+                  count_values by (cluster, region, cause, project) (
+                    "began",
+                    0 + floor(0 + (
+                      time() - ((
+                          (
+                              kraftlet_instance_unschedulable_duration_seconds{fault="tenant", cause!~"quota_exceeded|missing_reference|bad_image_or_config"}
+                            or
+                              kraftlet_instance_stranded_duration_seconds{fault="tenant", cause!~"quota_exceeded|missing_reference|bad_image_or_config"}
+                          )
+                        unless ignoring (resource, runtime, project, instance_namespace, instance_name, cause, fault, detail)
+                          kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+                      ) > <<widespreadSeconds>>)
+                    ) / (2 * <<togetherSeconds>>))
+                  )
+                or
+                  count_values by (cluster, region, cause, project) (
+                    "began",
+                    0.5 + floor(0.5 + (
+                      time() - ((
+                          (
+                              kraftlet_instance_unschedulable_duration_seconds{fault="tenant", cause!~"quota_exceeded|missing_reference|bad_image_or_config"}
+                            or
+                              kraftlet_instance_stranded_duration_seconds{fault="tenant", cause!~"quota_exceeded|missing_reference|bad_image_or_config"}
+                          )
+                        unless ignoring (resource, runtime, project, instance_namespace, instance_name, cause, fault, detail)
+                          kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+                      ) > <<widespreadSeconds>>)
+                    ) / (2 * <<togetherSeconds>>))
+                  )
+              )
+          ) >= 3
+        labels:
+          severity: warning
+        annotations:
+          summary: Several projects have the same tenant fault, which may be the platform's after all.
+          description: >-
+            {{ or $labels.cluster "This cluster" }} has {{ printf "%.0f" $value }} projects with instances stuck on
+            {{ $labels.cause }}. Look for something that they share. Next, in that cluster: kraftlet-exporter explain
+          runbook_url: alerts/runbooks/KraftletTenantFaultsWidespread.md
+          dashboard_url: /d/kraftlet-cluster?var-cluster={{ urlquery (or $labels.cluster "") }}
+
+      - alert: KraftletVirtualCapacityInflated
+        expr: |-
+          max by (cluster, region) (
+              (
+                  kraftlet_cluster_cpu_cores{node_type="virtual"}
+                unless ignoring (resource, node_type)
+                  kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+              )
+            / ignoring (node_type)
+              kraftlet_cluster_cpu_cores{node_type="physical"}
+          ) > 10
+        labels:
+          severity: info
+        annotations:
+          summary: Virtual nodes advertise far more cores than the cluster has.
+          description: >-
+            Virtual nodes in {{ or $labels.cluster "this cluster" }} advertise
+            {{ if gt $value 1e300 }}all of its cores{{ else }}{{ printf "%.0f" $value }} times its physical cores{{ end }}.
+            Whatever scales with the cluster's cores, such as a DNS autoscaler, will ask for too many replicas.
+          runbook_url: alerts/runbooks/KraftletVirtualCapacityInflated.md
+          dashboard_url: /d/kraftlet-cluster?var-cluster={{ urlquery (or $labels.cluster "") }}
+
+  # Each sample of these recordings is one minute's growth, so the interval must stay at 1m.
+  - name: kraftlet.starts
+    interval: 1m
+    rules:
+      # Replicas see the same starts, each at its own scrape, so their growth is averaged. A gap in the scrapes of every
+      # replica is made up afterwards.
+      - record: cluster_runtime_result:kraftlet_instance_starts:increase1m
+        expr: |-
+          avg by (cluster, region, runtime, result) (
+              (
+                  (kraftlet_instance_starts_total - kraftlet_instance_starts_total offset 1m) >= 0
+                or
+                  kraftlet_instance_starts_total < kraftlet_instance_starts_total offset 1m
+              )
+            unless ignoring (resource, runtime, result)
+              kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+          )
+          or
+          avg by (cluster, region, runtime, result) ((kraftlet_instance_starts_total - last_over_time(kraftlet_instance_starts_total[15m] offset 1m)) >= 0)
+
+      - record: cluster_runtime_le:kraftlet_instance_start_duration_seconds_bucket:increase1m
+        expr: |-
+          avg by (cluster, region, runtime, le) (
+              (
+                  (kraftlet_instance_start_duration_seconds_bucket - kraftlet_instance_start_duration_seconds_bucket offset 1m) >= 0
+                or
+                  kraftlet_instance_start_duration_seconds_bucket < kraftlet_instance_start_duration_seconds_bucket offset 1m
+              )
+            unless ignoring (resource, runtime, le)
+              kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+          )
+          or
+          avg by (cluster, region, runtime, le) ((kraftlet_instance_start_duration_seconds_bucket - last_over_time(kraftlet_instance_start_duration_seconds_bucket[15m] offset 1m)) >= 0)
+
+      - alert: KraftletStartBudgetBurn
+        # The long window shows that the burn matters, and the short one that it goes on. The value is the late starts of
+        # the longer window that burns.
+        expr: |-
+          (
+              sum by (cluster, region, runtime) (sum_over_time(cluster_runtime_result:kraftlet_instance_starts:increase1m{result="late"}[6h:1m]))
+            and sum by (cluster, region, runtime) (sum_over_time(cluster_runtime_result:kraftlet_instance_starts:increase1m{result="late"}[6h:1m]))
+              / sum by (cluster, region, runtime) (sum_over_time(cluster_runtime_result:kraftlet_instance_starts:increase1m{result=~"late|on_time"}[6h:1m])) > <<slowBurn>> * (1 - <<startTarget>>)
+            and sum by (cluster, region, runtime) (sum_over_time(cluster_runtime_result:kraftlet_instance_starts:increase1m{result="late"}[30m:1m]))
+              / sum by (cluster, region, runtime) (sum_over_time(cluster_runtime_result:kraftlet_instance_starts:increase1m{result=~"late|on_time"}[30m:1m])) > <<slowBurn>> * (1 - <<startTarget>>)
+            or
+              sum by (cluster, region, runtime) (sum_over_time(cluster_runtime_result:kraftlet_instance_starts:increase1m{result="late"}[1h:1m]))
+            and sum by (cluster, region, runtime) (sum_over_time(cluster_runtime_result:kraftlet_instance_starts:increase1m{result="late"}[1h:1m]))
+              / sum by (cluster, region, runtime) (sum_over_time(cluster_runtime_result:kraftlet_instance_starts:increase1m{result=~"late|on_time"}[1h:1m])) > <<fastBurn>> * (1 - <<startTarget>>)
+            and sum by (cluster, region, runtime) (sum_over_time(cluster_runtime_result:kraftlet_instance_starts:increase1m{result="late"}[5m:1m]))
+              / sum by (cluster, region, runtime) (sum_over_time(cluster_runtime_result:kraftlet_instance_starts:increase1m{result=~"late|on_time"}[5m:1m])) > <<fastBurn>> * (1 - <<startTarget>>)
+          ) >= 5
+        labels:
+          severity: warning
+        annotations:
+          summary: Instances start late so often that the start objective's budget will run out.
+          description: >-
+            {{ or $labels.cluster "This cluster" }} has had {{ printf "%.0f" $value }} late starts of {{ $labels.runtime }} instances in the
+            last hours, and is using up the budget of its start objective too fast. Next, in that cluster: kraftlet-exporter explain
+          runbook_url: alerts/runbooks/KraftletStartBudgetBurn.md
+          dashboard_url: /d/kraftlet-cluster?var-cluster={{ urlquery (or $labels.cluster "") }}
+
+  # There can be --max-series of each of these alerts, and each text is parsed anew for each, so the texts run no
+  # query and compile no regular expression. They have a group to themselves, so that a flood delays no page.
+  - name: kraftlet.findings
+    rules:
+      - alert: KraftletOwnerNotice
+        # It is for the owner, so it has no cluster label. An instance with no names beyond its project has no info series.
+        expr: |-
+          max by (project, location, workload, cause, fault) (
+              max by (cluster, project, instance_namespace, instance_name, cause, fault) (
+                  (
+                      kraftlet_instance_unschedulable_duration_seconds
+                    or
+                      kraftlet_instance_stranded_duration_seconds
+                  )
+                unless ignoring (resource, runtime, project, instance_namespace, instance_name, cause, fault, detail)
+                  kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+              )
+            * on (cluster, instance_namespace, instance_name) group_left (location, workload)
+              topk by (cluster, instance_namespace, instance_name) (1, kraftlet_stuck_instance_info)
+            or
+              (
+                  (
+                      kraftlet_instance_unschedulable_duration_seconds
+                    or
+                      kraftlet_instance_stranded_duration_seconds
+                  )
+                unless ignoring (resource, runtime, project, instance_namespace, instance_name, cause, fault, detail)
+                  kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+              )
+            unless on (cluster, instance_namespace, instance_name) kraftlet_stuck_instance_info
+          ) > 900
+        labels:
+          severity: info
+        annotations:
+          summary: An instance has been stuck for long enough that its owner should be told.
+          description: Project {{ $labels.project }} has an instance stuck on {{ $labels.cause }}. Send its owner the consumer_message.
+          consumer_message: |-
+            {{- $cause := $labels.cause -}}
+            {{- $tenant := eq $labels.fault "tenant" -}}
+            Project {{ $labels.project }}{{ with $labels.workload }}, workload {{ . }}{{ end }}{{ with $labels.location }}, location {{ . }}{{ end }}:
+            {{- if eq $cause "quota_exceeded" }} Your instance cannot start because your project's quota is used up; free some or ask for more.
+            {{- else if and $tenant (eq $cause "missing_reference") }} Your instance cannot start because data that it refers to is missing, not shared with it or too large.
+            {{- else if eq $cause "missing_reference" }} Your instance cannot start because the platform has not been able to read data that it refers to.
+            {{- else if eq $cause "runtime_missing" }} Your instance was placed in a location that cannot run its runtime, which is the platform's fault and not yours.
+            {{- else if and $tenant (eq $cause "scheduling_gated") }} Your instance cannot start because its settings are not valid; correct them.
+            {{- else if eq $cause "scheduling_gated" }} Your instance is waiting for the platform to finish preparing it.
+            {{- else if and $tenant (eq $cause "no_pod") }} Your instance cannot start; check its image, its configuration and the data that it refers to.
+            {{- else if eq $cause "no_pod" }} Your instance was accepted, but the platform has not started it.
+            {{- else if eq $cause "scheduler_silent" }} Your instance is waiting for the platform to choose a machine for it.
+            {{- else if eq $cause "no_matching_node" }} Your instance needs a kind of machine that this location does not have.
+            {{- else if and $tenant (eq $cause "exceeds_node_size") }} Your instance asks for more resources than any machine in this location has; ask for less.
+            {{- else if eq $cause "exceeds_node_size" }} Your instance needs more resources than any machine in this location offers at present.
+            {{- else if eq $cause "volume" }} Your instance is waiting for its storage.
+            {{- else if eq $cause "pod_affinity" }} Your instance must run near another workload, and no machine in this location allows that.
+            {{- else if eq $cause "untolerated_taint" }} The machines that could run your instance are not accepting it at present.
+            {{- else if eq $cause "nodes_not_ready" }} The machines that could run your instance are out of service.
+            {{- else if eq $cause "nodes_cordoned" }} The machines that could run your instance are closed to new work at present.
+            {{- else if eq $cause "insufficient_capacity" }} This location has no free capacity for your instance at present.
+            {{- else if eq $cause "host_port_conflict" }} A network port that your instance needs is not free on any suitable machine.
+            {{- else if eq $cause "topology_spread" }} Your instance cannot be placed in this location while keeping its replicas evenly spread.
+            {{- else if eq $cause "pod_anti_affinity" }} Your instance must be kept apart from others, and this location has no machine left that allows that.
+            {{- else if eq $cause "unknown" }} Your instance has not been given a machine, and the reason is not yet known.
+            {{- else if eq $cause "node_lost" }} The machine that holds your instance is out of service, so your instance may not be running.
+            {{- else if eq $cause "stray_on_virtual_node" }} Your workload was placed on a machine that cannot run it.
+            {{- else if eq $cause "stuck_terminating" }} Your instance is taking longer to shut down than it should.
+            {{- else if eq $cause "bad_image_or_config" }} Your instance cannot start; check its image, its configuration and its start-up steps.
+            {{- else if and $tenant (eq $cause "not_starting") }} Your instance cannot start; check its image, its configuration and the data that it refers to.
+            {{- else if eq $cause "not_starting" }} Your instance has a machine, but has not started on it.
+            {{- else if eq $cause "crash_looping" }} Your instance keeps exiting and being restarted; its logs should say why.
+            {{- else if eq $cause "rejected_by_node" }} The machines that were given your instance have refused to run it.
+            {{- else if and $tenant (eq $cause "pod_refused") }} Your instance cannot be created because it does not meet your project's quota or security policy.
+            {{- else if eq $cause "pod_refused" }} Your instance cannot be created in this location at present.
+            {{- else if eq $cause "device_claim" }} Your instance is waiting for a device that it asked for.
+            {{- else }} Your instance is stuck.
+            {{- end }}
+          runbook_url: alerts/runbooks/KraftletOwnerNotice.md
+          dashboard_url: /d/kraftlet-fleet?var-project={{ urlquery (or $labels.project "") }}
+
+      - alert: KraftletWorkloadStuck
+        # A gated pod waits by design, as in a batch queue. A refused one may be its tenant's quota.
+        expr: |-
+          max by (cluster, region, workload_namespace, workload_kind, workload_name) (
+              (
+                  kraftlet_workload_stuck_duration_seconds{state="unschedulable", cause!~"scheduling_gated|pod_refused"}
+                or
+                  kraftlet_workload_stuck_duration_seconds{cause=~"node_lost|stray_on_virtual_node"}
+              )
+            unless ignoring (resource, workload_namespace, workload_kind, workload_name, state, cause, detail)
+              kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+          ) > 1800
+        labels:
+          severity: warning
+        annotations:
+          summary: A workload has pods that cannot run.
+          description: >-
+            {{ $labels.workload_kind }} {{ $labels.workload_namespace }}/{{ $labels.workload_name }} in
+            {{ or $labels.cluster "this cluster" }} has had pods stuck for {{ humanizeDuration $value }}.
+            Next, in that cluster: kraftlet-exporter explain {{ $labels.workload_namespace }}
+          runbook_url: alerts/runbooks/KraftletWorkloadStuck.md
+          dashboard_url: /d/kraftlet-cluster?var-cluster={{ urlquery (or $labels.cluster "") }}
+
+      - alert: KraftletInstanceStuck
+        expr: |-
+          max by (cluster, region, runtime, project, instance_namespace, instance_name) (
+              (
+                  kraftlet_instance_unschedulable_duration_seconds
+                or
+                  kraftlet_instance_stranded_duration_seconds
+              )
+            unless ignoring (resource, runtime, project, instance_namespace, instance_name, cause, fault, detail)
+              kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+          ) > 3600
+        labels:
+          severity: info
+        annotations:
+          summary: An instance has been stuck for long enough that its owner should be told.
+          description: >-
+            Instance {{ $labels.instance_name }} of project {{ $labels.project }} in {{ or $labels.cluster "this cluster" }} has been stuck for
+            {{ humanizeDuration $value }}.
+            Next, in that cluster: kraftlet-exporter explain {{ $labels.instance_namespace }}/{{ $labels.instance_name }}
+          runbook_url: alerts/runbooks/KraftletInstanceStuck.md
+          dashboard_url: /d/kraftlet-cluster?var-cluster={{ urlquery (or $labels.cluster "") }}&var-project={{ urlquery (or $labels.project "") }}
+
+settings:
+  staleSeconds: "300"
+  youngHold: "18m"
+  expectedFor: "1d"
+  runtimeLostFor: "6h"
+  restartsWhileBlind: "3"
+  flapChanges: "3"
+  flapWindow: "30m"
+  widespreadSeconds: "900"
+  togetherSeconds: "900"
+  startTarget: "0.99"
+  fastBurn: "14.4"
+  slowBurn: "6"

@@ -1,0 +1,71 @@
+package kraftlet.exporter.monitoring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import kraftlet.exporter.testkit.Command;
+import kraftlet.exporter.testkit.Json;
+import kraftlet.exporter.testkit.Scratch;
+
+/** Samples at a fixed step, as a scrape would store them, for promtool to run the shipped rules over. */
+final class Timeline {
+    private final int step;
+    private final Map<String, NavigableMap<Integer, Double>> series = new TreeMap<>();
+    private final List<Map<String, ?>> checks = new ArrayList<>();
+
+    Timeline(Duration step) {
+        this.step = (int) step.toSeconds();
+    }
+
+    int step() {
+        return step;
+    }
+
+    /** Of two values at one time, the larger stays. */
+    void put(int second, String name, double value) {
+        series.computeIfAbsent(name, any -> new TreeMap<>()).merge(second / step, value, Math::max);
+    }
+
+    void expectNothing(Duration at, String query) {
+        checks.add(Map.of("eval_time", at.toSeconds() + "s", "expr", query, "exp_samples", List.of()));
+    }
+
+    /** The query gives one sample, with no labels. */
+    void expect(Duration at, String query, double value) {
+        List<Map<String, ?>> sample = List.of(Map.of("labels", "{}", "value", value));
+        checks.add(Map.of("eval_time", at.toSeconds() + "s", "expr", query, "exp_samples", sample));
+    }
+
+    void check() {
+        List<Map<String, String>> input = new ArrayList<>();
+        series.forEach((name, samples) -> input.add(Map.of("series", name, "values", values(samples))));
+        Map<String, ?> test = Map.of(
+                "rule_files", List.of(Rule.FILE.toString()),
+                "evaluation_interval", step + "s",
+                "tests", List.of(Map.of("interval", step + "s", "input_series", input, "promql_expr_test", checks)));
+
+        assertThat(Command.of(
+                                "promtool",
+                                "test",
+                                "rules",
+                                Scratch.file("timeline.yaml", Json.tree(test).toString()))
+                        .timeout(Duration.ofMinutes(8))
+                        .run()
+                        .output())
+                .contains("SUCCESS");
+    }
+
+    private static String values(NavigableMap<Integer, Double> samples) {
+        StringJoiner values = new StringJoiner(" ");
+        for (int i = 0; i <= samples.lastKey() + 1; i++) {
+            values.add(samples.containsKey(i) ? samples.get(i).toString() : samples.containsKey(i - 1) ? "stale" : "_");
+        }
+        return values.toString();
+    }
+}
