@@ -33,6 +33,8 @@ public final class ApiClient {
 
     private Access connectedWith;
     private HttpClient http;
+    private long createdNanos = System.nanoTime();
+    private boolean unreachable;
 
     /** Connects to nothing yet. It throws a {@link BadInputException} if the certificates or keys cannot be used. */
     public ApiClient(Vertx vertx, Credentials credentials, String userAgent, Timeouts timeouts) {
@@ -93,7 +95,9 @@ public final class ApiClient {
         Future.fromCompletionStage(credentials.get(), context)
                 .compose(access -> {
                     call.ended().onFailure(e -> {
-                        if (ApiFailure.of(e).status() == 401) {
+                        int status = ApiFailure.of(e).status();
+                        unreachable |= status == 0 && !call.accepted().succeeded();
+                        if (status == 401) {
                             credentials.refused(access);
                         }
                     });
@@ -108,7 +112,7 @@ public final class ApiClient {
     }
 
     private Future<HttpClientRequest> open(HttpMethod method, String path, Access access, Duration patience) {
-        String host = Endpoint.host(endpoint.server());
+        String host = endpoint.server().getHost();
         int port = Endpoint.port(endpoint.server());
         boolean renamed = endpoint.isTls() && !endpoint.tlsServerName().isEmpty();
         RequestOptions options = new RequestOptions()
@@ -120,17 +124,32 @@ public final class ApiClient {
                 .setConnectTimeout(patience.toMillis())
                 .putHeader("User-Agent", userAgent);
         access.headers().forEach(header -> options.addHeader(header.getKey(), header.getValue()));
-        HostAndPort authority = HostAndPort.create(endpoint.server().getHost(), port);
+        HostAndPort authority = HostAndPort.create(host, port);
         return clientFor(access).request(options).map(request -> request.authority(authority));
     }
 
-    /** A certificate is part of a connection, so a new one needs new connections. Open watches run to their end. */
+    /**
+     * A new certificate needs a new client. So does a server that cannot be reached: Vert.x keeps a name's address for
+     * as long as requests keep coming, and the retries would never see it change.
+     */
     private HttpClient clientFor(Access access) {
-        if (!access.tls().equals(connectedWith.tls())) {
+        boolean lookUpAgain = unreachable
+                && System.nanoTime() - createdNanos
+                        > timeouts.backoff().multipliedBy(2).toNanos();
+        if (lookUpAgain || !access.tls().equals(connectedWith.tls())) {
             HttpClient old = http;
             http = HttpClients.create(context.owner(), endpoint, access, timeouts);
             connectedWith = access;
-            old.shutdown(timeouts.watch().plus(timeouts.overrun()));
+            createdNanos = System.nanoTime();
+            unreachable = false;
+            // Its open watches run to their end.
+            context.owner()
+                    .setTimer(
+                            timeouts.answer()
+                                    .plus(timeouts.watch())
+                                    .plus(timeouts.overrun())
+                                    .toMillis(),
+                            unused -> old.close());
         }
         return http;
     }

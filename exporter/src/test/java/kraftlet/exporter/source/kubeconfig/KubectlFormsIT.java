@@ -148,6 +148,11 @@ class KubectlFormsIT {
                         TOKEN),
                 works("an http proxy-url", nowhere + ", proxy-url: 'http://" + gateway.http + "'", TOKEN),
                 works("an https proxy-url", nowhere + ", proxy-url: 'https://" + gateway.https + "'", TOKEN),
+                works(
+                        "an IPv6 address",
+                        "server: 'https://[::1]:1', insecure-skip-tls-verify: true, proxy-url: 'http://" + gateway.http
+                                + "'",
+                        TOKEN),
                 works("a socks5 proxy-url", nowhere + ", proxy-url: 'socks5://" + gateway.socks + "'", TOKEN),
                 works(
                         "a proxy-url and a tls-server-name",
