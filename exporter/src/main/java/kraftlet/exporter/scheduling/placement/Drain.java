@@ -5,8 +5,10 @@ import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -49,6 +51,7 @@ public final class Drain {
     private final Fork drained;
     private final NodeSet closed;
     private final List<Pod> movers = new ArrayList<>();
+    private final IdentityHashMap<Pod, Pod> standIns = new IdentityHashMap<>();
 
     private Drain(ClusterIndex index, Collection<NodeInfo> nodes, List<Pod> leaving) {
         drained = index.fork();
@@ -57,7 +60,9 @@ public final class Drain {
         closed = drained.nodes().within(indexes);
         nodes.forEach(drained::cordon);
         // Pods that need only room matter to no filter on another node, so they may as well stay on the closed ones.
-        if (!leaving.stream().allMatch(Slots::needsOnlyRoom)) {
+        if (leaving.stream().allMatch(Slots::needsOnlyRoom)) {
+            findStandIns(leaving);
+        } else {
             leaving.forEach(drained::remove);
         }
         for (Pod pod : leaving) {
@@ -68,6 +73,31 @@ public final class Drain {
     /** Takes those of the nodes' pods that must move. */
     public static Result of(ClusterIndex index, Collection<NodeInfo> nodes, List<Pod> leaving) {
         return new Drain(index, nodes, leaving).result();
+    }
+
+    /**
+     * Instances differ in labels and namespace, and each would cost a pass over all nodes. Those matter only to a pod
+     * that some anti-affinity term selects, so one pod can stand in for all the others that ask for the same.
+     */
+    private void findStandIns(List<Pod> pods) {
+        Map<List<Object>, Pod> first = new HashMap<>();
+        for (Pod pod : pods) {
+            List<BitSet> closedToIt = new ArrayList<>();
+            drained.placed().objectingTo(pod.namespace(), pod.labels()).markDomains(topology -> {
+                closedToIt.add(new BitSet());
+                return closedToIt.get(closedToIt.size() - 1);
+            });
+            if (closedToIt.isEmpty()) {
+                standIns.put(
+                        pod,
+                        first.computeIfAbsent(
+                                List.of(pod.constraints(), pod.spec().priority()), unused -> pod));
+            }
+        }
+    }
+
+    private Pod standIn(Pod pod) {
+        return standIns.getOrDefault(pod, pod);
     }
 
     /** An ephemeral volume goes with its pod, so the replacement is not tied to where it was. */
@@ -85,7 +115,7 @@ public final class Drain {
         List<Pod> rest = new ArrayList<>();
         Set<Fit.Fits> choices = Collections.newSetFromMap(new IdentityHashMap<>());
         for (Pod pod : movers) {
-            Fit fit = elsewhere(narrowing.of(pod), pod, drained);
+            Fit fit = elsewhere(narrowing.of(standIn(pod)), pod, drained);
             if (fit instanceof Fit.Blocked blocked && !mayBeLetIn(pod)) {
                 hopeless.add(new Stranded(pod, blocked));
             } else {
@@ -179,13 +209,13 @@ public final class Drain {
     private boolean areAlike(List<Pod> pods) {
         Narrowing narrowing = new Narrowing(drained);
         Pod first = pods.get(0);
-        Fit fit = narrowing.of(first);
+        Fit fit = narrowing.of(standIn(first));
         return pods.stream()
                 .allMatch(pod -> Slots.needsOnlyRoom(pod)
                         && pod.constraints()
                                 .requests()
                                 .equals(first.constraints().requests())
-                        && narrowing.of(pod).equals(fit));
+                        && narrowing.of(standIn(pod)).equals(fit));
     }
 
     /** As the scheduler does, it gives each pod the emptiest node, and tries again while anything changes. */
@@ -199,9 +229,9 @@ public final class Drain {
             boolean wasFull = false;
             for (Pod pod : queue) {
                 // After a pod that found no place the narrowing's caches hold, and answer faster than a search.
-                Collection<NodeInfo> feasible = wasFull ? List.of() : search.feasible(narrowing.attempt(pod));
+                Collection<NodeInfo> feasible = wasFull ? List.of() : search.feasible(narrowing.attempt(standIn(pod)));
                 if (feasible.isEmpty()) {
-                    Fit fit = elsewhere(narrowing.of(pod), pod, fork);
+                    Fit fit = elsewhere(narrowing.of(standIn(pod)), pod, fork);
                     if (fit instanceof Fit.Blocked blocked) {
                         stranded.add(new Stranded(pod, blocked));
                     } else {

@@ -136,6 +136,19 @@ class DrainTest {
     }
 
     @Test
+    void ofTwoPodsThatAskTheSameOnlyTheOneThatIsUnwelcomeIsStranded() {
+        DrainAnswer answer = drain(
+                "a",
+                node("a"),
+                node("b"),
+                running("cache", "a").labels("app: cache"),
+                running("web", "a").labels("app: web"),
+                running("loner", "b").spec(affinity("podAntiAffinity", "web")));
+
+        assertThat(answer.stranded()).extracting(pod -> pod.key().name()).containsExactly("web");
+    }
+
+    @Test
     void aPodFollowsItsPartnerEvenIfItIsTriedFirst() {
         assertThat(drain(
                                 "a",
