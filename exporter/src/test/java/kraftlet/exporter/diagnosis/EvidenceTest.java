@@ -84,7 +84,7 @@ class EvidenceTest {
                                 node("k"),
                                 creating("p", 3600).status(conditions(condition("PodScheduled", "True", "", 3000))),
                                 warning(POD, "GangNotReady", "3 of 4 members are ready", 9, 3010),
-                                warning(POD, "FailedMount", TIMED_OUT, 1, 2900))
+                                warning(POD, "FailedMount", TIMED_OUT, 2, 2900))
                         .evidence())
                 .isEmpty();
     }
@@ -97,6 +97,20 @@ class EvidenceTest {
 
         assertThat(finding.evidence()).isEmpty();
         assertThat(finding.fault()).isEqualTo(Fault.PLATFORM);
+    }
+
+    @Test
+    void aMountThatFailsBesideTheNetworkDoesNotOvercomeIt() {
+        Finding finding = stuckWith(
+                warning(POD, "NetworkNotReady", "network is not ready: no plugin", 90, 30),
+                warning(
+                        POD,
+                        "FailedMount",
+                        "MountVolume.SetUp failed for volume \"api\" : object \"apps\"/\"ca\" not registered",
+                        9,
+                        5));
+
+        assertThat(finding.words().detail()).isEqualTo("NetworkNotReady");
     }
 
     @Test
@@ -148,6 +162,7 @@ class EvidenceTest {
                 "TENANT | FailedMount | MountVolume.SetUp failed for volume \"c\" : configmap \"site\" not found",
                 "TENANT | FailedMount | MountVolume.SetUp failed for volume \"c\" : references non-existent secret key: tls.crt",
                 "TENANT | MandatorySecretKeyNotFound | key \"k\" does not exist in secret \"s\"",
+                "PLATFORM | OptionalSecretNotFound | skipping optional envvar: secret \"s\" not found",
                 "PLATFORM | FailedToReadMandatorySecret | failed to read secret \"s\"",
                 "PLATFORM | FailedMount | MountVolume.SetUp failed for volume \"api\" : configmap \"kube-root-ca.crt\" not found",
                 "PLATFORM | FailedMount | MountVolume.SetUp failed for volume \"c\" : object \"apps\"/\"site\" not registered",
@@ -182,7 +197,15 @@ class EvidenceTest {
         assertThat(stuckWith(instance, warning(POD, "FailedCreatePodSandBox", NO_ADDRESS, 9, 10))
                         .fault())
                 .isEqualTo(Fault.PLATFORM);
-        assertThat(stuckWith(instance, warning(POD, "ProviderCreateFailed", "connection refused", 9, 10))
+        assertThat(stuckWith(
+                                instance,
+                                warning(POD, "ProviderCreateFailed", "booting image app: connection refused", 9, 10))
+                        .fault())
+                .isEqualTo(Fault.PLATFORM);
+        assertThat(only(
+                                node("k").labels(KRAFTLET),
+                                instance,
+                                creating("p", 3600).status("reason: ProviderFailed, message: connection refused"))
                         .fault())
                 .isEqualTo(Fault.PLATFORM);
     }
@@ -249,29 +272,6 @@ class EvidenceTest {
             assertThat(finding.cause()).isEqualTo(Cause.BAD_IMAGE_OR_CONFIG);
             assertThat(finding.words().explanation()).contains("no such tag");
         }
-    }
-
-    @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            value = {
-                "manifest unknown | name or tag | pull secret",
-                "401 Unauthorized | pull secret | name or tag",
-                "dial tcp 10.0.0.1:443: i/o timeout | can reach | pull secret"
-            })
-    void aFailedPullsRemedyLeavesOutWhatTheEventRulesOut(String error, String advised, String ruledOut) {
-        Finding finding = only(
-                node("k"),
-                podIn(
-                        "Pending",
-                        "p",
-                        3600,
-                        "state: {waiting: {reason: ImagePullBackOff, message: Back-off pulling image}}"),
-                warning(POD, "Failed", "Failed to pull image \"app\": " + error, 4, 3000),
-                warning(POD, "Failed", "Error: ImagePullBackOff", 200, 10));
-
-        assertThat(finding.words().explanation()).contains(error);
-        assertThat(finding.words().remedy()).contains(advised).doesNotContain(ruledOut);
     }
 
     @Test

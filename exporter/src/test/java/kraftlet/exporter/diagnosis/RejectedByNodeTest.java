@@ -116,4 +116,26 @@ class RejectedByNodeTest {
         assertThat(history.findingsAt(0, ownedBy(up("db-0", 4), "StatefulSet", "db")))
                 .isEmpty();
     }
+
+    private static Item evicted(long age, long ran) {
+        return web(
+                podIn("Failed", "e" + age, age, "state: " + exit(137, age, age - ran))
+                        .status(
+                                "reason: Evicted, message: Pod ephemeral local storage usage exceeds the total limit of containers 1Gi."));
+    }
+
+    @Test
+    void podsThatAreEvictedAsTheyComeAreRejectedUntilOneRuns() {
+        Finding finding = only(node("k"), evicted(900, 100), evicted(800, 100), evicted(700, 100));
+
+        assertThat(finding.cause()).isEqualTo(Cause.REJECTED_BY_NODE);
+        assertThat(finding.durationSeconds(NOW)).isEqualTo(900);
+        assertThat(finding.words().remedy()).contains("storage limit");
+        assertThat(judge(node("k"), evicted(900, 100), evicted(800, 100), evicted(700, 100), web(up("b", 600)))
+                        .findings())
+                .isEmpty();
+        assertThat(judge(node("k"), evicted(900, 890), evicted(800, 790), evicted(700, 690))
+                        .findings())
+                .isEmpty();
+    }
 }

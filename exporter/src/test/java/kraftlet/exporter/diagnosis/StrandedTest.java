@@ -167,4 +167,46 @@ class StrandedTest {
         assertThat(finding.cause()).isEqualTo(Cause.INSUFFICIENT_CAPACITY);
         assertThat(finding.words().explanation().contains("10000 cores")).isEqualTo(told);
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Succeeded", "Failed"})
+    void aDeletedPodThatHasStoppedIsStillHeldByItsFinalizer(String phase) {
+        Item pod = bound("p", "k")
+                .status("phase: " + phase)
+                .metadata("finalizers: [example.com/hold], deletionTimestamp: " + ago(600));
+
+        for (Finding finding : List.of(only(node("k"), pod), only(node("k").labels(KRAFTLET), pod, instance("p")))) {
+            assertThat(finding.cause()).isEqualTo(Cause.STUCK_TERMINATING);
+            assertThat(finding.words().detail()).isEqualTo("example.com/hold");
+        }
+    }
+
+    @Test
+    void aContainerThatIsNotCreatedAgainCountsFromItsExit() {
+        String notReady = conditions(condition("Ready", "False", "", 5000));
+
+        assertThat(new History()
+                        .findingsAt(
+                                0,
+                                podIn("Running", "p", 9000, CREATING + restarts(1, 950, 900))
+                                        .status(notReady)))
+                .containsExactly("not_starting platform 900");
+        assertThat(new History()
+                        .findingsAt(
+                                0,
+                                podIn("Running", "p", 9000, CREATING + restarts(1, 50, 2))
+                                        .status(notReady)))
+                .isEmpty();
+    }
+
+    @Test
+    void theWaitForDataIsNotChargedToThePlatformThoughThePodIsOlder() {
+        Item instance = born(instance("p"), "i", 7200)
+                .status(conditions(
+                        condition("ReferencedDataReady", "True", "Ready", 600),
+                        condition("Ready", "False", "Provisioning", 7200)));
+
+        assertThat(new History().findingsAt(0, instance, creating("p", 7200)))
+                .containsExactly("not_starting platform 600");
+    }
 }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import kraftlet.exporter.diagnosis.Cause;
+import kraftlet.exporter.diagnosis.Fault;
 import kraftlet.exporter.diagnosis.Finding;
 import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
@@ -27,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 /** Puts every pod, Instance and controller to the rules, and gathers those that are not running. */
 final class RuleRunner {
     private static final List<String> CLOCK_CONDITIONS = List.of("Ready", "QuotaGranted", "ReferencedDataReady");
+
+    private static final List<String> OWNERS_CONDITIONS = List.of("QuotaGranted", "ReferencedDataReady");
 
     private static final Verdict NOT_YET_DIAGNOSED = Verdict.of(
             Cause.UNKNOWN,
@@ -53,24 +56,31 @@ final class RuleRunner {
         for (Pod pod : index.workloadPods()) {
             if (!pod.isFinished()) {
                 examine(pod, null);
+            } else {
+                addIfHeld(pod, null);
             }
         }
         for (InstanceIndex.Entry entry : index.instances()) {
             Pod live = entry.livePod();
             if (live != null) {
                 examine(live, entry);
-            } else if (entry.object() != null) {
-                examinePodless(entry, entry.object());
-            } else if (entry.pod() != null && entry.pod().phase() == Pod.Phase.FAILED && standsAlone(entry.pod())) {
-                Pod failed = entry.pod();
-                stranded.ofFailedPod(failed)
-                        .ifPresent(verdict -> add(failed, entry, verdict, stageSince(failed), true));
+            } else if (entry.pod() == null || !addIfHeld(entry.pod(), entry)) {
+                examineWithoutLivePod(entry);
             }
         }
         waiting.refusedControllers().forEach(shortfall -> found.add(Suspect.of(shortfall, context.now())));
         new RejectedByNode(context).all().forEach(rejection -> found.add(Suspect.of(rejection, context.now())));
         queue.run();
         return found;
+    }
+
+    private void examineWithoutLivePod(InstanceIndex.Entry entry) {
+        Pod pod = entry.pod();
+        if (entry.object() != null) {
+            examinePodless(entry, entry.object());
+        } else if (pod != null && pod.phase() == Pod.Phase.FAILED && standsAlone(pod)) {
+            stranded.ofFailedPod(pod).ifPresent(verdict -> add(pod, entry, verdict, stageSince(pod), true));
+        }
     }
 
     /** Any other controller replaces a failed pod by one of another name, and leaves it lying. */
@@ -83,13 +93,29 @@ final class RuleRunner {
         return requireNonNullElse(pod.schedulingChanged(), context.now());
     }
 
+    /** Whether the finished pod is stuck terminating. */
+    private boolean addIfHeld(Pod pod, InstanceIndex.@Nullable Entry entry) {
+        if (pod.deletion() == null) {
+            return false;
+        }
+        Candidate.OfPod candidate = candidate(pod, entry);
+        Optional<Verdict> held = stranded.ofFinishedPod(candidate);
+        held.ifPresent(verdict -> add(pod, entry, verdict, candidate.since(), true));
+        return held.isPresent();
+    }
+
+    private Candidate.OfPod candidate(Pod pod, InstanceIndex.@Nullable Entry entry) {
+        return entry == null
+                ? new Candidate.OfPod(pod, null, null, stageSince(pod))
+                : new Candidate.OfPod(pod, entry.object(), entry.runtime(), stageSince(pod));
+    }
+
     private void examine(Pod pod, InstanceIndex.@Nullable Entry entry) {
         Instance object = entry == null ? null : entry.object();
         if (!stranded.concerns(pod, object)) {
             return;
         }
-        Candidate.OfPod candidate =
-                new Candidate.OfPod(pod, object, entry == null ? null : entry.runtime(), stageSince(pod));
+        Candidate.OfPod candidate = candidate(pod, entry);
         Optional<Verdict> verdict = stranded.ofPod(candidate);
         if (verdict.isPresent()) {
             add(pod, entry, verdict.get(), candidate.since(), true);
@@ -143,6 +169,10 @@ final class RuleRunner {
                         .seenUntil(Instant.MAX, List.of(Resource.INSTANCES))
                         .isBefore(stage)) {
             since = Times.earlier(since, requireNonNullElse(notReadySince(object), since));
+            if (verdict.fault() == Fault.PLATFORM && !object.ready()) {
+                // The wait for quota or data is not charged to the platform, even where the pod was there through it.
+                since = Times.later(since, requireNonNullElse(lastTransition(object, OWNERS_CONDITIONS), since));
+            }
         }
         Finding.Reference workload =
                 object == null ? Suspect.workloadOf(pod) : new Finding.Reference(Resource.INSTANCES.kind(), pod.key());

@@ -91,6 +91,6 @@ record BadImageOrConfig(Context context) implements Rule<Candidate.OfPod> {
                         + " on node " + pod.nodeName() + "."
                         + (exit == null ? "" : " It last ended with " + Containers.describe(exit) + ".")
                         + said.sentences(),
-                PodEvidence.ownerMust(context, pod.key(), "read the init container's log and fix what makes it fail."));
+                PodEvidence.ownerMust(context, pod.key(), CrashLooping.remedy(pod, container)));
     }
 }

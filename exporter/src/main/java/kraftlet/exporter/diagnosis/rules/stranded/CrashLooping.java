@@ -39,6 +39,11 @@ record CrashLooping(Context context) implements Rule<Candidate.OfPod> {
     private static final Set<String> BETWEEN_TRIES =
             Set.of("", "ContainerCreating", "RunContainerError", "PostStartHookError");
 
+    private static final Set<String> NEVER_RAN = Set.of("StartError", "ContainerCannotRun");
+
+    /** The exit codes of SIGKILL and SIGTERM. */
+    private static final Set<Integer> KILLED = Set.of(137, 143);
+
     @Override
     public Optional<Verdict> apply(Candidate.OfPod candidate) {
         if (!Containers.areTrying(candidate, context)) {
@@ -164,16 +169,6 @@ record CrashLooping(Context context) implements Rule<Candidate.OfPod> {
 
     private Words words(Pod pod, ContainerStatus container, PodEvidence said) {
         ContainerStatus.Terminated exit = container.latestExit();
-        String remedy;
-        if (exit != null && exit.reason().equals("OOMKilled")) {
-            remedy = "raise the memory limit of container " + container.name() + ", or make it use less.";
-        } else if (exit != null && exit.exitCode() == 0) {
-            remedy = "keep container " + container.name()
-                    + " running, or run it as a Job; if it does not exit by itself, check its liveness probe.";
-        } else {
-            remedy = "find why it exits: kubectl logs --previous -n " + pod.namespace() + " " + pod.name() + " -c "
-                    + container.name() + ".";
-        }
         return new Words(
                 container.name(),
                 Containers.title(container) + " keeps exiting on node " + pod.nodeName()
@@ -184,6 +179,30 @@ record CrashLooping(Context context) implements Rule<Candidate.OfPod> {
                                 : ", and is waiting on " + Containers.waitingReason(container) + ".")
                         + (exit == null ? "" : " It last ended with " + Containers.describe(exit) + ".")
                         + said.sentences(),
-                PodEvidence.ownerMust(context, pod.key(), remedy));
+                PodEvidence.ownerMust(context, pod.key(), remedy(pod, container)));
+    }
+
+    /** Completes "The owner must". */
+    static String remedy(Pod pod, ContainerStatus container) {
+        ContainerStatus.Terminated exit = container.latestExit();
+        String name = container.name();
+        String log = "kubectl logs --previous -n " + pod.namespace() + " " + pod.name() + " -c " + name + ".";
+        if (exit == null) {
+            return "find why it exits: " + log;
+        }
+        if (exit.reason().equals("OOMKilled")) {
+            return "raise the memory limit of container " + name + ", or make it use less.";
+        }
+        if (NEVER_RAN.contains(exit.reason())) {
+            return "correct what keeps container " + name
+                    + " from being started, such as its command or a mount. It has no log.";
+        }
+        if (exit.exitCode() == 0 && container.role() != ContainerStatus.Role.INIT) {
+            return "keep container " + name
+                    + " running, or run it as a Job; if it does not exit by itself, check its liveness probe.";
+        }
+        return KILLED.contains(exit.exitCode())
+                ? "find what kills it, such as a failing liveness or startup probe; see the pod's events, and " + log
+                : "find why it exits: " + log;
     }
 }

@@ -1,7 +1,5 @@
 package kraftlet.exporter.diagnosis.rules.stranded;
 
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import kraftlet.exporter.diagnosis.Cause;
@@ -17,34 +15,37 @@ import org.jspecify.annotations.Nullable;
 
 /** A kraftlet could not pull an image, and has failed the pod for it. */
 record FailedPull(Context context) implements Rule<Candidate.Podless> {
+    private static final Pattern DENIED =
+            Pattern.compile("(?i)authoriz|authenticat(e|ion)|denied|forbidden|credential|anonymously");
+
     /** What registries and container runtimes say, each with the part of the remedy that it points to. */
-    private static final List<Map.Entry<Pattern, String>> REMEDIES = List.of(
-            Map.entry(
-                    Pattern.compile(
-                            "(?i)not found|manifest unknown|does not exist|no such (tag|image)|no match for platform"),
-                    "correct the image's name or tag, or push it"),
-            Map.entry(
-                    Pattern.compile("(?i)authoriz|authenticat|denied|forbidden|credential|anonymously"),
-                    "give the pod a pull secret that the registry accepts"),
-            Map.entry(
-                    Pattern.compile("(?i)too ?many ?requests|rate limit"),
-                    "wait for the registry's rate limit to lift, or pull from a mirror"),
-            Map.entry(
-                    Pattern.compile("(?i)dial tcp|no such host|timeout|x509|service unavailable|bad gateway"),
-                    "check the registry's address, and that the node can reach and trust it"),
-            Map.entry(
-                    Pattern.compile("(?i)no space left"), "use a smaller image, or have disk space freed on the node"));
+    private static final Hints REMEDIES = Hints.NONE
+            .or("no match for platform|no matching manifest", "build the image for the node's architecture")
+            .or("policy of Never", "load the image on the node, or change its imagePullPolicy")
+            .or(
+                    "too ?many ?requests|rate limit",
+                    "pull from a mirror or with an account, or wait for the registry's rate limit to lift")
+            .or("no space left", "use a smaller image, or have disk space freed on the node")
+            .or(
+                    "does not exist or may require",
+                    "correct the image's name or tag, or give the pod a pull secret that the registry accepts")
+            .or(
+                    "dial tcp|no such host|timeout|x509|service unavailable|bad gateway",
+                    "check the registry's address, and that the node can reach and trust it")
+            .or(DENIED.pattern(), "give the pod a pull secret that the registry accepts")
+            .or(
+                    "not found|manifest unknown|does not exist|no such (tag|image)",
+                    "correct the image's name or tag, or push it");
 
     /** Only what the evidence points to, or else every guess. */
     static String remedy(PodEvidence said) {
-        String text = said.sentences();
-        List<String> parts = REMEDIES.stream()
-                .filter(remedy -> remedy.getKey().matcher(text).find())
-                .map(Map.Entry::getValue)
-                .toList();
-        return parts.isEmpty()
-                ? "check the image's name and tag, and that its registry lets this pod pull it."
-                : String.join(", or ", parts) + ".";
+        return REMEDIES.find(said.sentences())
+                        .orElse("check the image's name and tag, and that its registry lets this pod pull it")
+                + ".";
+    }
+
+    static boolean isDenied(String message) {
+        return DENIED.matcher(message).find();
     }
 
     @Override

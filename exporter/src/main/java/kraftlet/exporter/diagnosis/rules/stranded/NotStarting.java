@@ -16,6 +16,7 @@ import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.ContainerStatus;
+import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodSpec;
@@ -26,6 +27,21 @@ import org.jspecify.annotations.Nullable;
 
 /** The pod has a node and is Pending for any other reason, or a container of a Running pod waits on an error or is not restarted. */
 record NotStarting(Context context) implements Rule<Candidate.OfPod> {
+    private static final Hints STEPS = Hints.NONE
+            .or(
+                    "^FailedAttachVolume.*Multi-Attach",
+                    "Stop the pod that still uses the volume, or have it detached from its old node. If a rollout's old pod holds it, use the Recreate strategy")
+            .or("^FailedAttachVolume", "Fix what the volume's driver reports; its controller's log says more")
+            .or("^FailedMount.*registered CSI drivers", "Get the node plugin of that CSI driver running on NODE")
+            .or("^FailedMount.*hostPath", "Create the path on NODE, or keep the pod off nodes that lack it")
+            .or("^FailedPrepareDynamicResources", "Check the device's driver on NODE")
+            .or(
+                    "^FailedCreatePodSandBox.*(no runtime for|runtime handler)",
+                    "Configure that handler in the container runtime of NODE, or keep the RuntimeClass to nodes that have it")
+            .or(
+                    "^NetworkNotReady|^FailedCreatePodSandBox.*(network|cni)",
+                    "Fix what the network plugin on NODE reports");
+
     @Override
     public Optional<Verdict> apply(Candidate.OfPod candidate) {
         if (!Containers.areTrying(candidate, context)) {
@@ -37,19 +53,34 @@ record NotStarting(Context context) implements Rule<Candidate.OfPod> {
             return Optional.of(verdict(candidate, container)
                     .since(container == null ? candidate.since() : Containers.failingSince(candidate, container)));
         }
-        Condition sandbox = pod.status().condition(PodEvents.SANDBOX_CONDITION);
-        Instant lostSandbox =
-                sandbox != null && sandbox.isFalse() ? requireNonNullElse(sandbox.changed(), Instant.MIN) : null;
+        Instant lostSandbox = lostSandbox(pod);
         return Containers.first(
                         pod,
                         container -> !Containers.waitingReason(container).equals(Containers.BACK_OFF)
                                 && (Containers.waitsOnError(container)
                                         || (lostSandbox != null && container.waiting() != null)
+                                        || isBeingRecreated(container, candidate)
                                         || isLeftDead(container, candidate)))
                 .map(container -> verdict(candidate, container)
                         .since(Times.later(
-                                Containers.failingSince(candidate, container),
-                                requireNonNullElse(lostSandbox, Instant.MIN))));
+                                stoppedAt(container, candidate), requireNonNullElse(lostSandbox, Instant.MIN))));
+    }
+
+    /** Every restart passes through ContainerCreating, however long the pod has been failing its readiness probe. */
+    private static Instant stoppedAt(ContainerStatus container, Candidate.OfPod candidate) {
+        Instant failing = Containers.failingSince(candidate, container);
+        ContainerStatus.Terminated exit = container.lastExit();
+        return exit != null && exit.finished() != null && isBeingRecreated(container, candidate)
+                ? Times.later(failing, exit.finished())
+                : failing;
+    }
+
+    /** As after a reboot. Older and virtual kubelets have no sandbox condition to show it by. */
+    private static boolean isBeingRecreated(ContainerStatus container, Candidate.OfPod candidate) {
+        Instance instance = candidate.instance();
+        return Containers.waitingReason(container).equals("ContainerCreating")
+                && Containers.downSince(candidate) != null
+                && (instance == null || !instance.ready());
     }
 
     /** Whether it failed longer ago than any back-off lasts, and its node has not restarted it as it should. */
@@ -81,12 +112,22 @@ record NotStarting(Context context) implements Rule<Candidate.OfPod> {
     private Verdict verdict(Candidate.OfPod candidate, @Nullable ContainerStatus container) {
         PodEvidence said = PodEvidence.of(candidate.pod(), container, candidate.instance(), context);
         boolean owners = said.blamesOwner();
-        return said.citedBy(Verdict.of(
-                        Cause.NOT_STARTING,
-                        () -> new Words(
-                                detail(candidate.pod(), container, said),
-                                explanation(candidate.pod(), container, said) + said.sentences(),
-                                owners ? said.ownersRemedy(context, candidate.key()) : remedy(candidate.pod(), said))))
+        Pod pod = candidate.pod();
+        List<Event> pull = said.isSilent()
+                ? PodEvents.unfinishedPull(pod, context).stream().toList()
+                : List.of();
+        return said.citedBy(
+                        Verdict.of(
+                                Cause.NOT_STARTING,
+                                () -> new Words(
+                                        detail(pod, container, said),
+                                        explanation(pod, container, said) + said.sentences() + PodEvidence.quote(pull),
+                                        owners
+                                                ? said.ownersRemedy(context, candidate.key())
+                                                : pull.isEmpty()
+                                                        ? remedy(pod, said)
+                                                        : "Check whether node " + pod.nodeName()
+                                                                + " is still pulling: the image may be large, the registry slow, or another pull ahead of it.")))
                 .withFault(owners ? Fault.TENANT : Fault.PLATFORM);
     }
 
@@ -123,7 +164,16 @@ record NotStarting(Context context) implements Rule<Candidate.OfPod> {
                 + initializing(pod)
                         .map(init ->
                                 " " + Containers.title(init) + " is running, and has not finished starting the pod.")
-                        .orElse("");
+                        .orElse(
+                                said.isSilent() && lostSandbox(pod) != null
+                                        ? " It has no sandbox, so its volumes, its network or the container runtime hold it up."
+                                        : "");
+    }
+
+    /** Since when the pod says that it has no sandbox; null if it does not say so. */
+    private static @Nullable Instant lostSandbox(Pod pod) {
+        Condition sandbox = pod.status().condition(PodEvents.SANDBOX_CONDITION);
+        return sandbox != null && sandbox.isFalse() ? requireNonNullElse(sandbox.changed(), Instant.MIN) : null;
     }
 
     private static Optional<ContainerStatus> initializing(Pod pod) {
@@ -146,13 +196,17 @@ record NotStarting(Context context) implements Rule<Candidate.OfPod> {
                     .map(init -> "Read the log of container " + init.name() + " for what it is waiting on.")
                     .orElse("Read the pod's events, and the log of the kubelet, virtual or not, on " + node + ".");
         }
+        Optional<String> hint = decisive == null
+                ? Optional.empty()
+                : STEPS.find(decisive.event().reason() + " " + decisive.event().message());
+        if (hint.isPresent()) {
+            return hint.get().replace("NODE", "node " + node) + ".";
+        }
         return switch (decisive == null ? StartEvent.Stage.PROVIDER : decisive.stage()) {
-            case ATTACH -> "Check the volume's driver, and whether another node still has the volume attached.";
-            case MOUNT ->
+            case ATTACH, MOUNT ->
                 "Check the volume that the Event names, its driver, and the log of the kubelet on " + node + ".";
             case NETWORK, SANDBOX ->
-                "Check what the Event names on node " + node
-                        + ": its network plugin, its container runtime or a device's driver.";
+                "Fix what the Event reports on node " + node + "; its container runtime's log says more.";
             case PROVIDER ->
                 "Correct what the provider reports, in the pod or on node " + node
                         + ". A virtual kubelet stops retrying, so then delete the pod.";

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,9 +36,9 @@ final class PodEvents {
     private static final Set<String> ABOUT_STOPPING =
             Set.of("FailedKillPod", "ProviderDeleteFailed", "ExceededGracePeriod");
 
-    /** Warnings that a pod starts in spite of. */
-    private static final Set<String> ADVICE =
-            Set.of("DNSConfigForming", "MissingClusterDNS", "PolicyViolation", "NodeNotReady");
+    /** Warnings that a pod starts in spite of. A virtual kubelet has several for optional data that it went without. */
+    private static final Pattern ADVICE = Pattern.compile(
+            "DNSConfigForming|MissingClusterDNS|InvalidEnvironmentVariableNames|PolicyViolation|NodeNotReady|Optional");
 
     private static final Pattern UNMOUNTED = Pattern.compile("unmounted volumes=\\[([^]]*)]");
 
@@ -45,6 +46,7 @@ final class PodEvents {
     private static final Comparator<StartEvent> DECISIVE_FIRST = Comparator.comparing(
                     (StartEvent start) -> !start.lacksData())
             .thenComparing(StartEvent::isVague)
+            .thenComparing(start -> start.stage() != Stage.NETWORK)
             .thenComparing(start -> start.stage() == Stage.OTHER);
 
     private PodEvents() {}
@@ -58,7 +60,7 @@ final class PodEvents {
         List<StartEvent> all = events.stream()
                 .filter(event -> !ABOUT_SCHEDULING.contains(event.reason())
                         && !ABOUT_STOPPING.contains(event.reason())
-                        && !ADVICE.contains(event.reason()))
+                        && !ADVICE.matcher(event.reason()).find())
                 .limit(MOST_COMPARED)
                 .map(StartEvent::of)
                 .toList();
@@ -70,6 +72,17 @@ final class PodEvents {
                 .sorted(DECISIVE_FIRST)
                 .limit(MOST_SHOWN)
                 .toList();
+    }
+
+    /** The pull that is the last thing said of a pod none of whose containers has started. Its end is never read. */
+    static Optional<Event> unfinishedPull(Pod pod, Context context) {
+        return context.events(pod.uid()).stream()
+                .filter(event -> Stage.of(event) != Stage.OTHER)
+                .findFirst()
+                .filter(event -> event.reason().equals("Pulling")
+                        && pod.status().containers().stream()
+                                .allMatch(container ->
+                                        container.waiting() != null && !Containers.waitsOnError(container)));
     }
 
     /** Those of the reasons for stopping, and any of an unknown reason that came once the pod was due to be gone. */
@@ -93,16 +106,15 @@ final class PodEvents {
 
     private static boolean isWarningSince(Event event, Instant since) {
         return event.warning()
-                && !ADVICE.contains(event.reason())
+                && !ADVICE.matcher(event.reason()).find()
                 && (event.lastSeen() == null || !event.lastSeen().isBefore(since));
     }
 
-    /** A mount that timed out once, long ago, would have been reported again if it still failed. */
+    /** A mount that timed out long ago would have been reported again if it still failed. */
     private static boolean wasPassing(StartEvent start, Context context) {
         Instant seen = start.event().lastSeen();
         return start.stage() == Stage.MOUNT
                 && start.isVague()
-                && start.event().count() <= 1
                 && seen != null
                 && context.hasSeen(seen.plus(SILENCE), List.of(Resource.EVENTS));
     }
@@ -156,10 +168,13 @@ final class PodEvents {
         Stage was = earlier.stage();
         Stage is = later.stage();
         if (is != Stage.OTHER && is.compareTo(was) > 0) {
-            // Volumes attach and mount side by side, so one that is being mounted says nothing about another.
-            return was != Stage.ATTACH
-                    || is != Stage.MOUNT
-                    || (!later.isVague() && later.volume().equals(earlier.volume()));
+            if (is.compareTo(Stage.MOUNT) > 0) {
+                return true;
+            }
+            // Volumes attach and mount side by side, and without waiting for the network.
+            return was == Stage.NETWORK
+                    ? hasStopped(earlier.event(), later.event())
+                    : !later.isVague() && later.volume().equals(earlier.volume());
         }
         if (!later.event().warning()) {
             return is == was

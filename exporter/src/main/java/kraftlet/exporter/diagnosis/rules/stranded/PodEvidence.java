@@ -39,9 +39,11 @@ record PodEvidence(
 
     /** The reasons by which an Instance blames its owner, each with the words of an Event that agrees with it. */
     private static final Map<String, Pattern> OWNERS_REASONS = Map.of(
-            "ImageUnavailable", Pattern.compile("(?i)image|pull|manifest"),
+            "ImageUnavailable",
+                    Pattern.compile(
+                            "(?i)pull|manifest|image.*(not found|not exist|unavailable|unauthorized|denied)|(no such|invalid|unknown|find|resolve|fetch) image"),
             "InstanceCrashing", Pattern.compile("(?i)\\bexit|crash|restarting"),
-            "ConfigurationError", Pattern.compile("(?i)invalid|configuration"));
+            "ConfigurationError", Pattern.compile("(?i)invalid|configuration|unsupported|not supported"));
 
     static PodEvidence of(Instance instance) {
         return new PodEvidence(List.of(), "", "", "", instance);
@@ -98,20 +100,24 @@ record PodEvidence(
         return instanceBlamesOwner();
     }
 
-    /** An Instance's reason can be left over from an earlier pod, so an Event of the present one overrules it. */
+    /** An Instance's reason can be left over from an earlier pod, so what is said of the present one overrules it. */
     boolean instanceBlamesOwner() {
         Condition blame = blame();
         StartEvent decisive = decisive();
-        if (blame == null || decisive == null) {
-            return blame != null;
+        if (blame == null) {
+            return false;
+        }
+        Pattern agrees = requireNonNull(OWNERS_REASONS.get(blame.reason()));
+        if (decisive == null) {
+            // A provider's error stays in the status when its Event has expired.
+            return !podStatus.startsWith("ProviderFailed: ")
+                    || agrees.matcher(podStatus).find();
         }
         if (decisive.lacksData()) {
             return blamesOwner();
         }
         return !decisive.stage().needsNoSandbox()
-                && requireNonNull(OWNERS_REASONS.get(blame.reason()))
-                        .matcher(decisive.event().message())
-                        .find();
+                && agrees.matcher(decisive.event().message()).find();
     }
 
     private @Nullable Condition blame() {
@@ -156,6 +162,12 @@ record PodEvidence(
         }
         if (decisive != null && !podStatus.contains(decisive.event().message()) && !decisive.isRestartBackOff()) {
             text.append(quote(decisive.event()));
+        }
+        if (decisive != null && FailedPull.isDenied(decisive.event().message())) {
+            text.append(quote(events().stream()
+                    .skip(1)
+                    .filter(event -> event.reason().equals(StartEvent.NO_PULL_SECRET))
+                    .toList()));
         }
         if (text.indexOf(containerMessage) < 0) {
             text.append(sentence("Of container " + container + " the node says: " + containerMessage));

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import kraftlet.exporter.diagnosis.Cause;
 import kraftlet.exporter.diagnosis.Words;
@@ -51,6 +52,17 @@ public final class RejectedByNode {
     /** These controllers delete a failed pod to make the next, and count their tries in such an Event. */
     private static final Set<String> REPLACING = Set.of("RecreatingFailedPod", "FailedDaemonPod");
 
+    private static final Hints REMEDIES = Hints.NONE
+            .or(
+                    "^OutOf",
+                    "Free room on the node, or ask for less. The scheduler has not kept the pod off it, so check whether the template sets nodeName")
+            .or(
+                    "^UnexpectedAdmissionError",
+                    "Check what the message names on the node, such as a device plugin, or cordon the node")
+            .or("^Evicted.*(exceeds the|exceeded its).*limit", "Raise the pod's storage limit, or make it write less")
+            .or("^Evicted", "Free what the node is short of, or keep the pods off it")
+            .or("^ProviderFailed", "Correct what the provider reports, in the pod template or at the provider");
+
     private static final Comparator<Pod> NEWEST_FIRST =
             Comparator.comparing(RejectedByNode::created).reversed().thenComparing(Pod::key);
 
@@ -76,7 +88,9 @@ public final class RejectedByNode {
     public List<Rejection> all() {
         List<Pod> pods = context.snapshot().inventory().pods();
         Map<Place, List<Pod>> places = new HashMap<>();
-        pods.stream().filter(RejectedByNode::wasRefused).forEach(pod -> places.put(Place.of(pod), new ArrayList<>()));
+        pods.stream()
+                .filter(pod -> wasRefused(pod) || wasEvictedEarly(pod))
+                .forEach(pod -> places.put(Place.of(pod), new ArrayList<>()));
         if (places.isEmpty()) {
             return List.of();
         }
@@ -95,16 +109,37 @@ public final class RejectedByNode {
                 .toList();
     }
 
+    private static boolean isFailedReplica(Pod pod) {
+        return pod.phase() == Pod.Phase.FAILED
+                && pod.isBound()
+                && pod.controller() != null
+                && !pod.isStatic()
+                && !pod.workload().kind().equals(Resource.INSTANCES.kind());
+    }
+
+    private static boolean wasEvictedEarly(Pod pod) {
+        return isFailedReplica(pod)
+                && pod.status().reason().equals("Evicted")
+                && pod.status().containers().stream()
+                        .map(ContainerStatus::latestExit)
+                        .allMatch(exit -> exit == null || Containers.isShort(exit));
+    }
+
+    /** One eviction is routine, and replicas that were made together may be evicted together. */
+    private boolean isEvictionLoop(List<Pod> siblings) {
+        return siblings.stream()
+                        .filter(RejectedByNode::wasEvictedEarly)
+                        .map(RejectedByNode::created)
+                        .distinct()
+                        .filter(created -> !context.hasSeen(created.plus(LONGEST_RETRY), List.of(Resource.PODS)))
+                        .count()
+                >= 3;
+    }
+
     private static boolean wasRefused(Pod pod) {
-        if (pod.phase() != Pod.Phase.FAILED
-                || !pod.isBound()
-                || pod.controller() == null
-                || pod.isStatic()
-                || pod.workload().kind().equals(Resource.INSTANCES.kind())) {
-            return false;
-        }
         // A kubelet that restarts admits its pods anew, and may refuse one that has run.
-        return !hasRun(pod)
+        return isFailedReplica(pod)
+                && !hasRun(pod)
                 && (REFUSED.matcher(pod.status().message()).find()
                         || (!ENDED_LATER.contains(pod.status().reason())
                                 && pod.status().condition("DisruptionTarget") == null));
@@ -125,14 +160,16 @@ public final class RejectedByNode {
 
     private Optional<Rejection> judge(List<Pod> siblings) {
         siblings.sort(NEWEST_FIRST);
+        boolean evicting = isEvictionLoop(siblings);
+        Predicate<Pod> failed = pod -> wasRefused(pod) || (evicting && wasEvictedEarly(pod));
         Instant lastRun = siblings.stream()
-                .filter(RejectedByNode::hasRun)
+                .filter(pod -> hasRun(pod) && !failed.test(pod))
                 .map(RejectedByNode::created)
                 .findFirst()
                 .orElse(Instant.MIN);
         List<Pod> refused = new ArrayList<>();
         for (Pod pod : siblings) {
-            if (wasRefused(pod)
+            if (failed.test(pod)
                     && created(pod).isAfter(lastRun)
                     && (refused.isEmpty()
                             || created(pod).plus(EPISODE_GAP).isAfter(created(refused.get(refused.size() - 1))))) {
@@ -217,12 +254,13 @@ public final class RejectedByNode {
         return new Words(
                 PodEvidence.isReason(reason) ? reason : newest.nodeName(),
                 (nodes.size() == 1 ? "Node " + nodes.get(0) + " has" : "Nodes " + Phrases.some(nodes) + " have")
-                        + " refused "
+                        + (wasRefused(newest) ? " refused " : " evicted ")
                         + Text.count(refused.size(), "pod")
                         + " of this workload, and none has run in their place. The latest is "
                         + newest.name() + "." + said.sentences(),
-                "Change the pod template, or the node, so that the node admits the pod. Until then the controller keeps making"
-                        + " pods that fail, and deleting them will not help.");
+                REMEDIES.find(reason + " " + newest.status().message())
+                                .orElse("Change the pod template, or the node, so that the node admits the pod")
+                        + ". Until then the controller keeps making pods that fail, and deleting them will not help.");
     }
 
     private static Instant created(Pod pod) {

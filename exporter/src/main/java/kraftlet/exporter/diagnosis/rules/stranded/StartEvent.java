@@ -19,7 +19,8 @@ record StartEvent(Event event, Stage stage, boolean isVague, boolean lacksData) 
 
     private static final Set<String> VAGUE_REASONS = Set.of("BackOff", "FailedSync", NO_PULL_SECRET);
     private static final Pattern VAGUE = Pattern.compile(
-            "Error: \\w+|(Unable to (attach or )?mount volumes|.*failed to sync \\w+ cache).*(timed out|deadline exceeded|timeout expired).*");
+            "Error: \\w+|(Unable to (attach or )?mount volumes|.*failed to sync \\w+ cache).*(timed out|deadline exceeded|timeout expired).*"
+                    + "|.*object \"[^\"]*\"/\"[^\"]*\" not registered.*");
 
     /** The API server's own words for a missing object, and the kubelet's and virtual-kubelet's for a missing key. */
     private static final Pattern MISSING =

@@ -41,6 +41,11 @@ public final class StrandedRules {
         return Rule.first(podRules, candidate);
     }
 
+    /** A kubelet gives a deleted pod its final phase, so one that a finalizer holds is mostly Succeeded or Failed. */
+    public Optional<Verdict> ofFinishedPod(Candidate.OfPod candidate) {
+        return new StuckTerminating(context).apply(candidate);
+    }
+
     public Optional<Verdict> ofPodless(Candidate.Podless candidate) {
         return Rule.first(podlessRules, candidate);
     }
