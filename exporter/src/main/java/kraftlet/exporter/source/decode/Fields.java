@@ -115,7 +115,12 @@ public final class Fields {
             return decoded;
         }
         try {
-            return value == null ? fallback : Long.parseLong(asText(field, value));
+            if (value == null) {
+                return fallback;
+            }
+            // Tools that hold every number as a float write 3 as 3.0.
+            String text = asText(field, value);
+            return Long.parseLong(text.endsWith(".0") ? text.substring(0, text.length() - 2) : text);
         } catch (NumberFormatException e) {
             throw bad(field, "expected a whole number");
         }

@@ -165,7 +165,7 @@ class DecodingTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            Deployment  | replicas: 3                    | replicas: 1                                          | 2
+            Deployment  | replicas: 3.0                  | replicas: 1                                          | 2
             ReplicaSet  | x: y                           | x: y                                                 | 1
             StatefulSet | replicas: 0                    | replicas: 1                                          | 0
             DaemonSet   | x: y                           | desiredNumberScheduled: 5, currentNumberScheduled: 2 | 3
