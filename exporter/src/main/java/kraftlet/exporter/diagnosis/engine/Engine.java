@@ -19,7 +19,7 @@ public final class Engine {
     public static Diagnosis.Outcome run(
             Diagnosis settings, Snapshot snapshot, Instant now, Memory memory, Diagnosis.Budget budget) {
         InstanceIndex index = new InstanceIndex(settings.runtimes(), snapshot.inventory());
-        Context context = new Context(settings, new ClusterIndex(snapshot), now, index.sizedByLimits());
+        Context context = new Context(settings, new ClusterIndex(snapshot), memory.answers, now, index.sizedByLimits());
         NarrowingQueue queue = new NarrowingQueue(memory.queue, snapshot.inventory(), now, budget);
         Clocks clocks = new Clocks(memory.clocks, context);
         Cores cores = Cores.of(snapshot.inventory().nodes());
@@ -48,7 +48,12 @@ public final class Engine {
                 Problem.of(all),
                 queue.backlog());
         return new Diagnosis.Outcome(
-                report, new Memory(clocks.state(findings.tracks(), index), queue.state(), starts.state()));
+                report,
+                new Memory(
+                        clocks.state(findings.tracks(), index),
+                        queue.state(),
+                        starts.state(),
+                        context.answers().past()));
     }
 
     private static boolean isReadyWithoutPod(Clocks.Timed timed) {

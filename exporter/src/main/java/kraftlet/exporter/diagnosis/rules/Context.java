@@ -18,6 +18,7 @@ import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.Times;
+import kraftlet.exporter.scheduling.Answers;
 import kraftlet.exporter.scheduling.ClusterIndex;
 
 /** What the rules of one diagnosis may read. One thread uses it. */
@@ -29,6 +30,7 @@ public final class Context {
 
     private final Diagnosis settings;
     private final ClusterIndex index;
+    private final Answers answers;
     private final Instant now;
     private final Set<String> sizedByLimits;
     private final Map<String, List<Event>> events = new HashMap<>();
@@ -36,9 +38,10 @@ public final class Context {
     private Instant validUntil = Instant.MAX;
 
     /** Takes the names of the runtimes that are sized by limits. */
-    public Context(Diagnosis settings, ClusterIndex index, Instant now, Set<String> sizedByLimits) {
+    public Context(Diagnosis settings, ClusterIndex index, Answers.Past past, Instant now, Set<String> sizedByLimits) {
         this.settings = settings;
         this.index = index;
+        this.answers = new Answers(index, past);
         this.now = now;
         this.sizedByLimits = sizedByLimits;
         snapshot().inventory().events().forEach(event -> eventsOfTarget(event).add(event));
@@ -46,6 +49,10 @@ public final class Context {
 
     public ClusterIndex index() {
         return index;
+    }
+
+    public Answers answers() {
+        return answers;
     }
 
     public Snapshot snapshot() {
