@@ -89,7 +89,7 @@ public final class RejectedByNode {
         List<Pod> pods = context.snapshot().inventory().pods();
         Map<Place, List<Pod>> places = new HashMap<>();
         pods.stream()
-                .filter(pod -> wasRefused(pod) || wasEvictedEarly(pod))
+                .filter(pod -> wasRefused(pod) || (wasEvictedEarly(pod) && isRecent(pod)))
                 .forEach(pod -> places.put(Place.of(pod), new ArrayList<>()));
         if (places.isEmpty()) {
             return List.of();
@@ -128,12 +128,15 @@ public final class RejectedByNode {
     /** One eviction is routine, and replicas that were made together may be evicted together. */
     private boolean isEvictionLoop(List<Pod> siblings) {
         return siblings.stream()
-                        .filter(RejectedByNode::wasEvictedEarly)
+                        .filter(pod -> wasEvictedEarly(pod) && isRecent(pod))
                         .map(RejectedByNode::created)
                         .distinct()
-                        .filter(created -> !context.hasSeen(created.plus(LONGEST_RETRY), List.of(Resource.PODS)))
                         .count()
                 >= 3;
+    }
+
+    private boolean isRecent(Pod pod) {
+        return !context.hasSeen(created(pod).plus(LONGEST_RETRY), List.of(Resource.PODS));
     }
 
     private static boolean wasRefused(Pod pod) {
@@ -213,7 +216,7 @@ public final class RejectedByNode {
             return false;
         }
         Optional<Boolean> wanted = isWanted(newest, siblings);
-        boolean recent = !context.hasSeen(created(newest).plus(LONGEST_RETRY), List.of(Resource.PODS));
+        boolean recent = isRecent(newest);
         boolean repeated = created(refused.get(refused.size() - 1)).isBefore(created(newest));
         if (successors.isEmpty() && wanted.isPresent()) {
             // One old pod may have run until its kubelet restarted a moment ago, and be about to be replaced.
