@@ -95,6 +95,13 @@ public final class AutoscalerVerdict implements Refinement {
         if (NO_SUCH_NODE.contains(verdict.cause()) && ScaleUp.namesOnlyABudget(event)) {
             return withNodeGroup(refused, sentence, words -> raise + ".");
         }
+        if (verdict.cause() == Cause.NO_MATCHING_NODE && ScaleUp.namesALimit(event)) {
+            return refused.reworded(words -> new Words(
+                    words.detail(),
+                    words.explanation() + " " + sentence,
+                    raise + ", if it is on the node group that the pod selects. If it is not, no group offers "
+                            + words.detail() + "."));
+        }
         String first = ScaleUp.namesALimit(event) ? raise : "Give the autoscaler a node group that suits the pod";
         return refused.reworded(words -> new Words(
                 words.detail(),

@@ -19,7 +19,7 @@ public final class Quotes {
     /** As in "cluster-autoscaler says (FailedScaleUp): out of resources." */
     public static String of(Event event) {
         // An external provisioner reports as DRIVER_POD_UID.
-        String from = event.from().replaceFirst("_.*", "");
+        String from = event.from().replaceFirst("_.*_.*", "");
         String message = event.message().strip();
         return (from.isEmpty() ? "An Event" : from) + " says (" + event.reason() + "): " + message
                 + (message.endsWith(".") ? "" : ".");

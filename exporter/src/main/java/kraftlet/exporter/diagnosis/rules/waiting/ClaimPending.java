@@ -52,7 +52,7 @@ final class ClaimPending implements Rule<Candidate.OfPod> {
 
     /** A claim that binds on first use waits for the pod's scheduler, not the other way round, until a node is chosen. */
     private boolean waitsForScheduler(Claim claim, Pod pod) {
-        if (!claim.selectedNode().isEmpty() || !claim.volumeName().isEmpty()) {
+        if (wasRequested(claim) || !claim.volumeName().isEmpty()) {
             return false;
         }
         StorageClass storageClass = context.index().storage().classOf(claim);
@@ -60,7 +60,6 @@ final class ClaimPending implements Rule<Candidate.OfPod> {
             return storageClass.waitsForConsumer();
         }
         return !claim.wanted().className().isEmpty()
-                && !wasRequested(claim)
                 && !context.index().storage().knows(Resource.STORAGE_CLASSES, pod);
     }
 

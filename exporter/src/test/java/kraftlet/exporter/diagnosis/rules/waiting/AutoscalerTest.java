@@ -57,7 +57,8 @@ class AutoscalerTest {
         assertThat(finding.autoscaler()).isEqualTo(says);
         assertThat(finding.words().explanation()).contains(message);
         assertThat(finding.evidence().get(0).reason()).isEqualTo(reason);
-        assertThat(text(finding).contains("Correct the pod's nodeSelector")).isEqualTo(says == Autoscaler.REFUSED);
+        assertThat(text(finding).contains("Correct the pod's nodeSelector"))
+                .isEqualTo(says == Autoscaler.REFUSED && !message.contains("max"));
     }
 
     @Test

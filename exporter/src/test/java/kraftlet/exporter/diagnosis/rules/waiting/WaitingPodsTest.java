@@ -87,7 +87,11 @@ class WaitingPodsTest {
                 .status(
                         "conditions: [{type: PodScheduled, status: 'False', reason: SchedulerError, message: VolumeBinding failed}]");
 
+        Item handedOver = claim().metadata("annotations: {volume.kubernetes.io/storage-provisioner: csi.example}");
+
         assertThat(only(node("a"), erred, LAZY, claim(), failed).cause()).isEqualTo(Cause.VOLUME);
+        assertThat(only(node("a"), pod("p").spec(MOUNT), LAZY, handedOver).cause())
+                .isEqualTo(Cause.VOLUME);
         assertThat(text(only(node("a"), rejected("p").spec(MOUNT), LAZY, claim(), failed)))
                 .contains("the zone is full");
     }
@@ -146,7 +150,7 @@ class WaitingPodsTest {
         assertThat(List.of(named, unmade))
                 .extracting(Finding::cause, finding -> finding.words().detail())
                 .containsExactly(tuple(Cause.DEVICE_CLAIM, "card"), tuple(Cause.DEVICE_CLAIM, "one-card"));
-        assertThat(text(unmade)).contains("no such template");
+        assertThat(text(unmade)).contains("resource_claim says", "no such template");
     }
 
     @Test
