@@ -3,11 +3,14 @@ package kraftlet.exporter.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
+import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import kraftlet.exporter.testkit.Command;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -20,17 +23,26 @@ import picocli.CommandLine.Spec;
         name = "scripts/bench",
         sortOptions = false,
         description = "Measures the exporter on a real API server with 500 nodes and 20,000 pods.")
-final class Bench implements Runnable {
+final class Bench implements Callable<Integer> {
     @Option(names = "--peer", paramLabel = "PATH", description = "Measure this kube-state-metrics in the same run.")
     private Optional<Path> peer = Optional.empty();
 
-    @Option(names = "--runs", paramLabel = "N", description = "Give the median of N runs on the real API server.")
+    @Option(
+            names = "--runs",
+            paramLabel = "N",
+            description = "Give the median of N runs, by default or with --backlog.")
     private int runs = 1;
 
     @Option(
             names = "--scale",
             description = "Instead, use generated streams of 20,000 and 150,000 pods, with 100,000 Events.")
     private boolean scale;
+
+    @Option(names = "--backlog", description = "Instead, explain dumps of 10,000 pending pods that all differ.")
+    private boolean backlog;
+
+    @Option(names = "--flood", description = "Instead, evaluate the alert rules on 10,000 findings in Prometheus.")
+    private boolean flood;
 
     @Option(
             names = "--exporter",
@@ -56,13 +68,17 @@ final class Bench implements Runnable {
     }
 
     @Override
-    public void run() {
+    public Integer call() throws IOException {
         peer = peer.map(Path.of(System.getProperty("caller.dir"))::resolve);
         if (runs < 1) {
             throw new ParameterException(spec.commandLine(), "--runs must be at least 1");
         }
-        if (scale && (keep || peer.isPresent())) {
-            throw new ParameterException(spec.commandLine(), "--scale takes neither --peer nor --keep");
+        if (Stream.of(scale, backlog, flood, keep || peer.isPresent())
+                        .filter(given -> given)
+                        .count()
+                > 1) {
+            throw new ParameterException(
+                    spec.commandLine(), "--scale, --backlog and --flood each run alone, without --peer or --keep");
         }
         if (peer.isPresent() && !(Files.isRegularFile(peer.get()) && Files.isExecutable(peer.get()))) {
             throw new ParameterException(spec.commandLine(), "--peer " + peer.get() + " is not a program");
@@ -73,9 +89,14 @@ final class Bench implements Runnable {
                 Command.of(binary, "version").run().output().lines().findFirst().ifPresent(System.out::println));
         if (scale) {
             launchers.forEach(ScaleBenchmark::run);
+        } else if (backlog) {
+            launchers.forEach(launcher -> BacklogBenchmark.run(launcher, runs));
+        } else if (flood) {
+            System.out.print(FloodBenchmark.run());
         } else {
             runOnRealCluster();
         }
+        return 0;
     }
 
     private void runOnRealCluster() {
