@@ -13,19 +13,16 @@ import kraftlet.exporter.diagnosis.wording.FitWording;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.scheduling.Fit;
-import kraftlet.exporter.scheduling.Narrowing;
 
 /** Why the scheduler has turned a pod down: the narrowing's verdict, then each refinement in order. */
 public final class RejectedPods {
     private final Context context;
-    private final Narrowing narrowing;
     private final SchedulerEvents scheduler;
     private final List<Refinement> refinements;
     private final IdentityHashMap<Fit, Verdict> shared = new IdentityHashMap<>();
 
     public RejectedPods(Context context, AgentCheck agents) {
         this.context = context;
-        this.narrowing = new Narrowing(context.index());
         this.scheduler = new SchedulerEvents(context);
         // Where two apply, the later one's remedy stands.
         this.refinements = List.of(
@@ -44,7 +41,7 @@ public final class RejectedPods {
         if (!context.knowsNodes(candidate.since())) {
             return scheduler.quote(Verdict.of(Cause.UNKNOWN, RejectedPods::nodesUnseen), pod);
         }
-        Fit fit = narrowing.of(pod);
+        Fit fit = context.answers().of(pod);
         Verdict verdict = narrowed(fit, pod);
         for (Refinement refinement : refinements) {
             verdict = refinement.refine(verdict, candidate, fit);
