@@ -3,6 +3,7 @@ package kraftlet.exporter.model;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,5 +41,11 @@ public record AffinityTerm(
             scopes.add(namespaceSelector.isEmpty() ? "any namespace" : "namespaces with " + namespaceSelector);
         }
         return pods + " in " + String.join(" or ", scopes);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(
+                selector, KeyedHash.hashCode(namespaces), namespaceSelector, KeyedHash.hashCode(topologyKey));
     }
 }

@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One condition on a label. */
-public record Requirement(String key, Operator operator, List<String> values) implements Comparable<Requirement> {
+public record Requirement(String key, Operator operator, List<String> values) {
     public enum Operator {
         IN,
         NOT_IN,
@@ -43,17 +43,6 @@ public record Requirement(String key, Operator operator, List<String> values) im
         return !accepts(null);
     }
 
-    /** An order, so that a hash table stays fast over requirements that were written to have one hash code. */
-    @Override
-    public int compareTo(Requirement other) {
-        int order = key.compareTo(other.key);
-        order = order != 0 ? order : operator.compareTo(other.operator);
-        for (int i = 0; order == 0 && i < Math.min(values.size(), other.values.size()); i++) {
-            order = values.get(i).compareTo(other.values.get(i));
-        }
-        return order != 0 ? order : Integer.compare(values.size(), other.values.size());
-    }
-
     /** In label-selector syntax. */
     @Override
     public String toString() {
@@ -66,5 +55,10 @@ public record Requirement(String key, Operator operator, List<String> values) im
             case GT -> key + ">" + list;
             case LT -> key + "<" + list;
         };
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * (31 * KeyedHash.hashCode(key) + operator.hashCode()) + KeyedHash.hashCode(values);
     }
 }

@@ -1,5 +1,7 @@
 package kraftlet.exporter.model;
 
+import java.util.Objects;
+
 /** A topology spread constraint that the scheduler must keep (DoNotSchedule). */
 public record Spread(
         String topologyKey,
@@ -7,4 +9,11 @@ public record Spread(
         int maxSkew,
         int minDomains,
         boolean honorsAffinity,
-        boolean honorsTaints) {}
+        boolean honorsTaints) {
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(
+                KeyedHash.hashCode(topologyKey), selector, maxSkew, minDomains, honorsAffinity, honorsTaints);
+    }
+}

@@ -14,4 +14,11 @@ public record Toleration(String key, String operator, String value, String effec
             default -> false;
         };
     }
+
+    @Override
+    public int hashCode() {
+        return 31 * (31 * KeyedHash.hashCode(key) + KeyedHash.hashCode(value))
+                + 31 * operator.hashCode()
+                + effect.hashCode();
+    }
 }

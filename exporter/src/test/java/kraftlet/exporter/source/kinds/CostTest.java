@@ -4,17 +4,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.management.ManagementFactory;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import kraftlet.exporter.model.AffinityTerm;
 import kraftlet.exporter.model.Immutable;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Requirement;
 import kraftlet.exporter.model.RuntimeSpec;
+import kraftlet.exporter.model.Selector;
+import kraftlet.exporter.model.Spread;
+import kraftlet.exporter.model.Toleration;
 import kraftlet.exporter.source.decode.Pool;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -114,6 +121,29 @@ class CostTest {
         assertThat(needsRuntime).isFalse();
         assertThat(textLength).isLessThan(json.length + 5000);
         assertThat(cost).isLessThan((1L << 20) + (long) BYTES_PER_BYTE * json.length);
+    }
+
+    @Test
+    void stringsWithOneHashCodeGiveAPodsTermsDifferentOnes() {
+        List<String> colliding = IntStream.range(256, 512)
+                .mapToObj(i -> Integer.toBinaryString(i).replace("0", "Aa").replace("1", "BB"))
+                .toList();
+        List<Function<String, Object>> parts = List.of(
+                text -> Requirement.equal(text, ""),
+                text -> Requirement.equal("k", text),
+                text -> new AffinityTerm(Selector.EVERYTHING, List.of(text), null, "k"),
+                text -> new AffinityTerm(Selector.EVERYTHING, List.of(), null, text),
+                text -> new Spread(text, Selector.EVERYTHING, 1, 1, true, false),
+                text -> new Toleration(text, "", "", ""),
+                text -> new Toleration("k", "", text, ""));
+
+        assertThat(colliding.stream().map(String::hashCode).distinct()).hasSize(1);
+        assertThat(parts)
+                .allSatisfy(part -> assertThat(colliding.stream()
+                                .map(part)
+                                .map(Object::hashCode)
+                                .distinct())
+                        .hasSizeGreaterThan(250));
     }
 
     private record Colliding(int id, AtomicLong comparisons) implements Comparable<Colliding> {
