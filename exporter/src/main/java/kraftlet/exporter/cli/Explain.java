@@ -29,7 +29,7 @@ final class Explain implements Callable<Integer> {
     private final Console console;
 
     @Parameters(
-            arity = "0..2",
+            arity = "0..*",
             paramLabel = "[WHAT]",
             hideParamSyntax = true,
             description = "Only this: NAME, pod/NAME, deploy/NAME, node/NAME, NAMESPACE or NAMESPACE/NAME.")
@@ -68,6 +68,7 @@ final class Explain implements Callable<Integer> {
         if ("".equals(project) || "".equals(problem)) {
             throw new BadInputException(("".equals(project) ? "--project" : "--problem") + " is empty");
         }
+        query.refuseStrayDumps(words);
         Target.Request request =
                 new Target.Request(words, allNamespaces ? null : namespace, allNamespaces || namespace != null);
         return query.ask(console, cluster -> explain(cluster, request.resolve(cluster)));

@@ -3,6 +3,7 @@ package kraftlet.exporter.cli;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import kraftlet.exporter.app.query.Cluster;
@@ -38,6 +39,10 @@ final class QueryOptions {
 
     boolean readsStandardInput() {
         return source.readsStandardInput();
+    }
+
+    void refuseStrayDumps(List<String> arguments) {
+        source.refuseStrayDumps(arguments);
     }
 
     /** Opens the cluster, asks it, and closes it. */

@@ -2,6 +2,7 @@ package kraftlet.exporter.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.File;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -60,6 +61,16 @@ final class SourceOptions {
 
     boolean readsStandardInput() {
         return dumps.contains(DumpFiles.STANDARD_INPUT);
+    }
+
+    /** A shell expands {@code --from-file *.yaml} to one dump and some arguments, which would pass for names. */
+    void refuseStrayDumps(List<String> arguments) {
+        for (String argument : arguments) {
+            if (!dumps.isEmpty() && argument.contains(".") && new File(argument).isFile()) {
+                throw new BadInputException(
+                        "'" + argument + "' is a file; give each dump its own --from-file, or name their directory");
+            }
+        }
     }
 
     /** Whether any of these options is given. */

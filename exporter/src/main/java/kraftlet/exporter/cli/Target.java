@@ -74,8 +74,8 @@ record Target(Filter filter, String description, boolean mustExist) {
         Request {
             words = words.stream().filter(word -> !word.isEmpty()).toList();
             if (!String.join("/", words).matches("([^/]+(/[^/]+)?)?")) {
-                throw new BadInputException(
-                        "'" + String.join(" ", words) + "' is not NAME, KIND/NAME, NAMESPACE or NAMESPACE/NAME");
+                throw new BadInputException("'" + String.join(" ", words)
+                        + "' is not NAME, KIND/NAME, NAMESPACE or NAMESPACE/NAME; give one name at a time");
             }
             if (words.size() == 2 && Kind.named(words.get(0)).isEmpty()) {
                 throw new BadInputException(

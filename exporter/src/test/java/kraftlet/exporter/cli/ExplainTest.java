@@ -43,6 +43,15 @@ class ExplainTest {
     }
 
     @Test
+    void aSecondDumpFromAShellPatternIsNotTakenForAName() throws IOException {
+        Path first = Files.writeString(folder.resolve("a.yaml"), yaml(node("a"), running("fine", "a")));
+        Path second = Files.writeString(folder.resolve("b.yaml"), CLUSTER);
+
+        Run.of("explain", "--from-file", first, second).assertRefused("its own --from-file");
+        Run.of("explain", "--from-file", first, second, second, second).assertRefused("its own --from-file");
+    }
+
+    @Test
     void leadsWithTheClusterAndItsProblems() {
         assertThat(Run.of("explain", "--demo").out())
                 .startsWith(
@@ -117,7 +126,8 @@ class ExplainTest {
         "pod/huge-0 -n other, in namespace 'other'",
         "--problem 0123, no problem '0123'",
         "--project=, --project is empty",
-        "huge-0 fine, is not a kind"
+        "huge-0 fine, is not a kind",
+        "pod huge-0 fine, one name at a time"
     })
     void aNameThatNothingHasIsAnError(String args, String cause) {
         explain(CLUSTER, args).assertRefused(cause);
