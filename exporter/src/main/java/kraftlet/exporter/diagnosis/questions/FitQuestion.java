@@ -80,6 +80,10 @@ final class FitQuestion {
         if (template.kind().equals(Resource.DAEMON_SETS.kind())) {
             question.wantOneOnEachNode();
         }
+        if (pod.constraints().requests().cpu() == 0
+                && pod.constraints().requests().memory() == 0) {
+            question.notes.add("The pod requests no cpu or memory, so neither limits the count.");
+        }
         if (!pod.constraints().gates().isEmpty()) {
             question.notes.add("The pod is placed only once its scheduling gates are lifted.");
         }
@@ -115,6 +119,7 @@ final class FitQuestion {
 
     /** Such a pod bypasses the scheduler, and its kubelet heeds only NoExecute taints. */
     private void pinToItsNode() {
+        notes.add("The pod has a nodeName, so only that node is tried. Remove it to try them all.");
         Selector named = new Selector(List.of(Requirement.equal(NodeAffinity.NAME_FIELD, pod.nodeName())));
         NodeAffinity own = pod.constraints().nodeAffinity();
         NodeAffinity pinned = new NodeAffinity(

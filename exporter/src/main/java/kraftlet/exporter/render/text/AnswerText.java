@@ -135,8 +135,7 @@ public final class AnswerText {
         page.line(Text.count(drain.moved(), "pod") + " would move, "
                 + drain.stranded().size() + " would find no place"
                 + (drain.staying() == 0 ? "" : ", and " + drain.staying() + " would stay (DaemonSet and static pods)")
-                + "."
-                + (drain.estimate() ? " This is an estimate: the order of placement can change it." : ""));
+                + ".");
         drain.stranded().stream()
                 .collect(groupingBy(pod -> Page.cause(pod.cause(), pod.detail()), LinkedHashMap::new, toList()))
                 .forEach((cause, pods) -> stranded(page, style, cause, pods));

@@ -22,7 +22,9 @@ public interface Tokens {
         return switch (next()) {
             case END -> null;
             case TEXT, NULL -> text();
-            default -> throw new SyntaxException(line(), "a field's name is not text");
+            default ->
+                throw new SyntaxException(
+                        line(), "a field's name is not text; if this is a template's {{ }}, render it first");
         };
     }
 

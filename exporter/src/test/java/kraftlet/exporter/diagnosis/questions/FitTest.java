@@ -221,9 +221,17 @@ class FitTest {
     }
 
     @Test
+    void aPodThatRequestsNothingIsToldSo() {
+        assertThat(fit(pod("p"), node("a")).notes()).anyMatch(note -> note.contains("requests no cpu or memory"));
+        assertThat(fit(pod("p").requests("cpu: 1"), node("a")).notes()).noneMatch(note -> note.contains("requests"));
+    }
+
+    @Test
     void aPodThatNamesItsNodeIsJudgedThere() {
-        assertThat(fit(pod("p").requests("cpu: 1").spec("nodeName: k"), node("a"), kraftlet("k"))
-                        .nodes())
+        FitAnswer answer = fit(pod("p").requests("cpu: 1").spec("nodeName: k"), node("a"), kraftlet("k"));
+
+        assertThat(answer.notes()).anyMatch(note -> note.contains("only that node is tried"));
+        assertThat(answer.nodes())
                 .containsExactly(
                         new NodeVerdict("k", 4, Cause.INSUFFICIENT_CAPACITY),
                         new NodeVerdict("a", 0, Cause.NO_MATCHING_NODE));

@@ -121,6 +121,7 @@ class ManifestReaderTest {
             hunter2                                             | m.yaml holds no Kubernetes object
             {kind: Deployment, metadata: {name: d}}             | line 1: Deployment default/d: spec.template.spec.containers: is missing
             {kind: Pod, spec: {containers: [{env: [hunter2: ]}  | line 1: not valid YAML
+            {kind: Deployment, spec: {replicas: {{ .Values.n }}}}                                        | render it first
             {kind: Job, spec: {parallelism: -1, template: {spec: {containers: [{}]}}}}                   | spec.parallelism: is negative
             {kind: Pod, spec: {containers: [{resources: {requests: {memory: 2GB}}}]}}                    | requests.memory: '2GB' is not a quantity
             {kind: Pod, spec: {containers: [{resources: {requests: {cpu: "1\\n2"}}}]}}                   | is not a quantity
