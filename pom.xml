@@ -5,7 +5,7 @@
 
   <groupId>kraftlet</groupId>
   <artifactId>kraftlet-exporter-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <modules>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>kraftlet</groupId>
     <artifactId>kraftlet-exporter-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>kraftlet-exporter</artifactId>
 
