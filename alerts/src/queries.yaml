@@ -129,3 +129,17 @@ stuckWorkloads: |-
     or
       kraftlet_workload_stuck_duration_seconds{cause=~"node_lost|stray_on_virtual_node"}
   )
+
+# The oldest of @3 in each group @1, of which no tenant (@2) takes all.
+capped: |-
+  topk by (@1) (@maxAlerts, topk by (@2) (@maxAlertsPerTenant,
+    @3
+  ))
+ownersWaits: |-
+  max by (project, location, workload, cause, fault) (
+      @fresh(@listed())
+    * on (cluster, instance_namespace, instance_name) group_left (location, workload)
+      topk by (cluster, instance_namespace, instance_name) (1, kraftlet_stuck_instance_info)
+    or on (cluster, instance_namespace, instance_name)
+      @fresh(@listed())
+  )

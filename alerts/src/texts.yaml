@@ -28,6 +28,7 @@ diagnosis: |-
     {{- $stranded := eq (label "state" (first $oldest)) "stranded" -}}
     @whatIsWrong
     @howMany
+    @whyYoung
     @autoscaler
     @culprits
     @whichInstances
@@ -66,6 +67,11 @@ howMany: |-
     {{- printf "%.0f" $projects }} project{{ if ne $projects 1.0 }}s{{ end -}}
   {{- end }} {{ if eq $count 1.0 }}is{{ else }}are{{ end }} {{ if $stranded }}stuck{{ else }}waiting{{ end -}}
   , the oldest for {{ value (first $oldest) | @roughly }}.
+
+whyYoung: |-
+  {{- if query (printf "vector(%f) > 2 * %f" $value (value (first $oldest))) -}}
+    {{ " " }}A wait of {{ $value | @roughly }} was seen, so this page holds in case its clock was set back.
+  {{- end -}}
 
 autoscaler: |-
   {{- range sortByLabel "autoscaler" (query (printf "group by (autoscaler) (kraftlet_stuck_instances_autoscaler%s %s)" $for $ifFresh)) -}}

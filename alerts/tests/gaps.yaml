@@ -24,7 +24,7 @@ tests:
             exp_annotations:
               summary: Instances are stuck through a fault of the platform, and no page for one cause covers them.
               description: >-
-                The cause of this incident has changed or keeps changing. At present: This cluster cannot place
+                No page for one cause covers this, as when the cause changes. At present: This cluster cannot place
                 unikraft instances: insufficient_capacity; 1 instance is waiting, the oldest for 20m. Next, in that
                 cluster: kraftlet-exporter explain
               runbook_url: alerts/runbooks/KraftletInstancesStuck.md
@@ -186,6 +186,19 @@ tests:
         values: 20x40
       - series: kraftlet_stuck_instances_max_duration_seconds{runtime="unikraft", state="stranded", cause="node_lost", fault="platform"}
         values: 1000+60x4 120x35
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: KraftletInstancesStranded
+        exp_alerts:
+          - exp_labels: {severity: critical, runtime: unikraft, cause: node_lost}
+            exp_annotations:
+              summary: Instances have a node and are not running or not leaving, through a fault of the platform.
+              description: >-
+                This cluster has stranded unikraft instances: node_lost; 1 instance is stuck, the oldest for 2m. A
+                wait of 20m was seen, so this page holds in case its clock was set back. Next, in that cluster:
+                kraftlet-exporter explain
+              runbook_url: alerts/runbooks/KraftletInstancesStranded.md
+              dashboard_url: /d/kraftlet-cluster?var-cluster=
     promql_expr_test:
       - eval_time: 21m
         expr: count(ALERTS{alertstate="firing"})
@@ -215,3 +228,23 @@ tests:
       - eval_time: 39m
         expr: sum by (alertname) (count_over_time(ALERTS{alertstate="firing", severity="critical"}[2d]))
         exp_samples: []
+
+  - name: a page outlasts a long outage that ends with Instances unreadable, but not for ever if its cause needs none
+    interval: 1m
+    input_series:
+      - series: kraftlet_exporter_build_info
+        values: 1x4 stale _x24 1x30
+      - series: kraftlet_runtime_available{runtime="unikraft"}
+        values: 1x4 stale _x24 1x30
+      - series: kraftlet_exporter_data_age_seconds{resource="pods"}
+        values: 20x4 stale _x24 20x30
+      - series: kraftlet_exporter_source{resource="instances", state="stale"}
+        values: _x30 1x30
+      - series: kraftlet_stuck_instances_max_duration_seconds{runtime="unikraft", state="stranded", cause="node_lost", fault="platform"}
+        values: 1000+60x4 stale
+    promql_expr_test:
+      # From 2m to 47m.
+      - eval_time: 60m
+        expr: sum(count_over_time(ALERTS{alertname="KraftletInstancesStranded", alertstate="firing"}[2d]))
+        exp_samples:
+          - {labels: '{}', value: 46}

@@ -160,14 +160,14 @@ groups:
       # 1. By the remembered start, where that is earlier than the exporter's.
       # 2. By the exporter's.
       # 3. Its own last value, aged, while nobody can confirm that the cause is gone. Unreadable Instances hide the causes
-      #    named here for any length of time, and the others only between two pods.
+      #    named here for any length of time, and the others only for a moment, as between two pods.
       - record: cluster_runtime_cause:kraftlet_stuck_instances_held_duration_seconds:max
         expr: |-
           max by (cluster, region, runtime, state, cause) (
               0 * cluster_runtime_cause:kraftlet_stuck_instances_max_duration_seconds:max{fault="platform"}
             + on (cluster, region, runtime, cause) group_left ()
               max by (cluster, region, runtime, cause) (
-                  group by (cluster, region, runtime, instance_namespace, instance_name, cause) (
+                  0 * (
                       (
                           kraftlet_instance_unschedulable_duration_seconds{fault="platform"}
                         or
@@ -176,7 +176,7 @@ groups:
                     unless ignoring (resource, runtime, project, instance_namespace, instance_name, cause, fault, detail)
                       kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
                   )
-                * on (cluster, region, runtime, instance_namespace, instance_name) group_left ()
+                + on (cluster, region, runtime, instance_namespace, instance_name) group_left ()
                   (time() - cluster_instance:kraftlet_stuck_instance_since_timestamp_seconds:min)
               )
             > cluster_runtime_cause:kraftlet_stuck_instances_max_duration_seconds:max
@@ -201,7 +201,12 @@ groups:
                 or
                   cluster_runtime_cause:kraftlet_stuck_instances_held_duration_seconds:max
                 and on (cluster, region, runtime) cluster_runtime:kraftlet_exporter:doubt == 2
-                and on (cluster, region, runtime, cause) last_over_time(cluster_runtime_cause:kraftlet_stuck_instances_max_duration_seconds:max[<<youngHold>>])
+                unless
+                  (
+                      cluster_runtime_cause:kraftlet_stuck_instances_held_duration_seconds:max
+                    and on (cluster, region, runtime) cluster_runtime:kraftlet_exporter:doubt offset <<youngHold>> == 2
+                    unless on (cluster, region, runtime, cause) last_over_time(cluster_runtime_cause:kraftlet_stuck_instances_max_duration_seconds:max[<<youngHold>>])
+                  )
               )
           )
 
@@ -264,7 +269,7 @@ groups:
         annotations:
           summary: Instances are stuck through a fault of the platform, and no page for one cause covers them.
           description: |-
-            The cause of this incident has changed or keeps changing. At present:{{ " " -}}
+            No page for one cause covers this, as when the cause changes. At present:{{ " " -}}
             {{- $cluster := or $labels.cluster "This cluster" -}}
             {{- $in := printf "cluster=%q, runtime=%q" (or $labels.cluster "") (or $labels.runtime "") -}}
             {{- $cause := "unknown" -}}
@@ -296,6 +301,9 @@ groups:
                 {{- printf "%.0f" $projects }} project{{ if ne $projects 1.0 }}s{{ end -}}
               {{- end }} {{ if eq $count 1.0 }}is{{ else }}are{{ end }} {{ if $stranded }}stuck{{ else }}waiting{{ end -}}
               , the oldest for {{ value (first $oldest) | humanizeDuration | reReplaceAll "^(\\S+( [1-9]\\d*[hm])?).*" "$1" }}.
+              {{- if query (printf "vector(%f) > 2 * %f" $value (value (first $oldest))) -}}
+                {{ " " }}A wait of {{ $value | humanizeDuration | reReplaceAll "^(\\S+( [1-9]\\d*[hm])?).*" "$1" }} was seen, so this page holds in case its clock was set back.
+              {{- end -}}
               {{- range sortByLabel "autoscaler" (query (printf "group by (autoscaler) (kraftlet_stuck_instances_autoscaler%s %s)" $for $ifFresh)) -}}
                 {{- $verdict := label "autoscaler" . }} The autoscaler
                 {{- if eq $verdict "scaling" }} is adding a node.
@@ -374,6 +382,9 @@ groups:
                 {{- printf "%.0f" $projects }} project{{ if ne $projects 1.0 }}s{{ end -}}
               {{- end }} {{ if eq $count 1.0 }}is{{ else }}are{{ end }} {{ if $stranded }}stuck{{ else }}waiting{{ end -}}
               , the oldest for {{ value (first $oldest) | humanizeDuration | reReplaceAll "^(\\S+( [1-9]\\d*[hm])?).*" "$1" }}.
+              {{- if query (printf "vector(%f) > 2 * %f" $value (value (first $oldest))) -}}
+                {{ " " }}A wait of {{ $value | humanizeDuration | reReplaceAll "^(\\S+( [1-9]\\d*[hm])?).*" "$1" }} was seen, so this page holds in case its clock was set back.
+              {{- end -}}
               {{- range sortByLabel "autoscaler" (query (printf "group by (autoscaler) (kraftlet_stuck_instances_autoscaler%s %s)" $for $ifFresh)) -}}
                 {{- $verdict := label "autoscaler" . }} The autoscaler
                 {{- if eq $verdict "scaling" }} is adding a node.
@@ -873,37 +884,38 @@ groups:
           runbook_url: alerts/runbooks/KraftletStartBudgetBurn.md
           dashboard_url: /d/kraftlet-cluster?var-cluster={{ urlquery (or $labels.cluster "") }}
 
-  # There can be --max-series of each of these alerts, and each text is parsed anew for each, so the texts run no
-  # query and compile no regular expression. They have a group to themselves, so that a flood delays no page.
+  # These are per subject, and an alert costs CPU whatever it says. So only the oldest fire, and their texts run no query
+  # and compile no regular expression. They have a group to themselves, so that a flood delays no page.
   - name: kraftlet.findings
     rules:
       - alert: KraftletOwnerNotice
         # It is for the owner, so it has no cluster label. An instance with no names beyond its project has no info series.
         expr: |-
-          max by (project, location, workload, cause, fault) (
-              max by (cluster, project, instance_namespace, instance_name, cause, fault) (
-                  (
-                      kraftlet_instance_unschedulable_duration_seconds
-                    or
-                      kraftlet_instance_stranded_duration_seconds
-                  )
-                unless ignoring (resource, runtime, project, instance_namespace, instance_name, cause, fault, detail)
-                  kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
-              )
-            * on (cluster, instance_namespace, instance_name) group_left (location, workload)
-              topk by (cluster, instance_namespace, instance_name) (1, kraftlet_stuck_instance_info)
-            or
-              (
-                  (
-                      kraftlet_instance_unschedulable_duration_seconds
-                    or
-                      kraftlet_instance_stranded_duration_seconds
-                  )
-                unless ignoring (resource, runtime, project, instance_namespace, instance_name, cause, fault, detail)
-                  kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
-              )
-            unless on (cluster, instance_namespace, instance_name) kraftlet_stuck_instance_info
-          ) > 900
+          topk by (location) (<<maxAlerts>>, topk by (location, project) (<<maxAlertsPerTenant>>,
+            max by (project, location, workload, cause, fault) (
+                (
+                    (
+                        kraftlet_instance_unschedulable_duration_seconds
+                      or
+                        kraftlet_instance_stranded_duration_seconds
+                    )
+                  unless ignoring (resource, runtime, project, instance_namespace, instance_name, cause, fault, detail)
+                    kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+                )
+              * on (cluster, instance_namespace, instance_name) group_left (location, workload)
+                topk by (cluster, instance_namespace, instance_name) (1, kraftlet_stuck_instance_info)
+              or on (cluster, instance_namespace, instance_name)
+                (
+                    (
+                        kraftlet_instance_unschedulable_duration_seconds
+                      or
+                        kraftlet_instance_stranded_duration_seconds
+                    )
+                  unless ignoring (resource, runtime, project, instance_namespace, instance_name, cause, fault, detail)
+                    kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+                )
+            )
+          )) > 900
         labels:
           severity: info
         annotations:
@@ -954,15 +966,17 @@ groups:
       - alert: KraftletWorkloadStuck
         # A gated pod waits by design, as in a batch queue. A refused one may be its tenant's quota.
         expr: |-
-          max by (cluster, region, workload_namespace, workload_kind, workload_name) (
-              (
-                  kraftlet_workload_stuck_duration_seconds{state="unschedulable", cause!~"scheduling_gated|pod_refused"}
-                or
-                  kraftlet_workload_stuck_duration_seconds{cause=~"node_lost|stray_on_virtual_node"}
-              )
-            unless ignoring (resource, workload_namespace, workload_kind, workload_name, state, cause, detail)
-              kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
-          ) > 1800
+          topk by (cluster) (<<maxAlerts>>, topk by (cluster, workload_namespace) (<<maxAlertsPerTenant>>,
+            max by (cluster, region, workload_namespace, workload_kind, workload_name) (
+                (
+                    kraftlet_workload_stuck_duration_seconds{state="unschedulable", cause!~"scheduling_gated|pod_refused"}
+                  or
+                    kraftlet_workload_stuck_duration_seconds{cause=~"node_lost|stray_on_virtual_node"}
+                )
+              unless ignoring (resource, workload_namespace, workload_kind, workload_name, state, cause, detail)
+                kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+            )
+          )) > 1800
         labels:
           severity: warning
         annotations:
@@ -976,15 +990,17 @@ groups:
 
       - alert: KraftletInstanceStuck
         expr: |-
-          max by (cluster, region, runtime, project, instance_namespace, instance_name) (
-              (
-                  kraftlet_instance_unschedulable_duration_seconds
-                or
-                  kraftlet_instance_stranded_duration_seconds
-              )
-            unless ignoring (resource, runtime, project, instance_namespace, instance_name, cause, fault, detail)
-              kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
-          ) > 3600
+          topk by (cluster) (<<maxAlerts>>, topk by (cluster, project) (<<maxAlertsPerTenant>>,
+            max by (cluster, region, runtime, project, instance_namespace, instance_name) (
+                (
+                    kraftlet_instance_unschedulable_duration_seconds
+                  or
+                    kraftlet_instance_stranded_duration_seconds
+                )
+              unless ignoring (resource, runtime, project, instance_namespace, instance_name, cause, fault, detail)
+                kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= <<staleSeconds>>
+            )
+          )) > 3600
         labels:
           severity: info
         annotations:
@@ -1009,3 +1025,5 @@ settings:
   startTarget: "0.99"
   fastBurn: "14.4"
   slowBurn: "6"
+  maxAlerts: "500"
+  maxAlertsPerTenant: "250"

@@ -1,14 +1,7 @@
 - alert: KraftletOwnerNotice
   # It is for the owner, so it has no cluster label. An instance with no names beyond its project has no info series.
   expr: |-
-    max by (project, location, workload, cause, fault) (
-        max by (cluster, project, instance_namespace, instance_name, cause, fault) @fresh(@listed())
-      * on (cluster, instance_namespace, instance_name) group_left (location, workload)
-        topk by (cluster, instance_namespace, instance_name) (1, kraftlet_stuck_instance_info)
-      or
-        @fresh(@listed())
-      unless on (cluster, instance_namespace, instance_name) kraftlet_stuck_instance_info
-    ) > 900
+    @capped(location; location, project; @ownersWaits) > 900
   labels:
     severity: info
   annotations:
@@ -25,7 +18,7 @@
 - alert: KraftletWorkloadStuck
   # A gated pod waits by design, as in a batch queue. A refused one may be its tenant's quota.
   expr: |-
-    max by (cluster, region, workload_namespace, workload_kind, workload_name) @fresh(@stuckWorkloads) > 1800
+    @capped(cluster; cluster, workload_namespace; max by (cluster, region, workload_namespace, workload_kind, workload_name) @fresh(@stuckWorkloads)) > 1800
   labels:
     severity: warning
   annotations:
@@ -38,7 +31,7 @@
 
 - alert: KraftletInstanceStuck
   expr: |-
-    max by (@runtime, project, instance_namespace, instance_name) @fresh(@listed()) > 3600
+    @capped(cluster; cluster, project; max by (@runtime, project, instance_namespace, instance_name) @fresh(@listed())) > 3600
   labels:
     severity: info
   annotations:

@@ -44,7 +44,7 @@
   annotations:
     summary: Instances are stuck through a fault of the platform, and no page for one cause covers them.
     description: |-
-      The cause of this incident has changed or keeps changing. At present:{{ " " -}}
+      No page for one cause covers this, as when the cause changes. At present:{{ " " -}}
       @diagnosis(@oldestCause)
     @links(KraftletInstancesStuck)
 

@@ -89,15 +89,15 @@
 # 1. By the remembered start, where that is earlier than the exporter's.
 # 2. By the exporter's.
 # 3. Its own last value, aged, while nobody can confirm that the cause is gone. Unreadable Instances hide the causes
-#    named here for any length of time, and the others only between two pods.
+#    named here for any length of time, and the others only for a moment, as between two pods.
 - record: @held
   expr: |-
     max by (@runtime, state, cause) (
         0 * @oldest{fault="platform"}
       + on (@cause) group_left ()
         max by (@cause) (
-            group by (@instance, cause) @fresh(@listed({fault="platform"}))
-          * on (@instance) group_left ()
+            0 * @fresh(@listed({fault="platform"}))
+          + on (@instance) group_left ()
             (time() - @since)
         )
       > @oldest
@@ -118,6 +118,11 @@
           or
             @held
           and on (@runtime) @doubt == 2
-          and on (@cause) last_over_time(@oldest[@youngHold])
+          unless
+            (
+                @held
+              and on (@runtime) @doubt offset @youngHold == 2
+              unless on (@cause) last_over_time(@oldest[@youngHold])
+            )
         )
     )

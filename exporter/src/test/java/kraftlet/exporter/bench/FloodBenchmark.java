@@ -19,6 +19,7 @@ import kraftlet.exporter.testkit.Wait;
 public final class FloodBenchmark {
     private static final int SUBJECTS = 5000;
     private static final int PROJECTS = 50;
+    private static final int INSTANCES_PER_WORKLOAD = 10;
     private static final int ROUNDS = 3;
     private static final String INTERVAL = "30s";
 
@@ -31,13 +32,19 @@ public final class FloodBenchmark {
     /** A Markdown table. */
     static String run() throws IOException {
         Table table = new Table("5,000 stuck instances and 5,000 stuck workloads", "alerts", "CPU per evaluation, s");
-        measure("10 instances per owner's workload", 10, table);
-        measure("1 instance per owner's workload", 1, table);
+        // Every group runs at one interval, so that a round holds one evaluation of each, and one scrape.
+        String rules = Scratch.read(Repository.path("alerts/kraftlet.rules.yaml"))
+                .replace("interval: 1m", "interval: " + INTERVAL);
+        measure("the rules as shipped", rules, table);
+        measure(
+                "with maxAlerts lifted",
+                rules.replaceAll("(topk by \\([^)]*\\) \\()\\d{3},", "$1" + SUBJECTS + ","),
+                table);
         return table.toString();
     }
 
-    private static void measure(String title, int instancesPerWorkload, Table table) throws IOException {
-        byte[] scrape = flood(instancesPerWorkload).getBytes(StandardCharsets.UTF_8);
+    private static void measure(String title, String rules, Table table) throws IOException {
+        byte[] scrape = flood().getBytes(StandardCharsets.UTF_8);
         HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
             try (exchange) {
@@ -47,16 +54,13 @@ public final class FloodBenchmark {
             }
         });
         server.start();
-        // Every group runs at one interval, so that a round holds one evaluation of each, and one scrape.
-        String rules = Scratch.read(Repository.path("alerts/kraftlet.rules.yaml"))
-                .replace("interval: 1m", "interval: " + INTERVAL);
         try (Prometheus prometheus = Prometheus.start("""
                 global: {scrape_interval: %1$s, evaluation_interval: %1$s}
                 rule_files: ["%2$s"]
                 scrape_configs: [{job_name: flood, static_configs: [{targets: ["127.0.0.1:%3$d"], labels: {cluster: a}}]}]
                 """.formatted(
                 INTERVAL, Scratch.file("rules.yaml", rules), server.getAddress().getPort()))) {
-            Wait.patiently().pollInterval(Duration.ofSeconds(1)).until(() -> alerts(prometheus) > 2 * SUBJECTS);
+            Wait.patiently().pollInterval(Duration.ofSeconds(1)).until(() -> alerts(prometheus) > 1000);
             List<Double> rounds = new ArrayList<>();
             double before = cpuAfterNextRound(prometheus);
             for (int round = 0; round < ROUNDS; round++) {
@@ -77,8 +81,9 @@ public final class FloodBenchmark {
 
     private static double cpuAfterNextRound(Prometheus prometheus) {
         String last = lastEvaluation(prometheus);
+        // Seldom, since Prometheus pays for each answer.
         Wait.patiently()
-                .pollInterval(Duration.ofSeconds(1))
+                .pollInterval(Duration.ofSeconds(3))
                 .until(() -> !lastEvaluation(prometheus).equals(last));
         ProcessHandle process = ProcessHandle.of(prometheus.program().pid()).orElseThrow();
         return process.info().totalCpuDuration().orElseThrow().toMillis() / 1e3;
@@ -93,7 +98,7 @@ public final class FloodBenchmark {
                 .orElseThrow();
     }
 
-    private static String flood(int instancesPerWorkload) {
+    private static String flood() {
         StringBuilder text = new StringBuilder("""
                 kraftlet_exporter_build_info{version="1"} 1
                 kraftlet_exporter_data_age_seconds{resource="pods"} 1
@@ -104,7 +109,7 @@ public final class FloodBenchmark {
                         "runtime=\"unikraft\",state=\"unschedulable\",cause=\"insufficient_capacity\",fault=\"platform\"",
                         SUBJECTS));
         for (int i = 0; i < SUBJECTS; i++) {
-            int workload = i / instancesPerWorkload;
+            int workload = i / INSTANCES_PER_WORKLOAD;
             String instance = "project=\"p-%1$d\",instance_namespace=\"ns-%1$d\",instance_name=\"web-%2$d\""
                     .formatted(workload % PROJECTS, i);
             String other = "workload_namespace=\"ns-%d\",workload_kind=\"Deployment\",workload_name=\"app-%d\""

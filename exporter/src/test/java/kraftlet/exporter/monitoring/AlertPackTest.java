@@ -63,9 +63,11 @@ class AlertPackTest {
     @Test
     void noAlertPerSubjectRunsAQueryForItsText() {
         assertThat(Rule.alerts())
-                .filteredOn(alert -> alert.expr()
-                        .matches("(?s)(max|group) by \\([^)]*\\b(instance_name|workload_name|node_name|project)\\b.*"))
-                .isNotEmpty()
+                .filteredOn(
+                        alert -> alert.expr()
+                                .matches(
+                                        "(?s)(topk[^\\n]*\\s*)?(max|group) by \\([^)]*\\b(instance_name|workload_name|node_name|project)\\b.*"))
+                .anyMatch(alert -> alert.name().equals("KraftletInstanceStuck"))
                 .allSatisfy(alert -> assertThat(alert.annotations().toString()).doesNotContainPattern("\\bquery "));
     }
 

@@ -8,12 +8,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Holds the instance pages to their promises over seeded random histories. A failure names the seed as its cluster,
- * and gives the second of the first breach. -Dhistories.first and -Dhistories.count choose other seeds.
+ * and gives the second of the first breach. -Dhistories.first chooses other seeds.
  */
 @Execution(ExecutionMode.CONCURRENT)
 class HistoriesIT {
     private static final String PAGED =
             "group by (cluster) (ALERTS{alertname=~'KraftletInstances.+|KraftletRuntimeMissing', alertstate='firing'})";
+    /** More would pass the limit of promtool on samples per query. */
+    private static final int HISTORIES = 40;
+
     private static final Duration END = Duration.ofMinutes(History.MINUTES);
 
     @ParameterizedTest(name = "scraped and evaluated every {0} s")
@@ -21,7 +24,7 @@ class HistoriesIT {
     void aStuckInstanceIsPagedInTimeAndWithoutAGapAndNothingElseIs(int seconds) {
         Timeline timeline = new Timeline(Duration.ofSeconds(seconds));
         long first = Long.getLong("histories.first", 0) + seconds * 1000L;
-        for (long seed = first; seed < first + Long.getLong("histories.count", 40); seed++) {
+        for (long seed = first; seed < first + HISTORIES; seed++) {
             new History(seed, timeline).play();
         }
         String pagedBefore = PAGED.replace("})", "} offset %ds)".formatted(seconds));

@@ -1,0 +1,40 @@
+package kraftlet.exporter.monitoring;
+
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+class FloodIT {
+    private final Timeline timeline = new Timeline(Duration.ofMinutes(1));
+
+    @Test
+    void oneProjectsFloodLeavesRoomForAYoungerInstanceOfAnother() {
+        stuck("flood", 600, 9000);
+        stuck("other", 1, 4000);
+
+        timeline.expect(Duration.ZERO, "count(ALERTS{alertname='KraftletInstanceStuck', project='flood'})", 250);
+        timeline.expect(Duration.ZERO, "count(ALERTS{alertname='KraftletInstanceStuck', project='other'})", 1);
+        timeline.check();
+    }
+
+    @Test
+    void aFloodOfManyProjectsIsBoundedAndStillTellsEachOwner() {
+        for (int project = 0; project < 6; project++) {
+            stuck("p" + project, 100, 9000 + project);
+        }
+
+        timeline.expect(Duration.ZERO, "count(ALERTS{alertname='KraftletInstanceStuck'})", 500);
+        timeline.expect(Duration.ZERO, "count(ALERTS{alertname='KraftletOwnerNotice'})", 6);
+        timeline.check();
+    }
+
+    private void stuck(String project, int instances, int seconds) {
+        for (int i = 0; i < instances; i++) {
+            String labels =
+                    "project='%1$s', instance_namespace='%1$s', instance_name='web-%2$d', cause='no_pod', fault='platform'";
+            timeline.put(
+                    0,
+                    "kraftlet_instance_unschedulable_duration_seconds{" + labels.formatted(project, i) + "}",
+                    seconds);
+        }
+    }
+}
