@@ -27,8 +27,8 @@ groups:
     rules:
       @include(starts)
 
-  # These are per subject, and an alert costs CPU whatever it says. So only the oldest fire, and their texts run no query
-  # and compile no regular expression. They have a group to themselves, so that a flood delays no page.
+  # These are per subject, and an alert costs CPU whatever it says. So only the oldest fire, and their texts run no query.
+  # They have a group to themselves, so that a flood delays no page.
   - name: kraftlet.findings
     rules:
       @include(findings)

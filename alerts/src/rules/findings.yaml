@@ -7,11 +7,13 @@
   annotations:
     summary: An instance has been stuck for long enough that its owner should be told.
     description: Project {{ $labels.project }} has an instance stuck on {{ $labels.cause }}. Send its owner the consumer_message.
+    # The first line of the table that matches. One string is much cheaper to parse than a branch per cause.
     consumer_message: |-
-      {{- $cause := $labels.cause -}}
-      {{- $tenant := eq $labels.fault "tenant" -}}
-      Project {{ $labels.project }}{{ with $labels.workload }}, workload {{ . }}{{ end }}{{ with $labels.location }}, location {{ . }}{{ end }}:
+      Project {{ $labels.project }}{{ with $labels.workload }}, workload {{ . }}{{ end }}{{ with $labels.location }}, location {{ . }}{{ end }}
+      {{- reReplaceAll (printf "(?s)^.*?\n(?:%s(?:/%s)?|other)(: [^\n]*).*$" (or $labels.cause "") (or $labels.fault "")) "${1}" `
       @consumerMessages
+      other: Your instance is stuck.
+      ` }}
     runbook_url: alerts/runbooks/KraftletOwnerNotice.md
     dashboard_url: /d/kraftlet-fleet?var-project={{ urlquery (or $labels.project "") }}
 

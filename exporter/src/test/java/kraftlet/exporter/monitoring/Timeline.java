@@ -18,6 +18,7 @@ final class Timeline {
     private final int step;
     private final Map<String, NavigableMap<Integer, Double>> series = new TreeMap<>();
     private final List<Map<String, ?>> checks = new ArrayList<>();
+    private final List<Map<String, ?>> alertChecks = new ArrayList<>();
 
     Timeline(Duration step) {
         this.step = (int) step.toSeconds();
@@ -42,13 +43,27 @@ final class Timeline {
         checks.add(Map.of("eval_time", at.toSeconds() + "s", "expr", query, "exp_samples", sample));
     }
 
+    /** The alerts of a name at the start, each as promtool's `exp_labels` and `exp_annotations`. */
+    void expectAlerts(String name, List<Map<String, ?>> alerts) {
+        alertChecks.add(Map.of("eval_time", "0s", "alertname", name, "exp_alerts", alerts));
+    }
+
     void check() {
         List<Map<String, String>> input = new ArrayList<>();
         series.forEach((name, samples) -> input.add(Map.of("series", name, "values", values(samples))));
         Map<String, ?> test = Map.of(
                 "rule_files", List.of(Rule.FILE.toString()),
                 "evaluation_interval", step + "s",
-                "tests", List.of(Map.of("interval", step + "s", "input_series", input, "promql_expr_test", checks)));
+                "tests",
+                        List.of(Map.of(
+                                "interval",
+                                step + "s",
+                                "input_series",
+                                input,
+                                "promql_expr_test",
+                                checks,
+                                "alert_rule_test",
+                                alertChecks)));
 
         assertThat(Command.of(
                                 "promtool",

@@ -39,17 +39,17 @@ final class RuleFile {
                 .expand(Sources.text("alerts/src/rules.yaml"));
     }
 
-    /** The diagnosis's sentence for the template's $cause and $tenant. A cause from a newer exporter gets a plain one. */
+    /** A line per cause with the diagnosis's sentence, after one for `cause/tenant` where that differs. */
     private static String consumerMessages() {
-        List<String> branches = new ArrayList<>();
+        List<String> lines = new ArrayList<>();
         for (Cause cause : Cause.values()) {
             String platform = cause.consumerMessage(Fault.PLATFORM);
             String tenant = cause.consumerMessage(Fault.TENANT);
             if (!tenant.equals(platform)) {
-                branches.add("if and $tenant (eq $cause \"%s\") }} %s".formatted(cause.label(), tenant));
+                lines.add(cause.label() + "/tenant: " + tenant);
             }
-            branches.add("if eq $cause \"%s\" }} %s".formatted(cause.label(), platform));
+            lines.add(cause.label() + ": " + platform);
         }
-        return "{{- " + String.join("\n{{- else ", branches) + "\n{{- else }} Your instance is stuck.\n{{- end }}";
+        return String.join("\n", lines);
     }
 }
