@@ -891,7 +891,7 @@ groups:
       - alert: KraftletOwnerNotice
         # It is for the owner, so it has no cluster label. An instance with no names beyond its project has no info series.
         expr: |-
-          topk by (location) (500, topk by (location, project) (250,
+          topk by (location) (200, topk by (location, project) (100,
             max by (project, location, workload, cause, fault) (
                 (
                     (
@@ -966,7 +966,7 @@ groups:
       - alert: KraftletWorkloadStuck
         # A gated pod waits by design, as in a batch queue. A refused one may be its tenant's quota.
         expr: |-
-          topk by (cluster) (500, topk by (cluster, workload_namespace) (250,
+          topk by (cluster) (200, topk by (cluster, workload_namespace) (100,
             max by (cluster, region, workload_namespace, workload_kind, workload_name) (
                 (
                     kraftlet_workload_stuck_duration_seconds{state="unschedulable", cause!~"scheduling_gated|pod_refused"}
@@ -990,7 +990,7 @@ groups:
 
       - alert: KraftletInstanceStuck
         expr: |-
-          topk by (cluster) (500, topk by (cluster, project) (250,
+          topk by (cluster) (200, topk by (cluster, project) (100,
             max by (cluster, region, runtime, project, instance_namespace, instance_name) (
                 (
                     kraftlet_instance_unschedulable_duration_seconds

@@ -1025,5 +1025,5 @@ settings:
   startTarget: "0.99"
   fastBurn: "14.4"
   slowBurn: "6"
-  maxAlerts: "500"
-  maxAlertsPerTenant: "250"
+  maxAlerts: "200"
+  maxAlertsPerTenant: "100"

@@ -21,7 +21,7 @@ public final class FloodBenchmark {
     private static final int PROJECTS = 50;
     private static final int INSTANCES_PER_WORKLOAD = 10;
     private static final int ROUNDS = 3;
-    private static final String INTERVAL = "30s";
+    private static final String INTERVAL = "15s";
 
     private FloodBenchmark() {}
 
@@ -60,7 +60,7 @@ public final class FloodBenchmark {
                 scrape_configs: [{job_name: flood, static_configs: [{targets: ["127.0.0.1:%3$d"], labels: {cluster: a}}]}]
                 """.formatted(
                 INTERVAL, Scratch.file("rules.yaml", rules), server.getAddress().getPort()))) {
-            Wait.patiently().pollInterval(Duration.ofSeconds(1)).until(() -> alerts(prometheus) > 1000);
+            Wait.patiently().pollInterval(Duration.ofSeconds(1)).until(() -> alerts(prometheus) > 500);
             List<Double> rounds = new ArrayList<>();
             double before = cpuAfterNextRound(prometheus);
             for (int round = 0; round < ROUNDS; round++) {

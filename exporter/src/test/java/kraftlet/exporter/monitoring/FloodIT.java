@@ -8,10 +8,10 @@ class FloodIT {
 
     @Test
     void oneProjectsFloodLeavesRoomForAYoungerInstanceOfAnother() {
-        stuck("flood", 600, 9000);
+        stuck("flood", 300, 9000);
         stuck("other", 1, 4000);
 
-        timeline.expect(Duration.ZERO, "count(ALERTS{alertname='KraftletInstanceStuck', project='flood'})", 250);
+        timeline.expect(Duration.ZERO, "count(ALERTS{alertname='KraftletInstanceStuck', project='flood'})", 100);
         timeline.expect(Duration.ZERO, "count(ALERTS{alertname='KraftletInstanceStuck', project='other'})", 1);
         timeline.check();
     }
@@ -22,7 +22,7 @@ class FloodIT {
             stuck("p" + project, 100, 9000 + project);
         }
 
-        timeline.expect(Duration.ZERO, "count(ALERTS{alertname='KraftletInstanceStuck'})", 500);
+        timeline.expect(Duration.ZERO, "count(ALERTS{alertname='KraftletInstanceStuck'})", 200);
         timeline.expect(Duration.ZERO, "count(ALERTS{alertname='KraftletOwnerNotice'})", 6);
         timeline.check();
     }
