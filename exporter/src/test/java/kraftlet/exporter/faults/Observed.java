@@ -246,6 +246,10 @@ final class Observed implements AutoCloseable {
     /** Without the findings' clocks: an exporter that has seen earlier pods rightly remembers when they began. */
     private String comparable(JsonNode report) {
         ObjectNode stable = ((ObjectNode) report).retain("stale", "omitted", "runtimes", "findings");
+        if (!namespace.isEmpty()) {
+            // These count the instances of the other tests on the control plane too.
+            stable.path("runtimes").forEach(runtime -> ((ObjectNode) runtime).remove("instances"));
+        }
         List<JsonNode> findings = report.path("findings")
                 .valueStream()
                 .<JsonNode>map(finding -> ((ObjectNode) finding).without(List.of("since", "durationSeconds")))

@@ -194,7 +194,9 @@ class StatusPageIT {
                         .awaitReady()) {
             browser.open(exporter.url());
             String healthy = awaitTitle("lab: healthy");
-            assertThat(browser.texts(".note")).isEmpty();
+            // The supplementary sources are read after it is ready, and have a note until then.
+            Wait.patiently()
+                    .untilAsserted(() -> assertThat(browser.texts(".note")).isEmpty());
 
             Incident.staged(plane.api());
             String stuck = awaitTitle("lab: 3 stuck");
