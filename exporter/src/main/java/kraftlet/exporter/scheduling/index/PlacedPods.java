@@ -22,6 +22,11 @@ public final class PlacedPods {
         this.assumptions = assumptions;
     }
 
+    /** The snapshot's pods in that namespace, whatever a fork has changed. */
+    public List<Placed> in(String namespace) {
+        return index.placedIn(namespace);
+    }
+
     public boolean selects(AffinityTerm term, String namespace, Map<String, String> labels) {
         return term.selector().matches(labels) && term.covers(index.namespace(namespace));
     }

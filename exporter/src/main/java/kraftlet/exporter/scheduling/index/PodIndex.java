@@ -42,9 +42,13 @@ public final class PodIndex {
         return all.get();
     }
 
+    List<Placed> placedIn(String namespace) {
+        return byNamespace.get().getOrDefault(namespace, List.of());
+    }
+
     PodTable in(String namespace) {
-        List<Placed> pods = byNamespace.get().get(namespace);
-        return pods == null ? PodTable.EMPTY : tables.computeIfAbsent(namespace, unused -> new PodTable(pods));
+        List<Placed> pods = placedIn(namespace);
+        return pods.isEmpty() ? PodTable.EMPTY : tables.computeIfAbsent(namespace, unused -> new PodTable(pods));
     }
 
     AntiAffinityIndex antiAffinity() {

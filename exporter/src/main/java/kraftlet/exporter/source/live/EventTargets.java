@@ -24,6 +24,11 @@ final class EventTargets {
 
     private EventTargets() {}
 
+    static boolean isAboutUnhealthy(Event event, Store ofItsKind) {
+        ClusterObject target = ofItsKind.get(event.target().key());
+        return target != null && event.target().uid().equals(uidIfUnhealthy(target));
+    }
+
     /** The object's uid if it is not healthy, and otherwise null. */
     static @Nullable String uidIfUnhealthy(ClusterObject object) {
         if (object instanceof Pod pod) {

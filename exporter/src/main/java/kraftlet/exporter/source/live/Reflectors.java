@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
@@ -115,10 +114,9 @@ public final class Reflectors {
             return always;
         }
         Store store = requireNonNull(stores.get(resource));
-        ClusterObject target = store.get(event.target().key());
         return store.health().state() == State.SYNCING
                 || store.health().state() == State.STALE
-                || (target != null && event.target().uid().equals(EventTargets.uidIfUnhealthy(target)));
+                || EventTargets.isAboutUnhealthy(event, store);
     }
 
     /** Whether every resource has answered, or the supplementary ones have had their time since the others did. */

@@ -4,7 +4,6 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.EnumSet;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,8 +25,7 @@ final class Snapshots {
     private final Map<Resource, Contents> contents = new EnumMap<>(Resource.class);
     private final Map<Resource, Long> versions = new EnumMap<>(Resource.class);
 
-    /** The uids of the unhealthy objects in {@link #contents}, worked out when an Event first needs them. */
-    private final Map<Resource, Set<String>> unhealthy = new EnumMap<>(Resource.class);
+    private final Map<Resource, Store> byResource = new EnumMap<>(Resource.class);
 
     private List<ClusterObject> allEvents = List.of();
     private Set<ClusterObject> shownEvents = Set.of();
@@ -36,6 +34,7 @@ final class Snapshots {
 
     Snapshots(List<Store> stores) {
         this.stores = stores;
+        stores.forEach(store -> byResource.put(store.resource(), store));
     }
 
     Snapshot take(Instant now) {
@@ -62,7 +61,6 @@ final class Snapshots {
                 eventsChanged = true;
             } else {
                 contents.put(store.resource(), store.contents());
-                unhealthy.remove(store.resource());
                 changed = true;
             }
         }
@@ -89,24 +87,9 @@ final class Snapshots {
         return true;
     }
 
+    /** The store may be a change ahead of the copy. That change then causes another snapshot, which chooses again. */
     private boolean isNeeded(Event event) {
-        Resource resource = EventTargets.BY_KIND.get(event.target().kind());
-        return EventTargets.isAlwaysNeeded(event)
-                || (resource != null
-                        && unhealthy
-                                .computeIfAbsent(resource, this::findUnhealthy)
-                                .contains(event.target().uid()));
-    }
-
-    private Set<String> findUnhealthy(Resource resource) {
-        Set<String> uids = new HashSet<>();
-        for (ClusterObject object :
-                contents.getOrDefault(resource, Contents.EMPTY).objects()) {
-            String uid = EventTargets.uidIfUnhealthy(object);
-            if (uid != null) {
-                uids.add(uid);
-            }
-        }
-        return uids;
+        Store store = byResource.get(EventTargets.BY_KIND.get(event.target().kind()));
+        return EventTargets.isAlwaysNeeded(event) || (store != null && EventTargets.isAboutUnhealthy(event, store));
     }
 }

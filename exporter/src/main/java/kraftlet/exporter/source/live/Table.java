@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The objects of one resource. The event loop writes it, and each write says whether it changed anything. */
 interface Table {
-    /** For the event loop. */
+    /** For any thread, but for a table of Events. */
     @Nullable
     ClusterObject get(Key key);
 

@@ -1,10 +1,8 @@
 package kraftlet.exporter.diagnosis.rules.rejected;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,7 +18,7 @@ import kraftlet.exporter.scheduling.Fit;
 import kraftlet.exporter.scheduling.Fork;
 import kraftlet.exporter.scheduling.Narrowing;
 import kraftlet.exporter.scheduling.NodeInfo;
-import org.jspecify.annotations.Nullable;
+import kraftlet.exporter.scheduling.index.Placed;
 
 /** A rollout's new pod that would fit but for the old pods, which its controller keeps until the new one runs. */
 final class OwnRollout implements Refinement {
@@ -46,7 +44,7 @@ final class OwnRollout implements Refinement {
 
     private final Context context;
     private final Map<Revision, List<Pod>> blockers = new HashMap<>();
-    private @Nullable Map<Workload, List<Pod>> placed;
+    private final Map<String, Map<Workload, List<Pod>>> placedByNamespace = new HashMap<>();
 
     OwnRollout(Context context) {
         this.context = context;
@@ -77,10 +75,14 @@ final class OwnRollout implements Refinement {
     }
 
     private List<Pod> blocking(Pod pod) {
-        List<Pod> old = placed().getOrDefault(Workload.of(pod), List.of()).stream()
-                .filter(other -> !revision(other).equals(revision(pod)) && !isNewer(other, pod))
-                .sorted(Comparator.comparing(Pod::key))
-                .toList();
+        List<Pod> old =
+                placedByNamespace
+                        .computeIfAbsent(pod.namespace(), this::placedIn)
+                        .getOrDefault(Workload.of(pod), List.of())
+                        .stream()
+                        .filter(other -> !revision(other).equals(revision(pod)) && !isNewer(other, pod))
+                        .sorted(Comparator.comparing(Pod::key))
+                        .toList();
         if (old.isEmpty()) {
             return old;
         }
@@ -104,31 +106,9 @@ final class OwnRollout implements Refinement {
         return label == null ? "" : pod.labels().getOrDefault(label, "");
     }
 
-    /** The placed pods of only those workloads that have a pod waiting. */
-    private Map<Workload, List<Pod>> placed() {
-        if (placed == null) {
-            List<Pod> pods = context.snapshot().inventory().pods();
-            Map<Workload, List<Pod>> byWorkload = new HashMap<>();
-            Set<String> names = new HashSet<>();
-            for (Pod pod : pods) {
-                if (!pod.isBound() && pod.controller() != null) {
-                    byWorkload.computeIfAbsent(Workload.of(pod), unused -> new ArrayList<>());
-                    names.add(pod.controller().name());
-                }
-            }
-            for (Pod pod : pods) {
-                if (pod.controller() != null
-                        && names.contains(pod.controller().name())
-                        && pod.isBound()
-                        && !pod.isFinished()) {
-                    List<Pod> siblings = byWorkload.get(Workload.of(pod));
-                    if (siblings != null) {
-                        siblings.add(pod);
-                    }
-                }
-            }
-            placed = byWorkload;
-        }
-        return placed;
+    private Map<Workload, List<Pod>> placedIn(String namespace) {
+        return context.index().placed().in(namespace).stream()
+                .map(Placed::pod)
+                .collect(Collectors.groupingBy(Workload::of));
     }
 }

@@ -80,8 +80,7 @@ public final class StrandedRules {
             return true;
         }
         for (ContainerStatus container : pod.status().containers()) {
-            if (container.restarts() > 0
-                    || container.running() == null
+            if (container.running() == null
                     || container.lastExit() != null
                     || context.wasLooping(pod, container.name())) {
                 return true;
