@@ -313,6 +313,10 @@
           <skipITs>${skipITs}</skipITs>
           <!-- These tests mostly wait on other programs, so two classes run at once. -->
           <forkCount>2</forkCount>
+          <environmentVariables>
+            <!-- Most of those programs are Go's and live for seconds, so they may use memory to save CPU. -->
+            <GOGC>400</GOGC>
+          </environmentVariables>
           <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
         </configuration>
