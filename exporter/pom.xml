@@ -311,8 +311,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <skipITs>${skipITs}</skipITs>
-          <!-- These tests mostly wait on other programs, so two classes run at once. -->
-          <forkCount>2</forkCount>
+          <!-- These tests mostly wait on other programs, so three classes run at once. -->
+          <forkCount>3</forkCount>
           <environmentVariables>
             <!-- Most of those programs are Go's and live for seconds, so they may use memory to save CPU. -->
             <GOGC>400</GOGC>

@@ -57,12 +57,15 @@ class IncidentIT {
 
                 plane.api().create(Manifests.kraftletNode("kraftlet-worker-0"));
                 Wait.patiently().until(() -> allAreBound(incident));
-                // A node is no cure until the instances run on it.
+                // A node is no cure until the instances run on it, so another page takes over the open incident.
+                Wait.patiently().until(() -> statuses(pager).size() > 1);
+                assertThat(statuses(pager)).containsOnly("firing");
+
                 incident.pods().forEach(pod -> plane.api().patchStatus(pod, "phase: Running"));
                 Wait.patiently().untilAsserted(() -> assertShowsTheCure(restarted.scrape()));
 
                 Wait.patiently().until(() -> statuses(pager).contains("resolved"));
-                assertThat(statuses(pager)).containsExactly("firing", "resolved");
+                assertThat(statuses(pager)).containsOnlyOnce("resolved").endsWith("resolved");
             }
         }
     }
