@@ -75,9 +75,7 @@ final class DecodingBenchmark {
                 () -> fabric8.unmarshal(new ByteArrayInputStream(json), PodList.class)
                         .getItems()
                         .size());
-        measure(
-                "protobuf, into records",
-                () -> ours(protobuf, PROTOBUF, pod -> PODS.decode(PODS.key(pod, pool), pod, pool)));
+        measure("protobuf, into records", () -> ours(protobuf, PROTOBUF, pod -> PODS.decode(PODS.key(pod), pod, pool)));
     }
 
     private static byte[] page(ControlPlane plane, String encoding) throws IOException, InterruptedException {

@@ -226,7 +226,7 @@ class ProtobufIT {
         Kind kind = Kinds.of(resource);
         Pool pool = new Pool();
         List<Object> read = new ArrayList<>();
-        Consumer<Fields> decode = object -> read.add(kind.decode(kind.key(object, pool), object, pool));
+        Consumer<Fields> decode = object -> read.add(kind.decode(kind.key(object), object, pool));
 
         fetch(kind, "", Body.ofList(kind, decode, read::add));
         assertThat(read).isNotEmpty().containsExactlyInAnyOrderElementsOf(dumped.all(resource));

@@ -12,7 +12,7 @@ public final class Decoder {
 
     /** The key, or a {@link BadInputException} if the object has no name. */
     public Key key(Resource resource, Fields object) {
-        return Kinds.of(resource).key(object, pool);
+        return Kinds.of(resource).key(object);
     }
 
     /** The record, or a {@link BadInputException} that names the field that cannot be read. */

@@ -76,7 +76,7 @@ public final class DumpContents {
             if (!kind.isWanted(fields)) {
                 return;
             }
-            key = kind.key(fields, pool);
+            key = kind.key(fields);
             if (resource == Resource.PODS && !fields.has("spec")) {
                 throw new BadInputException("spec: is missing; the file may be cut short");
             }

@@ -55,15 +55,16 @@ public record Kind(
     }
 
     /** The key, or a {@link BadInputException} if the object has no name. */
-    public Key key(Fields object, Pool pool) {
+    public Key key(Fields object) {
         Fields metadata = object.object("metadata");
         String name = metadata.text("name");
         if (name.isEmpty()) {
             throw metadata.bad("name", "is missing");
         }
+        // A diagnosis looks up each pod's namespace and node, which is quickest where equal names are one object.
         return resource.isNamespaced()
-                ? new Key(pool.share(metadata.text("namespace", "default")), name)
-                : Key.of(pool.share(name));
+                ? new Key(metadata.text("namespace", "default").intern(), name)
+                : Key.of(name.intern());
     }
 
     public ClusterObject decode(Key key, Fields object, Pool pool) {

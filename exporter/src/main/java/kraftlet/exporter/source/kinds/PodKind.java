@@ -81,7 +81,7 @@ final class PodKind {
                         || (owner != null && owner.kind().equals("Node")),
                 pool.time(metadata.time("creationTimestamp")),
                 Metadata.deletion(metadata),
-                pool.share(spec.text("nodeName")),
+                spec.text("nodeName").intern(),
                 new ConstraintsDecoder(pool, key.namespace(), labels).decode(spec, amounts.requests()),
                 claims(key, volumes, true),
                 claims(key, volumes, false),

@@ -95,11 +95,11 @@ final class PodStatusDecoder {
         if (condition == null) {
             return null;
         }
-        return pool.share(new Pod.Scheduled(
+        return new Pod.Scheduled(
                 Metadata.isTrue(condition),
                 Metadata.reason(condition, pool),
                 Metadata.message(condition.text("message"), pool),
-                condition.time("lastTransitionTime")));
+                pool.time(condition.time("lastTransitionTime")));
     }
 
     PodStatus status(boolean daemon) {
@@ -111,12 +111,14 @@ final class PodStatusDecoder {
                 kept.add(Metadata.condition(condition, pool));
             }
         }
-        return pool.share(new PodStatus(
+        PodStatus whole = new PodStatus(
                 Metadata.reason(status, pool),
                 Metadata.message(status.text("message"), pool),
                 pool.share(status.text("nominatedNodeName")),
                 List.copyOf(kept),
-                List.copyOf(containers)));
+                List.copyOf(containers));
+        // Containers have times of their own, so their status would only push shared values out of the pool.
+        return containers.isEmpty() ? pool.share(whole) : whole;
     }
 
     private boolean isUntroubled() {
@@ -153,7 +155,7 @@ final class PodStatusDecoder {
             return terminated(state.object("terminated"));
         }
         return state.has("running")
-                ? pool.share(new ContainerStatus.Running(state.object("running").time("startedAt")))
+                ? new ContainerStatus.Running(state.object("running").time("startedAt"))
                 : null;
     }
 

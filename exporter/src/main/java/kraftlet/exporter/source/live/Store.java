@@ -100,7 +100,7 @@ final class Store {
         objectsRead.incrementAndGet();
         Key key = null;
         try {
-            key = kind.key(object, pool);
+            key = kind.key(object);
             if (!kind.isWanted(object)) {
                 return into.remove(key);
             }
@@ -115,7 +115,7 @@ final class Store {
     }
 
     void delete(Fields object) {
-        if (table.remove(kind.key(object, pool))) {
+        if (table.remove(kind.key(object))) {
             version.incrementAndGet();
         }
     }

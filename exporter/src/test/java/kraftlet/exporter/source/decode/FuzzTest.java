@@ -164,7 +164,7 @@ class FuzzTest {
         decoded.clear();
         Consumer<Fields> decode = object -> {
             boolean unused = kind.isWanted(object);
-            decoded.add(kind.decode(kind.key(object, pool), object, pool));
+            decoded.add(kind.decode(kind.key(object), object, pool));
         };
         Body body = list
                 ? Body.ofList(kind, decode, skipped -> {})
