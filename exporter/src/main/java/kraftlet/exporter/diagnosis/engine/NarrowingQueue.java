@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Shares a diagnosis' budget among namespaces. The one that has cost least goes next, so that a flood of costly pods
- * delays only its own namespace; within one, the pod that has waited longest goes first.
+ * delays only its own namespace; within one, the pod that has waited longest goes first. A turn takes in the replicas
+ * that follow, which reuse the first one's answer. Were they left for a later diagnosis, it would be made again.
  */
 final class NarrowingQueue {
     /**
@@ -47,6 +48,10 @@ final class NarrowingQueue {
         final List<Job> jobs = new ArrayList<>();
         int next;
         long spent;
+
+        boolean isNextAReplicaOf(Pod pod) {
+            return next < jobs.size() && jobs.get(next).pod.workload().equals(pod.workload());
+        }
     }
 
     private static final Comparator<Job> LONGEST_WAITING = Comparator.comparingLong(job -> job.turn.round);
@@ -87,24 +92,36 @@ final class NarrowingQueue {
         Queue<Lane> queue = new PriorityQueue<>(Comparator.comparingLong((Lane lane) -> lane.spent)
                 .thenComparing(lane -> lane.jobs.get(lane.next), LONGEST_WAITING));
         for (Lane lane : lanes.values()) {
-            lane.jobs.sort(LONGEST_WAITING);
+            lane.jobs.sort(
+                    LONGEST_WAITING.thenComparing(job -> job.pod.workload().name()));
             queue.add(lane);
         }
         long start = budget.nanos().getAsLong();
         long time = start;
         while (!queue.isEmpty() && time - start <= budget.limit().toNanos()) {
             Lane lane = queue.remove();
-            Job job = lane.jobs.get(lane.next++);
-            job.narrow.run();
-            turns.put(job.pod.key(), new Turn(job.pod.uid(), round, null));
-            long end = budget.nanos().getAsLong();
-            lane.spent += end - time;
-            time = end;
+            long began = time;
+            Pod first = lane.jobs.get(lane.next).pod;
+            time = narrowNext(lane);
+            // Replicas can differ, so together they get only as long as the first one took.
+            long until = Math.min(2 * time - began, start + budget.limit().toNanos());
+            while (time <= until && lane.isNextAReplicaOf(first)) {
+                time = narrowNext(lane);
+            }
+            lane.spent += time - began;
             if (lane.next < lane.jobs.size()) {
                 queue.add(lane);
             }
         }
         queue.forEach(lane -> lane.jobs.subList(lane.next, lane.jobs.size()).forEach(this::putOff));
+    }
+
+    /** Returns the budget's time afterwards. */
+    private long narrowNext(Lane lane) {
+        Job job = lane.jobs.get(lane.next++);
+        job.narrow.run();
+        turns.put(job.pod.key(), new Turn(job.pod.uid(), round, null));
+        return budget.nanos().getAsLong();
     }
 
     private void putOff(Job job) {

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.Diagnosis;
@@ -32,5 +34,28 @@ class NarrowingQueueTest {
         queue.run();
 
         assertThat(putOff).hasSize(queue.backlog().pods()).containsOnly("costly");
+    }
+
+    @Test
+    void replicasFollowTheirFirstSoThatManyNamespacesAreWorkedOffInAFewDiagnoses() {
+        Stream<Item> pods = IntStream.range(0, 200)
+                .mapToObj(i -> rejected("p" + i).ownedBy("Job", "batch").metadata("namespace: n" + i % 10));
+        Inventory inventory =
+                snapshot(Stream.concat(Stream.of(node("a")), pods).toArray()).inventory();
+        NarrowingQueue.State state = NarrowingQueue.State.EMPTY;
+        List<Integer> backlogs = new ArrayList<>();
+        for (int round = 0; round < 2; round++) {
+            NarrowingQueue queue =
+                    new NarrowingQueue(state, inventory, NOW, new Diagnosis.Budget(Duration.ofNanos(594), () -> nanos));
+            Set<String> answered = new HashSet<>();
+            for (Pod pod : inventory.pods()) {
+                queue.add(pod, () -> nanos += answered.add(pod.namespace()) ? 100 : 1, () -> {});
+            }
+            queue.run();
+            backlogs.add(queue.backlog().pods());
+            state = queue.state();
+        }
+
+        assertThat(backlogs).containsExactly(100, 0);
     }
 }
