@@ -1,6 +1,7 @@
 package kraftlet.exporter.app;
 
 import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,6 +30,7 @@ import org.slf4j.LoggerFactory;
  */
 final class DiagnosisLoop implements Supplier<Report>, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(DiagnosisLoop.class);
+    private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
     /** Pods that are left over wait for the next diagnosis, so that one tenant's backlog cannot delay the whole report. */
     private static final Diagnosis.Budget BUDGET = new Diagnosis.Budget(Duration.ofSeconds(1), DiagnosisLoop::cpuNanos);
@@ -111,7 +113,7 @@ final class DiagnosisLoop implements Supplier<Report>, AutoCloseable {
     }
 
     private static long cpuNanos() {
-        return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+        return THREADS.getCurrentThreadCpuTime();
     }
 
     /** Brings the report up to date. Returns false if nothing had changed, so that no diagnosis was needed. */

@@ -15,6 +15,28 @@ public record Resources(long cpu, long memory, long pods, Map<String, Long> othe
     public static final String PODS = "pods";
     public static final Resources NONE = new Resources(0, 0, 0, Map.of());
 
+    /** A running total, which makes no object for each amount that is added. */
+    public static final class Sum {
+        private long cpu;
+        private long memory;
+        private long pods;
+        private Resources others = NONE;
+
+        public void add(Resources more) {
+            if (more.others.isEmpty()) {
+                cpu = Resources.add(cpu, more.cpu);
+                memory = Resources.add(memory, more.memory);
+                pods = Resources.add(pods, more.pods);
+            } else {
+                others = others.plus(more);
+            }
+        }
+
+        public Resources total() {
+            return others.plus(new Resources(cpu, memory, pods, Map.of()));
+        }
+    }
+
     public static Resources of(Map<String, BigDecimal> quantities) {
         Map<String, Long> amounts = new HashMap<>();
         quantities.forEach((name, value) -> amounts.put(name, Quantity.amount(name, value)));

@@ -60,9 +60,7 @@ public final class Answers {
 
     private void keepUntouched(List<Batch> batches, Changes changes) {
         Set<Pod> waiting = Collections.newSetFromMap(new IdentityHashMap<>());
-        index.snapshot().inventory().pods().stream()
-                .filter(pod -> !pod.isBound())
-                .forEach(waiting::add);
+        waiting.addAll(index.unbound());
         for (Batch batch : batches) {
             List<Answer> valid = batch.answers.stream()
                     .filter(answer -> waiting.contains(answer.pod) && !changes.touch(answer.pod, answer.fit))

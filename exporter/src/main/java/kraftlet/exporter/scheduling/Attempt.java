@@ -90,7 +90,7 @@ public final class Attempt {
         NodeSet nodes = from;
         for (int step = 0; step < filters.length; step++) {
             CachedFilter filter = filter(step);
-            NodeSet kept = filter == null ? nodes : filter.current().suitable(filter.keep(nodes));
+            NodeSet kept = filter == null ? nodes : filter.narrow(nodes);
             if (filter != null || STEPS.get(step).isAlwaysListed()) {
                 stages.add(new Stage(STEPS.get(step).check(), filter, nodes, kept));
             }

@@ -4,6 +4,7 @@ import java.util.BitSet;
 import java.util.List;
 import kraftlet.exporter.scheduling.index.Placed;
 import kraftlet.exporter.scheduling.steps.Filter;
+import org.jspecify.annotations.Nullable;
 
 /** A filter with its verdicts so far, so that each node is judged once for all the pods that share the filter. */
 final class CachedFilter {
@@ -12,6 +13,11 @@ final class CachedFilter {
     private final BitSet judged = new BitSet();
     private final BitSet allowed = new BitSet();
     private int assumed;
+
+    /** Replicas come with the very same set of nodes. */
+    private @Nullable Pass last;
+
+    private record Pass(NodeSet before, NodeSet after) {}
 
     CachedFilter(Filter filter, ClusterIndex index) {
         this.filter = filter;
@@ -26,18 +32,25 @@ final class CachedFilter {
             filter.assumed(pods.get(assumed++));
             judged.clear();
             allowed.clear();
+            last = null;
         }
         return filter;
     }
 
-    NodeSet keep(NodeSet nodes) {
+    /** Those of the nodes that the filter allows and finds suitable. */
+    @SuppressWarnings("ReferenceEquality")
+    NodeSet narrow(NodeSet nodes) {
         Filter current = current();
+        if (last != null && last.before == nodes) {
+            return last.after;
+        }
         BitSet fresh = nodes.bits();
         fresh.andNot(judged);
         if (!fresh.isEmpty()) {
             allowed.or(current.keep(nodes.within(fresh)).bits());
             judged.or(fresh);
         }
-        return nodes.within(allowed);
+        last = new Pass(nodes, current.suitable(nodes.within(allowed)));
+        return last.after;
     }
 }

@@ -1,9 +1,10 @@
 package kraftlet.exporter.scheduling;
 
-import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
@@ -19,9 +20,9 @@ import kraftlet.exporter.scheduling.index.Attachments;
 import kraftlet.exporter.scheduling.index.Lazy;
 import kraftlet.exporter.scheduling.index.NearMiss;
 import kraftlet.exporter.scheduling.index.NodeIndex;
-import kraftlet.exporter.scheduling.index.Placed;
 import kraftlet.exporter.scheduling.index.PlacedPods;
 import kraftlet.exporter.scheduling.index.PodIndex;
+import kraftlet.exporter.scheduling.index.PodsByNode;
 import kraftlet.exporter.scheduling.index.ResourceColumns;
 import kraftlet.exporter.scheduling.index.Topology;
 import org.jspecify.annotations.Nullable;
@@ -32,11 +33,13 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed class ClusterIndex permits Fork {
     final NodeInfo[] infos;
+    final BitSet changed = new BitSet();
     NodeSet nodes;
 
     private final ClusterIndex origin;
     private final Snapshot snapshot;
     private final NodeIndex nodeIndex;
+    private final PodsByNode pods;
     private final PodIndex podIndex;
     private final Lazy<StorageIndex> storage;
     private final Lazy<DeviceIndex> devices;
@@ -50,36 +53,19 @@ public sealed class ClusterIndex permits Fork {
     public ClusterIndex(Snapshot snapshot) {
         Inventory inventory = snapshot.inventory();
         NodeIndex byName = new NodeIndex(inventory.nodes());
-        List<List<Pod>> bound = new ArrayList<>();
+        PodsByNode sorted = new PodsByNode(inventory.pods(), byName);
+        pods = sorted;
         infos = new NodeInfo[byName.size()];
-        for (int i = 0; i < infos.length; i++) {
-            bound.add(new ArrayList<>());
-            infos[i] = new NodeInfo(byName.get(i), i, bound.get(i));
-        }
-        nominated = new HashMap<>();
-        // Nearly every narrowing needs these, and here each pod is at hand anyway.
-        List<Placed> withAntiAffinity = new ArrayList<>();
-        for (Pod pod : inventory.pods()) {
-            int node = byName.indexOf(pod.nodeName());
-            if (node >= 0 && !pod.isFinished()) {
-                bound.get(node).add(pod);
-                if (!pod.constraints().antiAffinity().isEmpty()) {
-                    withAntiAffinity.add(new Placed(pod, node));
-                }
-            } else if (!pod.isBound()
-                    && !pod.isFinished()
-                    && pod.deletion() == null
-                    && !pod.status().nominatedNode().isEmpty()) {
-                nominated
-                        .computeIfAbsent(pod.status().nominatedNode(), unused -> new ArrayList<>())
-                        .add(pod);
-            }
-        }
+        Arrays.setAll(infos, i -> new NodeInfo(byName.get(i), i, sorted.on(i), sorted.requestedOn(i)));
+        nominated = sorted.unbound().stream()
+                .filter(pod ->
+                        pod.deletion() == null && !pod.status().nominatedNode().isEmpty())
+                .collect(Collectors.groupingBy(pod -> pod.status().nominatedNode()));
         this.origin = this;
         this.snapshot = snapshot;
         nodeIndex = byName;
         nodes = new NodeSet(infos, byName.matching(Selector.EVERYTHING));
-        podIndex = new PodIndex(bound, withAntiAffinity, inventory.namespaces(), byName);
+        podIndex = new PodIndex(sorted, inventory.namespaces(), byName);
         storage = new Lazy<>(() -> new StorageIndex(snapshot, byName));
         devices = new Lazy<>(() -> new DeviceIndex(inventory, byName));
         attachments = new Lazy<>(() -> new Attachments(this));
@@ -94,6 +80,7 @@ public sealed class ClusterIndex permits Fork {
         origin = parent.origin;
         snapshot = parent.snapshot;
         nodeIndex = parent.nodeIndex;
+        pods = parent.pods;
         podIndex = parent.podIndex;
         storage = parent.storage;
         devices = parent.devices;
@@ -102,6 +89,7 @@ public sealed class ClusterIndex permits Fork {
         allocatable = parent.allocatable;
         free = parent.free;
         infos = parent.infos.clone();
+        changed.or(parent.changed);
         nodes = new NodeSet(infos, parent.nodes.bits());
         assumptions = parent.assumptions.copy();
         placed = new PlacedPods(podIndex, assumptions);
@@ -137,6 +125,21 @@ public sealed class ClusterIndex permits Fork {
     /** The node with that {@link NodeInfo#index}, with its present load. */
     public NodeInfo node(int index) {
         return infos[index];
+    }
+
+    /** Those of the nodes whose load is not the snapshot's: none, unless it is a fork. */
+    public NodeSet changedAmong(NodeSet some) {
+        return some.within(changed);
+    }
+
+    /** Whether the snapshot has the pod on a node that is not Ready, or does not exist. */
+    public boolean isOnLostNode(Pod pod) {
+        return pods.isLost(pod.nodeName());
+    }
+
+    /** The snapshot's unfinished pods that have no node. */
+    List<Pod> unbound() {
+        return pods.unbound();
     }
 
     public NodeSet matching(Selector selector) {

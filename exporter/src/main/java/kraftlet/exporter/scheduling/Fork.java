@@ -20,6 +20,7 @@ public final class Fork extends ClusterIndex {
     public void assume(Pod pod, NodeInfo node) {
         int index = node.index();
         infos[index] = infos[index].with(pod);
+        changed.set(index);
         if (!pod.claims().isEmpty()) {
             VolumeBinder.bind(pod, node, this);
         }
@@ -34,7 +35,10 @@ public final class Fork extends ClusterIndex {
         if (home != null) {
             holders.set(home.index());
         }
-        holders.stream().forEach(index -> infos[index] = infos[index].without(pod.key()));
+        holders.stream()
+                .forEach(index -> infos[index] = infos[index].without(one ->
+                        one.namespace().equals(pod.namespace()) && one.name().equals(pod.name())));
+        changed.or(holders);
         assumptions().remove(pod.key(), holders);
     }
 

@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Node;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resources;
@@ -22,44 +22,60 @@ public final class NodeInfo {
     private final List<Taint> taints;
     private final List<Pod> bound;
     private final @Nullable Assumed assumed;
+    private final Resources requested;
     private final boolean drained;
+    private final boolean cordoned;
     private final boolean tainted;
 
     // Computed on first use. Threads that race compute equal immutable values.
-    private @Nullable Resources requested;
     private @Nullable Resources free;
     private @Nullable List<Pod> withHostPorts;
 
-    NodeInfo(Node node, int index, List<Pod> bound) {
-        this(node, index, bound, null, false);
+    NodeInfo(Node node, int index, List<Pod> bound, Resources requested) {
+        this(node, index, bound, null, requested, false);
     }
 
-    private NodeInfo(Node node, int index, List<Pod> bound, @Nullable Assumed assumed, boolean drained) {
+    private NodeInfo(
+            Node node, int index, List<Pod> bound, @Nullable Assumed assumed, Resources requested, boolean drained) {
         this.node = node;
         this.index = index;
         this.bound = bound;
         this.assumed = assumed;
+        this.requested = requested;
         this.drained = drained;
         this.taints = drained && !node.taints().contains(Taint.CORDON)
                 ? Stream.concat(node.taints().stream(), Stream.of(Taint.CORDON)).toList()
                 : node.taints();
+        this.cordoned = drained || node.cordoned();
         this.tainted = !taints.isEmpty();
     }
 
     NodeInfo with(Pod pod) {
-        NodeInfo next = new NodeInfo(node, index, bound, new Assumed(pod, assumed), drained);
-        next.requested = requested().plus(pod.constraints().requests());
+        NodeInfo next = new NodeInfo(
+                node,
+                index,
+                bound,
+                new Assumed(pod, assumed),
+                requested.plus(pod.constraints().requests()),
+                drained);
         next.withHostPorts = pod.constraints().hostPorts().isEmpty() ? withHostPorts : null;
         return next;
     }
 
-    NodeInfo without(Key pod) {
-        List<Pod> left = pods().stream().filter(one -> !one.key().equals(pod)).toList();
-        return new NodeInfo(node, index, left, null, drained);
+    NodeInfo without(Predicate<Pod> isGone) {
+        List<Pod> left = new ArrayList<>();
+        Resources.Sum sum = new Resources.Sum();
+        for (Pod one : pods()) {
+            if (!isGone.test(one)) {
+                left.add(one);
+                sum.add(one.constraints().requests());
+            }
+        }
+        return new NodeInfo(node, index, left, null, sum.total(), drained);
     }
 
     NodeInfo cordon() {
-        return new NodeInfo(node, index, bound, assumed, true);
+        return new NodeInfo(node, index, bound, assumed, requested, true);
     }
 
     public Node node() {
@@ -89,7 +105,7 @@ public final class NodeInfo {
     }
 
     public boolean isCordoned() {
-        return drained || node.cordoned();
+        return cordoned;
     }
 
     public List<Pod> pods() {
@@ -104,15 +120,7 @@ public final class NodeInfo {
     }
 
     public Resources requested() {
-        Resources sum = requested;
-        if (sum == null) {
-            sum = Resources.NONE;
-            for (Pod pod : pods()) {
-                sum = sum.plus(pod.constraints().requests());
-            }
-            requested = sum;
-        }
-        return sum;
+        return requested;
     }
 
     public Resources free() {

@@ -47,7 +47,6 @@ public final class NodeSet extends AbstractCollection<NodeInfo> {
     }
 
     public NodeSet where(Predicate<NodeInfo> test) {
-
         long[] words = members.toLongArray();
         for (int word = 0; word < words.length; word++) {
             for (long rest = words[word]; rest != 0; rest &= rest - 1) {
@@ -94,6 +93,13 @@ public final class NodeSet extends AbstractCollection<NodeInfo> {
         BitSet kept = bits();
         kept.and(indexes);
         return subset(kept);
+    }
+
+    /** The others are of the same index. */
+    public NodeSet plus(NodeSet others) {
+        BitSet both = bits();
+        both.or(others.members);
+        return subset(both);
     }
 
     public NodeSet without(NodeSet others) {

@@ -86,17 +86,20 @@ final class InstanceIndex {
     }
 
     private @Nullable RuntimeSpec runtimeOf(Pod pod) {
-        for (RuntimeSpec runtime : runtimes) {
-            if (runtime.podSelector().matches(pod.labels())) {
-                return runtime;
+        for (int i = 0; i < runtimes.size(); i++) {
+            if (runtimes.get(i).podSelector().matches(pod.labels())) {
+                return runtimes.get(i);
             }
         }
-        return required.computeIfAbsent(
-                        pod.constraints().nodeAffinity(),
-                        affinity -> runtimes.stream()
-                                .filter(runtime -> runtime.isRequiredBy(affinity))
-                                .findFirst())
-                .orElse(null);
+        NodeAffinity affinity = pod.constraints().nodeAffinity();
+        Optional<RuntimeSpec> known = required.get(affinity);
+        if (known == null) {
+            known = runtimes.stream()
+                    .filter(runtime -> runtime.isRequiredBy(affinity))
+                    .findFirst();
+            required.put(affinity, known);
+        }
+        return known.orElse(null);
     }
 
     private @Nullable RuntimeSpec runtimeOf(@Nullable Instance object) {

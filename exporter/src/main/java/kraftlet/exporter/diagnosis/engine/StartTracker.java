@@ -74,6 +74,7 @@ final class StartTracker {
 
     private final State before;
     private final Context context;
+    private final List<Resource> listedViews;
     private final Instant firstSync;
     private final Instant horizon;
     private final Map<Key, Start> starts = new HashMap<>();
@@ -82,10 +83,14 @@ final class StartTracker {
     StartTracker(State before, Context context, InstanceIndex index, Map<Suspect.Id, Track> tracks) {
         this.before = before;
         this.context = context;
+        // Instances that could never be read say nothing about time lost.
+        this.listedViews = VIEWS.stream()
+                .filter(view -> context.snapshot().health(view).listed())
+                .toList();
         this.firstSync = requireNonNullElse(before.firstSync, context.now());
         this.horizon = Times.later(
                 before.horizon,
-                context.snapshot().seenUntil(context.now(), listedViews()).minus(LATEST_NEWS));
+                context.snapshot().seenUntil(context.now(), listedViews).minus(LATEST_NEWS));
         this.totals = new HashMap<>(before.totals);
         Map<Key, Start> gone = new HashMap<>(before.starts);
         for (InstanceIndex.Entry entry : index.instances()) {
@@ -103,13 +108,6 @@ final class StartTracker {
     /** A pod that takes the name of one that ran and was deleted, and that no Instance ties to it, is a new start. */
     private static boolean isReborn(Start known, InstanceIndex.Entry entry) {
         return known.stage == Stage.OVER && known.gone != null && entry.uid().isEmpty();
-    }
-
-    /** Instances that could never be read say nothing about time lost. */
-    private List<Resource> listedViews() {
-        return VIEWS.stream()
-                .filter(view -> context.snapshot().health(view).listed())
-                .toList();
     }
 
     private void meet(InstanceIndex.Entry entry, Map<Suspect.Id, Track> tracks) {
@@ -161,7 +159,7 @@ final class StartTracker {
                 }
                 due = from.plus(entry.runtime().startObjective());
             }
-            if (stage == Stage.OPEN && (ran ? end.isAfter(due) : context.hasSeen(due, listedViews()))) {
+            if (stage == Stage.OPEN && (ran ? end.isAfter(due) : context.hasSeen(due, listedViews))) {
                 stage = due.isAfter(firstSync)
                         ? count(start, held ? Starts.Result.TENANT : Starts.Result.LATE)
                         : Stage.COUNTED;

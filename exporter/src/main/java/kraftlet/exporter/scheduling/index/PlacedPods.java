@@ -23,8 +23,8 @@ public final class PlacedPods {
     }
 
     /** The snapshot's pods in that namespace, whatever a fork has changed. */
-    public List<Placed> in(String namespace) {
-        return index.placedIn(namespace);
+    public Stream<Pod> in(String namespace) {
+        return Stream.of(index.in(namespace).pods);
     }
 
     public boolean selects(AffinityTerm term, String namespace, Map<String, String> labels) {

@@ -1,6 +1,7 @@
 package kraftlet.exporter.scheduling.steps;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +21,8 @@ final class Demand implements Filter {
     private final List<String> served;
     private final ResourceColumns room;
     private final Map<Integer, Resources> held;
-    private final boolean isFork;
+    private final BitSet holding = new BitSet();
+    private final ClusterIndex index;
     private final Function<Shortage, Culprit> culprit;
 
     /**
@@ -38,7 +40,8 @@ final class Demand implements Filter {
         this.served = served;
         this.room = room;
         this.held = held;
-        this.isFork = index.isFork();
+        held.keySet().forEach(holding::set);
+        this.index = index;
         this.culprit = culprit;
     }
 
@@ -52,16 +55,21 @@ final class Demand implements Filter {
                         - held.getOrDefault(node.index(), Resources.NONE).get(resource));
     }
 
+    /** Those of the nodes for which the index's shared column does not hold. */
+    private NodeSet exceptions(String resource, NodeSet nodes) {
+        if (served.contains(resource)) {
+            return nodes;
+        }
+        NodeSet changed = index.changedAmong(nodes);
+        return held.isEmpty() ? changed : changed.plus(nodes.within(holding));
+    }
+
     /** By node index; right for these nodes at least. */
     private long[] column(String resource, NodeSet nodes) {
-        long[] shared = room.of(resource);
-        if (isFork || served.contains(resource)) {
-            long[] own = new long[shared.length];
-            nodes.forEach(node -> own[node.index()] = roomFor(resource, node));
-            return own;
-        }
-        long[] column = held.isEmpty() ? shared : shared.clone();
-        held.forEach((node, kept) -> column[node] = Math.max(0, column[node] - kept.get(resource)));
+        NodeSet exceptions = exceptions(resource, nodes);
+        long[] column =
+                exceptions.isEmpty() ? room.of(resource) : room.of(resource).clone();
+        exceptions.forEach(node -> column[node.index()] = roomFor(resource, node));
         return column;
     }
 
@@ -82,7 +90,12 @@ final class Demand implements Filter {
     }
 
     private NodeSet withRoomFor(String resource, NodeSet nodes) {
-        return nodes.atLeast(column(resource, nodes), asked.get(resource));
+        long amount = asked.get(resource);
+        NodeSet roomy = nodes.atLeast(room.of(resource), amount);
+        NodeSet exceptions = exceptions(resource, nodes);
+        return exceptions.isEmpty()
+                ? roomy
+                : roomy.without(exceptions).plus(exceptions.where(node -> roomFor(resource, node) >= amount));
     }
 
     @Override

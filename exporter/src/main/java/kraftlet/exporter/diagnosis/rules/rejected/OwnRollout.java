@@ -18,7 +18,6 @@ import kraftlet.exporter.scheduling.Fit;
 import kraftlet.exporter.scheduling.Fork;
 import kraftlet.exporter.scheduling.Narrowing;
 import kraftlet.exporter.scheduling.NodeInfo;
-import kraftlet.exporter.scheduling.index.Placed;
 
 /** A rollout's new pod that would fit but for the old pods, which its controller keeps until the new one runs. */
 final class OwnRollout implements Refinement {
@@ -91,7 +90,8 @@ final class OwnRollout implements Refinement {
         if (!(new Narrowing(without).of(pod) instanceof Fit.Fits fits)) {
             return List.of();
         }
-        Set<String> freed = fits.nodes().stream().map(NodeInfo::name).collect(Collectors.toSet());
+        Set<String> freed =
+                without.changedAmong(fits.nodes()).stream().map(NodeInfo::name).collect(Collectors.toSet());
         List<Pod> inTheWay =
                 old.stream().filter(other -> freed.contains(other.nodeName())).toList();
         return inTheWay.isEmpty() ? old : inTheWay;
@@ -107,8 +107,6 @@ final class OwnRollout implements Refinement {
     }
 
     private Map<Workload, List<Pod>> placedIn(String namespace) {
-        return context.index().placed().in(namespace).stream()
-                .map(Placed::pod)
-                .collect(Collectors.groupingBy(Workload::of));
+        return context.index().placed().in(namespace).collect(Collectors.groupingBy(Workload::of));
     }
 }

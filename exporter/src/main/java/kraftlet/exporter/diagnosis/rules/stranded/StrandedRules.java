@@ -14,7 +14,6 @@ import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resource;
-import kraftlet.exporter.scheduling.NodeInfo;
 import org.jspecify.annotations.Nullable;
 
 /** The ordered lists of rules for stranded pods and Instances. The first rule that holds gives the cause. */
@@ -79,14 +78,15 @@ public final class StrandedRules {
                 || (instance != null && instance.deletion() != null)) {
             return true;
         }
-        for (ContainerStatus container : pod.status().containers()) {
+        List<ContainerStatus> containers = pod.status().containers();
+        for (int i = 0; i < containers.size(); i++) {
+            ContainerStatus container = containers.get(i);
             if (container.running() == null
                     || container.lastExit() != null
                     || context.wasLooping(pod, container.name())) {
                 return true;
             }
         }
-        NodeInfo node = context.index().node(pod.nodeName());
-        return node == null || !node.node().ready();
+        return !pod.isBound() || context.index().isOnLostNode(pod);
     }
 }
