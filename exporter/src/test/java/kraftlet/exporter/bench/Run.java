@@ -106,7 +106,6 @@ final class Run implements AutoCloseable {
         return (System.nanoTime() - nanoTime) / 1e9;
     }
 
-    /** Ends it with SIGTERM, so that a profiler named in JAVA_OPTS can write its file. */
     @Override
     public void close() {
         program.terminate(Wait.PATIENCE);
