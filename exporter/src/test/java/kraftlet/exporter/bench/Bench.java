@@ -44,6 +44,9 @@ final class Bench implements Callable<Integer> {
     @Option(names = "--flood", description = "Instead, evaluate the alert rules on 10,000 findings in Prometheus.")
     private boolean flood;
 
+    @Option(names = "--decoding", description = "Instead, time the ways of decoding one page of pods.")
+    private boolean decoding;
+
     @Option(
             names = "--exporter",
             paramLabel = "COMMAND",
@@ -68,17 +71,18 @@ final class Bench implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() throws IOException, InterruptedException {
         peer = peer.map(Path.of(System.getProperty("caller.dir"))::resolve);
         if (runs < 1) {
             throw new ParameterException(spec.commandLine(), "--runs must be at least 1");
         }
-        if (Stream.of(scale, backlog, flood, keep || peer.isPresent())
+        if (Stream.of(scale, backlog, flood, decoding, keep || peer.isPresent())
                         .filter(given -> given)
                         .count()
                 > 1) {
             throw new ParameterException(
-                    spec.commandLine(), "--scale, --backlog and --flood each run alone, without --peer or --keep");
+                    spec.commandLine(),
+                    "--scale, --backlog, --flood and --decoding each run alone, without --peer or --keep");
         }
         if (peer.isPresent() && !(Files.isRegularFile(peer.get()) && Files.isExecutable(peer.get()))) {
             throw new ParameterException(spec.commandLine(), "--peer " + peer.get() + " is not a program");
@@ -93,6 +97,8 @@ final class Bench implements Callable<Integer> {
             launchers.forEach(launcher -> BacklogBenchmark.run(launcher, runs));
         } else if (flood) {
             System.out.print(FloodBenchmark.run());
+        } else if (decoding) {
+            DecodingBenchmark.run();
         } else {
             runOnRealCluster();
         }

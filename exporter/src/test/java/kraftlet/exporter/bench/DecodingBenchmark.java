@@ -14,7 +14,9 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
@@ -42,7 +44,7 @@ final class DecodingBenchmark {
 
     private DecodingBenchmark() {}
 
-    public static void main(String[] args) throws IOException, InterruptedException {
+    static void run() throws IOException, InterruptedException {
         byte[] json;
         byte[] protobuf;
         try (ControlPlane plane = ControlPlane.start()) {
@@ -67,15 +69,18 @@ final class DecodingBenchmark {
                 SHAPE.pods(), json.length / SHAPE.pods(), protobuf.length / SHAPE.pods());
         Pool pool = new Pool();
         KubernetesSerialization fabric8 = new KubernetesSerialization();
-        measure("protobuf", () -> ours(protobuf, PROTOBUF, pod -> pod));
-        measure("JSON, by JsonFramer", () -> ours(json, JSON, pod -> pod));
-        measure("JSON, by Vert.x's JsonParser", () -> vertx(json));
-        measure(
+        Map<String, IntSupplier> ways = new LinkedHashMap<>();
+        ways.put("protobuf", () -> ours(protobuf, PROTOBUF, pod -> pod));
+        ways.put("JSON, by JsonFramer", () -> ours(json, JSON, pod -> pod));
+        ways.put("JSON, by Vert.x's JsonParser", () -> vertx(json));
+        ways.put(
                 "JSON, by fabric8",
                 () -> fabric8.unmarshal(new ByteArrayInputStream(json), PodList.class)
                         .getItems()
                         .size());
-        measure("protobuf, into records", () -> ours(protobuf, PROTOBUF, pod -> PODS.decode(PODS.key(pod), pod, pool)));
+        ways.put(
+                "protobuf, into records", () -> ours(protobuf, PROTOBUF, pod -> PODS.decode(PODS.key(pod), pod, pool)));
+        measure(ways);
     }
 
     private static byte[] page(ControlPlane plane, String encoding) throws IOException, InterruptedException {
@@ -119,16 +124,21 @@ final class DecodingBenchmark {
     }
 
     /** The median of the later half of the passes, in this thread's CPU time. */
-    private static void measure(String way, IntSupplier read) {
-        long[] nanos = new long[PASSES];
-        for (int i = 0; i < PASSES; i++) {
-            long start = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
-            if (read.getAsInt() != SHAPE.pods()) {
-                throw new IllegalStateException(way + " did not read every pod");
-            }
-            nanos[i] = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - start;
+    /** The ways take turns, so that a machine whose speed drifts treats them alike. Half the passes warm up. */
+    private static void measure(Map<String, IntSupplier> ways) {
+        Map<String, List<Double>> micros = new LinkedHashMap<>();
+        for (int pass = 0; pass < PASSES; pass++) {
+            ways.forEach((way, read) -> {
+                long start = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+                if (read.getAsInt() != SHAPE.pods()) {
+                    throw new IllegalStateException(way + " did not read every pod");
+                }
+                long nanos = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - start;
+                micros.computeIfAbsent(way, unused -> new ArrayList<>()).add(nanos / 1e3 / SHAPE.pods());
+            });
         }
-        Arrays.sort(nanos, PASSES / 2, PASSES);
-        System.out.printf("%-30s %6.1f microseconds per pod%n", way, nanos[PASSES * 3 / 4] / 1000.0 / SHAPE.pods());
+        Table table = new Table("Way", "CPU per pod, microseconds");
+        micros.forEach((way, all) -> table.row(way, Table.number(Run.median(all.subList(PASSES / 2, PASSES)))));
+        System.out.print(table);
     }
 }

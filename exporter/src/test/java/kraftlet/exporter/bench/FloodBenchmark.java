@@ -16,7 +16,7 @@ import kraftlet.exporter.testkit.Scratch;
 import kraftlet.exporter.testkit.Wait;
 
 /** What a flood of findings costs a real Prometheus that runs the shipped rules. */
-public final class FloodBenchmark {
+final class FloodBenchmark {
     private static final int SUBJECTS = 5000;
     private static final int PROJECTS = 50;
     private static final int INSTANCES_PER_WORKLOAD = 10;
@@ -24,10 +24,6 @@ public final class FloodBenchmark {
     private static final String INTERVAL = "15s";
 
     private FloodBenchmark() {}
-
-    public static void main(String[] args) throws IOException {
-        System.out.print(run());
-    }
 
     /** A Markdown table. */
     static String run() throws IOException {
