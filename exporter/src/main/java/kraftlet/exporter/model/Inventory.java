@@ -24,6 +24,10 @@ public record Inventory(
         Map<Key, Instant> firstMissed,
         Map<Resource, List<ClusterObject>> supplementary) {
 
+    public Inventory {
+        pods = PodList.of(pods);
+    }
+
     public Inventory(
             List<Node> nodes,
             List<Pod> pods,
@@ -35,6 +39,11 @@ public record Inventory(
             Map<Resource, Set<Key>> unreadable,
             Map<Key, Instant> firstMissed) {
         this(nodes, pods, namespaces, instances, claims, volumes, storageClasses, unreadable, firstMissed, Map.of());
+    }
+
+    /** The same as {@link #pods}, for a pass over all of them. */
+    public PodList podList() {
+        return (PodList) pods;
     }
 
     /** The objects of any resource, in no order. */

@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,8 @@ public record Pod(
         PodSpec spec,
         PodStatus status)
         implements ClusterObject {
+    private static final Set<String> REPLICATING_KINDS =
+            PodController.RESOURCES.stream().map(Resource::kind).collect(Collectors.toSet());
 
     public Pod(
             Key key,
@@ -118,6 +121,21 @@ public record Pod(
 
     public boolean isDaemon() {
         return controller != null && controller.kind.equals("DaemonSet");
+    }
+
+    /** Whether a Deployment, a Job or one of their like made it. */
+    public boolean isReplica() {
+        return controller != null && REPLICATING_KINDS.contains(controller.kind);
+    }
+
+    /** Whether it runs on a node, is not being deleted, and has only containers that run and report no exit. */
+    public boolean isSettled() {
+        for (ContainerStatus container : status.containers()) {
+            if (container.running() == null || container.lastExit() != null) {
+                return false;
+            }
+        }
+        return phase == Phase.RUNNING && deletion == null && isBound();
     }
 
     /** Whether the scheduler has tried it and found no node. */

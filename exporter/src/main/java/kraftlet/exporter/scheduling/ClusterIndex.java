@@ -39,6 +39,7 @@ public sealed class ClusterIndex permits Fork {
     private final ClusterIndex origin;
     private final Snapshot snapshot;
     private final NodeIndex nodeIndex;
+    private final NearMiss nearMiss;
     private final PodsByNode pods;
     private final PodIndex podIndex;
     private final Lazy<StorageIndex> storage;
@@ -51,9 +52,14 @@ public sealed class ClusterIndex permits Fork {
     private final PlacedPods placed;
 
     public ClusterIndex(Snapshot snapshot) {
+        this(snapshot, NodeIndex.EMPTY);
+    }
+
+    /** Takes over the earlier {@link #nodeIndex} if the nodes are as they were. */
+    public ClusterIndex(Snapshot snapshot, NodeIndex earlier) {
         Inventory inventory = snapshot.inventory();
-        NodeIndex byName = new NodeIndex(inventory.nodes());
-        PodsByNode sorted = new PodsByNode(inventory.pods(), byName);
+        NodeIndex byName = earlier.next(inventory.nodes());
+        PodsByNode sorted = new PodsByNode(inventory.podList(), byName);
         pods = sorted;
         infos = new NodeInfo[byName.size()];
         Arrays.setAll(infos, i -> new NodeInfo(byName.get(i), i, sorted.on(i), sorted.requestedOn(i)));
@@ -64,6 +70,7 @@ public sealed class ClusterIndex permits Fork {
         this.origin = this;
         this.snapshot = snapshot;
         nodeIndex = byName;
+        nearMiss = new NearMiss(byName);
         nodes = new NodeSet(infos, byName.matching(Selector.EVERYTHING));
         podIndex = new PodIndex(sorted, inventory.namespaces(), byName);
         storage = new Lazy<>(() -> new StorageIndex(snapshot, byName));
@@ -80,6 +87,7 @@ public sealed class ClusterIndex permits Fork {
         origin = parent.origin;
         snapshot = parent.snapshot;
         nodeIndex = parent.nodeIndex;
+        nearMiss = parent.nearMiss;
         pods = parent.pods;
         podIndex = parent.podIndex;
         storage = parent.storage;
@@ -113,6 +121,10 @@ public sealed class ClusterIndex permits Fork {
         return snapshot;
     }
 
+    public NodeIndex nodeIndex() {
+        return nodeIndex;
+    }
+
     public NodeSet nodes() {
         return nodes;
     }
@@ -134,7 +146,12 @@ public sealed class ClusterIndex permits Fork {
 
     /** Whether the snapshot has the pod on a node that is not Ready, or does not exist. */
     public boolean isOnLostNode(Pod pod) {
-        return pods.isLost(pod.nodeName());
+        return isLost(pod.nodeName());
+    }
+
+    /** Whether the snapshot has a pod on that node, and the node is not Ready or does not exist. */
+    public boolean isLost(String node) {
+        return pods.isLost(node);
     }
 
     /** The snapshot's unfinished pods that have no node. */
@@ -155,7 +172,7 @@ public sealed class ClusterIndex permits Fork {
     }
 
     public NearMiss nearMiss() {
-        return nodeIndex.nearMiss();
+        return nearMiss;
     }
 
     public Namespace namespace(String name) {

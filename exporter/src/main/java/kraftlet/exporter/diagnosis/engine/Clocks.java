@@ -19,6 +19,7 @@ import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.PodList;
 import kraftlet.exporter.model.Times;
 import org.jspecify.annotations.Nullable;
 
@@ -81,17 +82,21 @@ final class Clocks {
                 nodes.add(track.pod().node());
             }
         });
-        for (Pod pod : ofPods.isEmpty()
-                ? List.<Pod>of()
-                : context.snapshot().inventory().pods()) {
-            // Node names are shared strings, so this spares most pods the hashing of their keys.
-            Track track = nodes.contains(pod.nodeName()) ? ofPods.get(pod.key()) : null;
+        PodList pods = ofPods.isEmpty()
+                ? PodList.EMPTY
+                : context.snapshot().inventory().podList();
+        for (int i = 0; i < pods.size(); i++) {
+            if (!nodes.contains(pods.nodeName(i))) {
+                continue;
+            }
+            Pod pod = pods.get(i);
+            Track track = ofPods.get(pod.key());
             if (track != null && track.isAbout(pod)) {
                 if (Objects.equals(track.pod(), Track.PodState.of(pod))) {
                     context.recall(track.cited());
                 }
                 if (track.cause() == Cause.CRASH_LOOPING && track.shown() != null) {
-                    context.recallLoop(pod, track.shown().words().detail());
+                    context.recallLoop(i, track.shown().words().detail());
                 }
             }
         }

@@ -19,7 +19,8 @@ public final class Engine {
     public static Diagnosis.Outcome run(
             Diagnosis settings, Snapshot snapshot, Instant now, Memory memory, Diagnosis.Budget budget) {
         InstanceIndex index = new InstanceIndex(settings.runtimes(), snapshot.inventory());
-        Context context = new Context(settings, new ClusterIndex(snapshot), memory.answers, now, index.sizedByLimits());
+        Context context = new Context(
+                settings, new ClusterIndex(snapshot, memory.nodes), memory.answers, now, index.sizedByLimits());
         NarrowingQueue queue = new NarrowingQueue(memory.queue, snapshot.inventory(), now, budget);
         Clocks clocks = new Clocks(memory.clocks, context);
         Cores cores = Cores.of(snapshot.inventory().nodes());
@@ -53,7 +54,8 @@ public final class Engine {
                         clocks.state(findings.tracks(), index),
                         queue.state(),
                         starts.state(),
-                        context.answers().past()));
+                        context.answers().past(),
+                        context.index().nodeIndex()));
     }
 
     private static boolean isReadyWithoutPod(Clocks.Timed timed) {

@@ -1,6 +1,7 @@
 package kraftlet.exporter.diagnosis.engine;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -14,7 +15,7 @@ import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.NodeAffinity;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.PodController;
+import kraftlet.exporter.model.PodList;
 import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.RuntimeSpec;
@@ -22,11 +23,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Sorts a cluster's pods and Instances into the runtimes' instances and the workloads' pods. */
 final class InstanceIndex {
-    /** One instance. It has a pod, an Instance object, or both. */
+    /**
+     * One instance. It has a pod, an Instance object, or both.
+     *
+     * @param position its pod's in the inventory, or -1
+     */
     record Entry(
             Key key,
             RuntimeSpec runtime,
             @Nullable Pod pod,
+            int position,
             @Nullable Instance object) {
         /** The uid of its Instance, which tells it from an earlier one of the same name; empty if not known. */
         String uid() {
@@ -44,31 +50,28 @@ final class InstanceIndex {
         }
     }
 
-    /** Their pods may share an Instance's name only by chance. */
-    private static final Set<String> WORKLOAD_KINDS =
-            PodController.RESOURCES.stream().map(Resource::kind).collect(Collectors.toSet());
-
     private final List<RuntimeSpec> runtimes;
     private final IdentityHashMap<NodeAffinity, Optional<RuntimeSpec>> required = new IdentityHashMap<>();
     private final List<Entry> instances = new ArrayList<>();
-    private final List<Pod> workloadPods = new ArrayList<>();
+    private final PodList pods;
+    private final BitSet ofInstances = new BitSet();
     private final Map<String, Integer> unclaimed = new TreeMap<>();
 
     InstanceIndex(List<RuntimeSpec> runtimes, Inventory inventory) {
         this.runtimes = runtimes;
+        this.pods = inventory.podList();
         Map<Key, Instance> objects = new HashMap<>();
         inventory.instances().forEach(instance -> objects.put(instance.key(), instance));
-        for (Pod pod : inventory.pods()) {
-            RuntimeSpec runtime = pod.isDaemon() ? null : runtimeOf(pod);
-            boolean isReplica = runtime == null
-                    && pod.controller() != null
-                    && WORKLOAD_KINDS.contains(pod.controller().kind());
-            Instance object = isReplica || objects.isEmpty() ? null : objects.remove(pod.key());
-            if (!add(pod.key(), runtime == null ? runtimeOf(object) : runtime, pod, object)) {
-                workloadPods.add(pod);
+        for (int i = 0; i < pods.size(); i++) {
+            RuntimeSpec runtime = pods.isDaemon(i) ? null : runtimeOfPod(i);
+            // A workload's pod may share an Instance's name only by chance.
+            if (runtime != null || !(pods.isReplica(i) || objects.isEmpty())) {
+                Pod pod = pods.get(i);
+                Instance object = objects.isEmpty() ? null : objects.remove(pod.key());
+                ofInstances.set(i, add(pod.key(), runtime == null ? runtimeOf(object) : runtime, i, object));
             }
         }
-        objects.values().forEach(object -> add(object.key(), runtimeOf(object), null, object));
+        objects.values().forEach(object -> add(object.key(), runtimeOf(object), -1, object));
     }
 
     /** Whether two uids may be of one Instance. */
@@ -76,22 +79,22 @@ final class InstanceIndex {
         return uid.isEmpty() || other.isEmpty() || uid.equals(other);
     }
 
-    private boolean add(Key key, @Nullable RuntimeSpec runtime, @Nullable Pod pod, @Nullable Instance object) {
+    private boolean add(Key key, @Nullable RuntimeSpec runtime, int position, @Nullable Instance object) {
         if (runtime != null) {
-            instances.add(new Entry(key, runtime, pod, object));
+            instances.add(new Entry(key, runtime, position < 0 ? null : pods.get(position), position, object));
         } else if (object != null) {
             unclaimed.merge(object.runtimeClass(), 1, Integer::sum);
         }
         return runtime != null;
     }
 
-    private @Nullable RuntimeSpec runtimeOf(Pod pod) {
+    private @Nullable RuntimeSpec runtimeOfPod(int position) {
         for (int i = 0; i < runtimes.size(); i++) {
-            if (runtimes.get(i).podSelector().matches(pod.labels())) {
+            if (runtimes.get(i).podSelector().matches(pods.labels(position))) {
                 return runtimes.get(i);
             }
         }
-        NodeAffinity affinity = pod.constraints().nodeAffinity();
+        NodeAffinity affinity = pods.constraints(position).nodeAffinity();
         Optional<RuntimeSpec> known = required.get(affinity);
         if (known == null) {
             known = runtimes.stream()
@@ -116,8 +119,9 @@ final class InstanceIndex {
         return instances;
     }
 
-    List<Pod> workloadPods() {
-        return workloadPods;
+    /** Whether the pod at that position of the inventory is an instance's, and not a workload's. */
+    boolean isInstance(int position) {
+        return ofInstances.get(position);
     }
 
     /** How many Instances there are of each class that no runtime claims. */
@@ -129,10 +133,10 @@ final class InstanceIndex {
     Set<String> sizedByLimits() {
         Map<String, Integer> votes = new HashMap<>();
         for (Entry entry : instances) {
-            Pod pod = entry.livePod();
-            if (pod != null) {
-                boolean byLimits = isEmpty(pod.constraints().requests())
-                        && !isEmpty(pod.spec().limits());
+            int i = entry.position;
+            if (i >= 0 && !pods.isFinished(i)) {
+                boolean byLimits = isEmpty(pods.constraints(i).requests())
+                        && !isEmpty(pods.get(i).spec().limits());
                 votes.merge(entry.runtime.name(), byLimits ? 1 : -1, Integer::sum);
             }
         }

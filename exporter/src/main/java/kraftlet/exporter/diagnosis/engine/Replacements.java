@@ -19,6 +19,7 @@ import kraftlet.exporter.diagnosis.Finding;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.stranded.RejectedByNode;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.PodList;
 import kraftlet.exporter.model.Times;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +60,7 @@ final class Replacements {
             }
         });
         if (!vacancies.isEmpty()) {
-            endWhatHasRun(context.snapshot().inventory().pods(), present);
+            endWhatHasRun(context.snapshot().inventory().podList(), present);
             fill(suspects);
         }
     }
@@ -71,14 +72,14 @@ final class Replacements {
         return track.shown() == null ? context.grace() : LONGEST_VACANCY;
     }
 
-    private void endWhatHasRun(List<Pod> pods, Set<Suspect.Id> suspects) {
+    private void endWhatHasRun(PodList pods, Set<Suspect.Id> suspects) {
         Set<String> namespaces =
                 vacancies.keySet().stream().map(id -> id.key().namespace()).collect(Collectors.toSet());
         Map<Finding.Reference, Instant> newestRunning = new HashMap<>();
-        for (Pod pod : pods) {
+        for (Pod pod : pods.where(i -> namespaces.contains(pods.namespace(i)))) {
             boolean runs =
                     pod.phase() == Pod.Phase.SUCCEEDED || (pod.phase() == Pod.Phase.RUNNING && pod.deletion() == null);
-            if (runs && namespaces.contains(pod.namespace()) && !suspects.contains(Suspect.Id.of(pod.key()))) {
+            if (runs && !suspects.contains(Suspect.Id.of(pod.key()))) {
                 vacancies.computeIfPresent(
                         Suspect.Id.of(pod.key()),
                         (id, vacancy) -> vacancy.track.isAbout(pod) ? null : afterRun(vacancy));

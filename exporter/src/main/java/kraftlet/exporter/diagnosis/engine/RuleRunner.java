@@ -21,6 +21,7 @@ import kraftlet.exporter.diagnosis.rules.waiting.WaitingRules;
 import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.PodList;
 import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Times;
 import org.jspecify.annotations.Nullable;
@@ -53,14 +54,21 @@ final class RuleRunner {
     }
 
     List<Suspect> run(InstanceIndex index) {
-        for (Pod pod : index.workloadPods()) {
-            if (!pod.isFinished()) {
-                examine(pod, null);
+        PodList pods = context.snapshot().inventory().podList();
+        for (int i = 0; i < pods.size(); i++) {
+            if (index.isInstance(i) || !stranded.concerns(i, null)) {
+                continue;
+            }
+            if (pods.isFinished(i)) {
+                addIfHeld(pods.get(i), null);
             } else {
-                addIfHeld(pod, null);
+                examine(pods.get(i), null);
             }
         }
         for (InstanceIndex.Entry entry : index.instances()) {
+            if (entry.pod() != null && !stranded.concerns(entry.position(), entry.object())) {
+                continue;
+            }
             Pod live = entry.livePod();
             if (live != null) {
                 examine(live, entry);
@@ -112,9 +120,6 @@ final class RuleRunner {
 
     private void examine(Pod pod, InstanceIndex.@Nullable Entry entry) {
         Instance object = entry == null ? null : entry.object();
-        if (!stranded.concerns(pod, object)) {
-            return;
-        }
         Candidate.OfPod candidate = candidate(pod, entry);
         Optional<Verdict> verdict = stranded.ofPod(candidate);
         if (verdict.isPresent()) {

@@ -15,6 +15,7 @@ import kraftlet.exporter.model.ContainerStatus;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodController;
+import kraftlet.exporter.model.PodList;
 import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Text;
@@ -188,12 +189,11 @@ public final class AgentCheck {
 
     /** By host name, in order. A DaemonSet's pod that has no node yet names its host in its affinity. */
     private Map<String, List<Pod>> pods(Key agent) {
+        PodList pods = context.snapshot().inventory().podList();
         return podsByAgentAndHost.computeIfAbsent(
                 agent,
-                unused -> context.snapshot().inventory().pods().stream()
-                        .filter(pod -> pod.isDaemon()
-                                && pod.namespace().equals(agent.namespace())
-                                && pod.workload().name().equals(agent.name()))
+                unused -> pods.where(i -> pods.isDaemon(i) && pods.namespace(i).equals(agent.namespace())).stream()
+                        .filter(pod -> pod.workload().name().equals(agent.name()))
                         .sorted(Comparator.comparing(Pod::key))
                         .collect(Collectors.groupingBy(AgentCheck::host, TreeMap::new, Collectors.toList())));
     }

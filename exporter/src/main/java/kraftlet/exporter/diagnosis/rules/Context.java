@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -35,6 +36,7 @@ public final class Context {
     private final Set<String> sizedByLimits;
     private final Map<String, List<Event>> events = new HashMap<>();
     private final IdentityHashMap<Pod, String> loops = new IdentityHashMap<>();
+    private final BitSet looping = new BitSet();
     private Instant validUntil = Instant.MAX;
 
     /** Takes the names of the runtimes that are sized by limits. */
@@ -95,9 +97,14 @@ public final class Context {
         }
     }
 
-    /** Says that this container of the pod was in a crash loop at the last diagnosis. */
-    public void recallLoop(Pod pod, String container) {
-        loops.put(pod, container);
+    /** Says that this container of the pod at that position of the inventory was in a crash loop at the last diagnosis. */
+    public void recallLoop(int position, String container) {
+        loops.put(snapshot().inventory().pods().get(position), container);
+        looping.set(position);
+    }
+
+    public boolean wasLooping(int position) {
+        return looping.get(position);
     }
 
     public boolean wasLooping(Pod pod, String container) {

@@ -5,6 +5,7 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,10 +56,15 @@ final class AntiAffinityIndex {
 
     AntiAffinityIndex(List<Placed> pods, NodeIndex nodeIndex) {
         Map<AffinityTerm, List<Placed>> byTerm = new LinkedHashMap<>();
+        // Replicas share their list of terms, which is costly to hash.
+        IdentityHashMap<List<AffinityTerm>, List<List<Placed>>> byList = new IdentityHashMap<>();
         for (Placed one : pods) {
-            for (AffinityTerm term : one.pod().constraints().antiAffinity()) {
-                byTerm.computeIfAbsent(term, unused -> new ArrayList<>(1)).add(one);
-            }
+            List<List<Placed>> groups = byList.computeIfAbsent(
+                    one.pod().constraints().antiAffinity(),
+                    own -> own.stream()
+                            .map(term -> byTerm.computeIfAbsent(term, unused -> new ArrayList<>(1)))
+                            .toList());
+            groups.forEach(group -> group.add(one));
         }
         topologies = new Topology[byTerm.size()];
         start = new int[byTerm.size() + 1];

@@ -8,11 +8,9 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ToDoubleFunction;
-import kraftlet.exporter.model.Node;
 import kraftlet.exporter.model.Requirement;
 import kraftlet.exporter.scheduling.Sample;
 
@@ -35,17 +33,11 @@ public final class NearMiss {
 
     private static final int CACHE_SIZE = 2048;
 
-    private final Lazy<Map<String, NavigableSet<String>>> valuesByKey;
+    private final NodeIndex nodes;
     private final Map<Requirement, Optional<Hint>> hints = new ConcurrentHashMap<>();
 
-    NearMiss(List<Node> nodes) {
-        valuesByKey = new Lazy<>(() -> {
-            Map<String, NavigableSet<String>> found = new TreeMap<>();
-            nodes.forEach(node -> node.labels()
-                    .forEach((key, value) -> found.computeIfAbsent(key, unused -> new TreeSet<>())
-                            .add(value)));
-            return found;
-        });
+    public NearMiss(NodeIndex nodes) {
+        this.nodes = nodes;
     }
 
     public Optional<Hint> of(Requirement wanted) {
@@ -56,7 +48,7 @@ public final class NearMiss {
     }
 
     private NavigableSet<String> values(String key) {
-        return valuesByKey.get().getOrDefault(key, Collections.emptyNavigableSet());
+        return nodes.valuesByKey().getOrDefault(key, Collections.emptyNavigableSet());
     }
 
     private Optional<Hint> search(Requirement wanted) {
@@ -90,7 +82,7 @@ public final class NearMiss {
     }
 
     private Optional<Hint> nearestKey(Requirement wanted) {
-        Set<String> keys = valuesByKey.get().keySet();
+        Set<String> keys = nodes.valuesByKey().keySet();
         Likeness whole = new Likeness(wanted.key());
         Likeness name = new Likeness(withoutPrefix(wanted.key()));
         // The very value under another key is a strong hint, unless it is one that any flag has.

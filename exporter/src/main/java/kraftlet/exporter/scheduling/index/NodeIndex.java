@@ -6,29 +6,47 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import kraftlet.exporter.model.Node;
 import kraftlet.exporter.model.NodeAffinity;
 import kraftlet.exporter.model.Requirement;
 import kraftlet.exporter.model.Selector;
 
-/** The snapshot's nodes, numbered in the order of their names, and found by name, label or topology. */
+/** The snapshot's nodes, numbered in the order of their names, and found by name, label or topology. It holds nothing of any pod, and lasts until a node changes. */
 public final class NodeIndex {
+    public static final NodeIndex EMPTY = new NodeIndex(List.of());
+
+    private final List<Node> unordered;
     private final List<Node> nodes;
     private final Map<String, Integer> byName = new HashMap<>();
     private final LabelIndex labels;
     private final Map<String, Topology> topologies = new ConcurrentHashMap<>();
     private final Lazy<Topology> unlabelled;
-    private final NearMiss nearMiss;
+    private final Lazy<Map<String, NavigableSet<String>>> valuesByKey;
 
     public NodeIndex(List<Node> unordered) {
+        this.unordered = List.copyOf(unordered);
         List<Node> sorted = new ArrayList<>(unordered);
         sorted.sort(Comparator.comparing(Node::name));
         nodes = sorted;
         sorted.forEach(node -> byName.put(node.name(), byName.size()));
         labels = new LabelIndex(sorted.size(), i -> sorted.get(i).labels());
         unlabelled = new Lazy<>(() -> new Topology("", sorted));
-        nearMiss = new NearMiss(sorted);
+        valuesByKey = new Lazy<>(() -> {
+            Map<String, NavigableSet<String>> found = new TreeMap<>();
+            sorted.forEach(node -> node.labels()
+                    .forEach((key, value) -> found.computeIfAbsent(key, unused -> new TreeSet<>())
+                            .add(value)));
+            return found;
+        });
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A source keeps its list while nothing in it changes.
+    public NodeIndex next(List<Node> present) {
+        return present == unordered ? this : new NodeIndex(present);
     }
 
     public int size() {
@@ -84,7 +102,8 @@ public final class NodeIndex {
                 : unlabelled.get();
     }
 
-    public NearMiss nearMiss() {
-        return nearMiss;
+    /** The values that nodes have for each label, all in order. */
+    Map<String, NavigableSet<String>> valuesByKey() {
+        return valuesByKey.get();
     }
 }

@@ -21,7 +21,7 @@ public final class PodIndex {
     public PodIndex(PodsByNode pods, List<Namespace> known, NodeIndex nodes) {
         this.pods = pods;
         known.forEach(namespace -> namespaces.put(namespace.name(), namespace));
-        all = new Lazy<>(() -> new PodTable(pods.where(pod -> true)));
+        all = new Lazy<>(() -> new PodTable(pods.all()));
         byNamespace = new Lazy<>(pods::byNamespace);
         antiAffinity = new Lazy<>(() -> new AntiAffinityIndex(pods.withAntiAffinity(), nodes));
     }
@@ -52,7 +52,7 @@ public final class PodIndex {
 
     private Map<Key, List<Placed>> findClaimUsers() {
         Map<Key, List<Placed>> users = new HashMap<>();
-        for (Placed one : pods.where(pod -> !pod.claims().isEmpty())) {
+        for (Placed one : pods.withClaims()) {
             for (String name : one.pod().claims()) {
                 users.computeIfAbsent(new Key(one.pod().namespace(), name), unused -> new ArrayList<>(1))
                         .add(one);

@@ -1,66 +1,84 @@
 package kraftlet.exporter.scheduling.index;
 
+import java.util.AbstractList;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.IntPredicate;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.PodList;
 import kraftlet.exporter.model.Resources;
 
-/**
- * The unfinished pods, sorted out by node. It passes over them in the inventory's order, which is their order in memory;
- * going from node to node would miss the processor's cache at every pod.
- */
+/** The unfinished pods, sorted out by node. It reads the list's arrays, and a pod itself only when that is asked for. */
 public final class PodsByNode {
-    private final List<Pod> pods;
+    private final PodList pods;
 
     /** For each pod, the index of the node on which it holds a place, or -1. */
     private final int[] nodeOf;
 
-    private final List<List<Pod>> bound = new ArrayList<>();
+    /** The positions of the pods that hold a place. Those on node n are from {@code start[n]} up to {@code start[n + 1]}. */
+    private final int[] inNodeOrder;
+
+    private final int[] start;
     private final Resources.Sum[] requested;
-    private final List<Placed> withAntiAffinity = new ArrayList<>();
     private final List<Pod> unbound = new ArrayList<>();
     private final Set<String> lostNodes = new HashSet<>();
 
-    public PodsByNode(List<Pod> pods, NodeIndex nodes) {
+    public PodsByNode(PodList pods, NodeIndex nodes) {
         this.pods = pods;
         nodeOf = new int[pods.size()];
+        start = new int[nodes.size() + 1];
         requested = new Resources.Sum[nodes.size()];
         for (int node = 0; node < nodes.size(); node++) {
-            bound.add(new ArrayList<>(pods.size() / nodes.size()));
             requested[node] = new Resources.Sum();
             if (!nodes.get(node).ready()) {
                 lostNodes.add(nodes.get(node).name());
             }
         }
-        int position = 0;
-        for (Pod pod : pods) {
-            nodeOf[position++] = pod.isFinished() ? -1 : add(pod, nodes.indexOf(pod.nodeName()));
+        for (int i = 0; i < nodeOf.length; i++) {
+            nodeOf[i] = pods.isFinished(i) ? -1 : add(i, nodes.indexOf(pods.nodeName(i)));
+        }
+
+        // A counting sort: each node's count becomes its end, and then, as its pods are filled in, its start.
+        for (int node = 1; node < start.length; node++) {
+            start[node] += start[node - 1];
+        }
+        inNodeOrder = new int[start[nodes.size()]];
+        for (int i = nodeOf.length - 1; i >= 0; i--) {
+            if (nodeOf[i] >= 0) {
+                inNodeOrder[--start[nodeOf[i]]] = i;
+            }
         }
     }
 
-    private int add(Pod pod, int node) {
+    private int add(int position, int node) {
         if (node >= 0) {
-            bound.get(node).add(pod);
-            requested[node].add(pod.constraints().requests());
-            if (!pod.constraints().antiAffinity().isEmpty()) {
-                withAntiAffinity.add(new Placed(pod, node));
-            }
-        } else if (pod.isBound()) {
-            lostNodes.add(pod.nodeName());
+            start[node]++;
+            requested[node].add(pods.constraints(position).requests());
+        } else if (pods.nodeName(position).isEmpty()) {
+            unbound.add(pods.get(position));
         } else {
-            unbound.add(pod);
+            lostNodes.add(pods.nodeName(position));
         }
         return node;
     }
 
     public List<Pod> on(int node) {
-        return bound.get(node);
+        return new AbstractList<>() {
+            @Override
+            public Pod get(int i) {
+                return pods.get(inNodeOrder[start[node] + Objects.checkIndex(i, size())]);
+            }
+
+            @Override
+            public int size() {
+                return start[node + 1] - start[node];
+            }
+        };
     }
 
     public Resources requestedOn(int node) {
@@ -77,42 +95,44 @@ public final class PodsByNode {
     }
 
     List<Placed> withAntiAffinity() {
-        return inNodeOrder(new ArrayList<>(withAntiAffinity));
+        return where(i -> !pods.constraints(i).antiAffinity().isEmpty());
     }
 
-    /** The wanted pods that hold a place, in the order of their nodes. */
-    List<Placed> where(Predicate<Pod> wanted) {
+    List<Placed> withClaims() {
+        return where(i -> !pods.get(i).claims().isEmpty());
+    }
+
+    List<Placed> all() {
+        return where(i -> true);
+    }
+
+    /** The pods at the wanted positions that hold a place, in the order of their nodes. */
+    private List<Placed> where(IntPredicate wanted) {
         List<Placed> placed = new ArrayList<>();
-        for (int position = 0; position < nodeOf.length; position++) {
-            if (nodeOf[position] >= 0 && wanted.test(pods.get(position))) {
+        for (int position : inNodeOrder) {
+            if (wanted.test(position)) {
                 placed.add(new Placed(pods.get(position), nodeOf[position]));
             }
         }
-        return inNodeOrder(placed);
+        return placed;
     }
 
-    /** The positions of the pods that hold a place. */
+    /** For each namespace, where its pods come in the order of nodes. */
     Map<String, Postings> byNamespace() {
         Map<String, Postings> groups = new HashMap<>();
-        for (int position = 0; position < nodeOf.length; position++) {
-            if (nodeOf[position] >= 0) {
-                Postings.add(groups, pods.get(position).namespace(), position);
-            }
+        for (int rank = 0; rank < inNodeOrder.length; rank++) {
+            Postings.add(groups, pods.namespace(inNodeOrder[rank]), rank);
         }
         return groups;
     }
 
-    /** The pods at those positions, in the order of their nodes. */
-    List<Placed> at(Postings positions) {
-        List<Placed> placed = new ArrayList<>(positions.size());
-        for (int i = 0; i < positions.size(); i++) {
-            placed.add(new Placed(pods.get(positions.get(i)), nodeOf[positions.get(i)]));
+    /** The pods that come at those places in the order of nodes. */
+    List<Placed> at(Postings ranks) {
+        List<Placed> placed = new ArrayList<>(ranks.size());
+        for (int i = 0; i < ranks.size(); i++) {
+            int position = inNodeOrder[ranks.get(i)];
+            placed.add(new Placed(pods.get(position), nodeOf[position]));
         }
-        return inNodeOrder(placed);
-    }
-
-    private static List<Placed> inNodeOrder(List<Placed> pods) {
-        pods.sort(Comparator.comparingInt(Placed::node));
-        return pods;
+        return placed;
     }
 }

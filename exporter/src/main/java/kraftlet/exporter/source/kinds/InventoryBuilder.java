@@ -8,22 +8,25 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Node;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.PodList;
 import kraftlet.exporter.model.Resource;
 
 /** Builds inventories, and notes when a node or a pod was first missed: no object holds that time. */
 public final class InventoryBuilder {
     private Map<Key, Instant> firstMissed = Map.of();
+    private PodList pods = PodList.EMPTY;
 
     /** Only the resources in {@code live}, whose views follow the cluster, can show that something is missing. */
     public Inventory take(Map<Resource, Contents> contents, Set<Resource> live, Instant now) {
         List<Node> nodes = objects(contents, Resource.NODES);
-        List<Pod> pods = objects(contents, Resource.PODS);
+        pods = pods.next(objects(contents, Resource.PODS));
         List<Instance> instances = objects(contents, Resource.INSTANCES);
         Map<Resource, Set<Key>> unreadable = new EnumMap<>(Resource.class);
         Map<Resource, List<ClusterObject>> supplementary = new EnumMap<>(Resource.class);
@@ -39,12 +42,13 @@ public final class InventoryBuilder {
         Set<Key> missingNodes = new HashSet<>();
         Set<Key> missingPods = new HashSet<>();
         instances.stream().filter(Instance::expectsPod).forEach(instance -> missingPods.add(instance.key()));
-        for (Pod pod : pods) {
-            if (pod.isBound() && !present.contains(pod.nodeName())) {
-                missingNodes.add(Key.of(pod.nodeName()));
+        Set<String> namespaces = missingPods.stream().map(Key::namespace).collect(Collectors.toSet());
+        for (int i = 0; i < pods.size(); i++) {
+            if (!pods.nodeName(i).isEmpty() && !present.contains(pods.nodeName(i))) {
+                missingNodes.add(Key.of(pods.nodeName(i)));
             }
-            if (!missingPods.isEmpty() && pod.phase() != Pod.Phase.FAILED) {
-                missingPods.remove(pod.key());
+            if (namespaces.contains(pods.namespace(i)) && pods.get(i).phase() != Pod.Phase.FAILED) {
+                missingPods.remove(pods.get(i).key());
             }
         }
         missingNodes.removeAll(unreadable.getOrDefault(Resource.NODES, Set.of()));

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import kraftlet.exporter.diagnosis.Cause;
 import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Context;
@@ -23,6 +24,7 @@ import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Owner;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodController;
+import kraftlet.exporter.model.PodList;
 import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.model.Times;
@@ -86,15 +88,16 @@ public final class RejectedByNode {
     }
 
     public List<Rejection> all() {
-        List<Pod> pods = context.snapshot().inventory().pods();
+        PodList pods = context.snapshot().inventory().podList();
         Map<Place, List<Pod>> places = new HashMap<>();
-        pods.stream()
+        pods.where(pods::isFinished).stream()
                 .filter(pod -> wasRefused(pod) || (wasEvictedEarly(pod) && isRecent(pod)))
                 .forEach(pod -> places.put(Place.of(pod), new ArrayList<>()));
         if (places.isEmpty()) {
             return List.of();
         }
-        for (Pod pod : pods) {
+        Set<String> namespaces = places.keySet().stream().map(Place::namespace).collect(Collectors.toSet());
+        for (Pod pod : pods.where(i -> namespaces.contains(pods.namespace(i)))) {
             List<Pod> siblings = places.get(Place.of(pod));
             if (siblings != null) {
                 siblings.add(pod);

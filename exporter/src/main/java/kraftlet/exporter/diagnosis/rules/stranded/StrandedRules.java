@@ -9,10 +9,10 @@ import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
-import kraftlet.exporter.model.ContainerStatus;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.PodList;
 import kraftlet.exporter.model.Resource;
 import org.jspecify.annotations.Nullable;
 
@@ -71,22 +71,12 @@ public final class StrandedRules {
                 .sharpenedBy(Resource.EVENTS);
     }
 
-    /** Whether any rule for a pod could hold. Nearly every pod of a cluster is spared the list by this. */
-    public boolean concerns(Pod pod, @Nullable Instance instance) {
-        if (pod.phase() != Pod.Phase.RUNNING
-                || pod.deletion() != null
-                || (instance != null && instance.deletion() != null)) {
-            return true;
-        }
-        List<ContainerStatus> containers = pod.status().containers();
-        for (int i = 0; i < containers.size(); i++) {
-            ContainerStatus container = containers.get(i);
-            if (container.running() == null
-                    || container.lastExit() != null
-                    || context.wasLooping(pod, container.name())) {
-                return true;
-            }
-        }
-        return !pod.isBound() || context.index().isOnLostNode(pod);
+    /** Whether any rule could hold for the pod at that position of the inventory. This spares nearly every pod the list. */
+    public boolean concerns(int position, @Nullable Instance instance) {
+        PodList pods = context.snapshot().inventory().podList();
+        return !pods.isSettled(position)
+                || (instance != null && instance.deletion() != null)
+                || context.wasLooping(position)
+                || context.index().isLost(pods.nodeName(position));
     }
 }

@@ -24,6 +24,7 @@ import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Owner;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodController;
+import kraftlet.exporter.model.PodList;
 import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.model.Times;
@@ -179,9 +180,10 @@ final class PodRefused {
         Set<String> namespaces = controllers.stream()
                 .map(controller -> controller.key().namespace())
                 .collect(Collectors.toSet());
-        for (Pod pod : context.snapshot().inventory().pods()) {
+        PodList all = context.snapshot().inventory().podList();
+        for (Pod pod : all.where(i -> namespaces.contains(all.namespace(i)))) {
             Owner owner = pod.owner();
-            if (owner != null && namespaces.contains(pod.namespace())) {
+            if (owner != null) {
                 List<Pod> own = pods.get(new Workload(owner.kind(), new Key(pod.namespace(), owner.name())));
                 if (own != null) {
                     own.add(pod);
