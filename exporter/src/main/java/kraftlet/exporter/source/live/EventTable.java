@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.Event;
@@ -30,7 +29,7 @@ final class EventTable implements Table {
 
     private final long budget;
     private final Predicate<Event> isWanted;
-    private final Map<Event.Target, List<Event>> byTarget = new ConcurrentHashMap<>();
+    private final Map<Event.Target, List<Event>> byTarget = new HashMap<>();
 
     /** Least recently written first. */
     private final Map<Key, Event> byKey = new LinkedHashMap<>();
@@ -55,12 +54,12 @@ final class EventTable implements Table {
     }
 
     @Override
-    public @Nullable ClusterObject get(Key key) {
+    public synchronized @Nullable ClusterObject get(Key key) {
         return byKey.get(key);
     }
 
     @Override
-    public boolean put(ClusterObject object) {
+    public synchronized boolean put(ClusterObject object) {
         Event event = (Event) object;
         Event old = byKey.get(event.key());
         if (event.equals(old)) {
@@ -99,7 +98,7 @@ final class EventTable implements Table {
     }
 
     @Override
-    public boolean remove(Key key) {
+    public synchronized boolean remove(Key key) {
         Event gone = forget(key);
         if (gone != null) {
             byTarget.computeIfPresent(
@@ -182,14 +181,12 @@ final class EventTable implements Table {
     }
 
     @Override
-    public int size() {
+    public synchronized int size() {
         return byKey.size();
     }
 
     @Override
-    public Contents contents() {
-        List<ClusterObject> events = new ArrayList<>();
-        byTarget.values().forEach(events::addAll);
-        return new Contents(events, Set.of());
+    public synchronized Contents contents() {
+        return new Contents(List.copyOf(byKey.values()), Set.of());
     }
 }

@@ -1,15 +1,14 @@
 package kraftlet.exporter.source.live;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
-import java.util.Collections;
 import java.util.EnumMap;
 import java.util.EnumSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import kraftlet.exporter.model.ClusterObject;
-import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
@@ -25,16 +24,13 @@ final class Snapshots {
     private final Map<Resource, Contents> contents = new EnumMap<>(Resource.class);
     private final Map<Resource, Long> versions = new EnumMap<>(Resource.class);
 
-    private final Map<Resource, Store> byResource = new EnumMap<>(Resource.class);
-
+    private final ShownEvents events = new ShownEvents();
     private List<ClusterObject> allEvents = List.of();
-    private Set<ClusterObject> shownEvents = Set.of();
     private Set<Resource> wasLive = Set.of();
     private @Nullable Inventory inventory;
 
     Snapshots(List<Store> stores) {
         this.stores = stores;
-        stores.forEach(store -> byResource.put(store.resource(), store));
     }
 
     Snapshot take(Instant now) {
@@ -60,36 +56,19 @@ final class Snapshots {
                 allEvents = store.contents().objects();
                 eventsChanged = true;
             } else {
-                contents.put(store.resource(), store.contents());
+                Contents present = store.contents();
+                Contents earlier = requireNonNullElse(contents.put(store.resource(), present), Contents.EMPTY);
+                events.objectsChanged(store.resource(), earlier.objects(), present.objects());
                 changed = true;
             }
         }
-        if (changed || eventsChanged) {
-            changed |= chooseEvents();
+        if ((changed || eventsChanged) && events.choose(allEvents)) {
+            contents.put(Resource.EVENTS, new Contents(events.shown(), Set.of()));
+            changed = true;
         }
         if (changed || inventory == null) {
             inventory = builder.take(contents, live, now);
         }
         return new Snapshot(inventory, sources);
-    }
-
-    /** Says whether the Events that a diagnosis sees have changed. */
-    private boolean chooseEvents() {
-        List<ClusterObject> chosen =
-                allEvents.stream().filter(event -> isNeeded((Event) event)).toList();
-        if (chosen.size() == shownEvents.size() && shownEvents.containsAll(chosen)) {
-            return false;
-        }
-        // By identity: the store keeps an Event's object until it changes, and hashing each would cost far more.
-        shownEvents = Collections.newSetFromMap(new IdentityHashMap<>(chosen.size()));
-        shownEvents.addAll(chosen);
-        contents.put(Resource.EVENTS, new Contents(chosen, Set.of()));
-        return true;
-    }
-
-    /** The store may be a change ahead of the copy. That change then causes another snapshot, which chooses again. */
-    private boolean isNeeded(Event event) {
-        Store store = byResource.get(EventTargets.BY_KIND.get(event.target().kind()));
-        return EventTargets.isAlwaysNeeded(event) || (store != null && EventTargets.isAboutUnhealthy(event, store));
     }
 }

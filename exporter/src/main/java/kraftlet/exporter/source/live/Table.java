@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The objects of one resource. The event loop writes it, and each write says whether it changed anything. */
 interface Table {
-    /** For any thread, but for a table of Events. */
+    /** For any thread. */
     @Nullable
     ClusterObject get(Key key);
 

@@ -5,14 +5,19 @@ import static kraftlet.exporter.fixtures.Dumps.NOW;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Random;
+import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Inventory;
+import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
 import kraftlet.exporter.source.kinds.Kinds;
 import kraftlet.exporter.testkit.Json;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SnapshotsTest {
     private final Pool pool = new Pool();
@@ -26,8 +31,12 @@ class SnapshotsTest {
     }
 
     private static void update(Store store, String yaml) {
+        store.update(fields(store, yaml));
+    }
+
+    private static Fields fields(Store store, String yaml) {
         byte[] json = Json.yaml(yaml).toString().getBytes(UTF_8);
-        store.update(store.kind().schema().readJson(json, 0, json.length));
+        return store.kind().schema().readJson(json, 0, json.length);
     }
 
     private void record(Resource about, String uid, int count) {
@@ -82,5 +91,41 @@ class SnapshotsTest {
 
         record(Resource.PODS, "present", 2);
         assertThat(snapshots.take(NOW).inventory().events()).singleElement().matches(event -> event.count() == 2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    void afterAnyChangesTheEventsAreThoseOfThePendingPods(int seed) {
+        Random random = new Random(seed);
+        Store pods = holding(Resource.PODS, "status: {phase: Running}");
+        Snapshots snapshots = new Snapshots(List.of(pods, events));
+        int shown = 0;
+
+        for (int step = 0; step < 600; step++) {
+            String pod = "namespace: apps, name: p%d, uid: u%<d-%d".formatted(random.nextInt(5), random.nextInt(2));
+            String event = "metadata: {namespace: apps, name: e%d}".formatted(random.nextInt(15));
+            switch (random.nextInt(7)) {
+                case 0, 1 -> update(pods, "{metadata: {" + pod + "}, status: {phase: Pending}}");
+                case 2 -> update(pods, "{metadata: {" + pod + "}, status: {phase: Succeeded}}");
+                case 3 -> pods.delete(fields(pods, "{metadata: {" + pod + "}}"));
+                case 4 -> events.delete(fields(events, "{" + event + "}"));
+                default ->
+                    update(events, "{%s, involvedObject: {kind: Pod, %s}, reason: Failed}".formatted(event, pod));
+            }
+            if (random.nextInt(3) == 0) {
+                Inventory inventory = snapshots.take(NOW).inventory();
+                List<Event.Target> pending = inventory.pods().stream()
+                        .filter(one -> one.phase() == Pod.Phase.PENDING)
+                        .map(one -> new Event.Target("Pod", one.key(), one.uid()))
+                        .toList();
+                assertThat(inventory.events())
+                        .containsExactlyInAnyOrderElementsOf(events.contents().objects().stream()
+                                .map(Event.class::cast)
+                                .filter(one -> pending.contains(one.target()))
+                                .toList());
+                shown += inventory.events().size();
+            }
+        }
+        assertThat(shown).isGreaterThan(100);
     }
 }

@@ -1,0 +1,83 @@
+package kraftlet.exporter.source.live;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import kraftlet.exporter.model.ClusterObject;
+import kraftlet.exporter.model.Event;
+import kraftlet.exporter.model.ListChanges;
+import kraftlet.exporter.model.Resource;
+
+/**
+ * Chooses the Events that a diagnosis sees: those about an object that is not healthy. An Event is judged when it comes,
+ * and again only when its object has changed.
+ */
+final class ShownEvents {
+    private final Set<Event.Target> unhealthy = new HashSet<>();
+
+    /** The hashes of the targets that were or are unhealthy and have changed since the last choice. */
+    private final BitSet changed = new BitSet();
+
+    private List<ClusterObject> all = List.of();
+    private List<ClusterObject> shown = List.of();
+
+    // By position among all Events.
+    private char[] hashes = new char[0];
+    private boolean[] needed = new boolean[0];
+
+    void objectsChanged(Resource resource, List<ClusterObject> before, List<ClusterObject> after) {
+        if (EventTargets.BY_KIND.containsValue(resource)) {
+            ListChanges<ClusterObject> changes = new ListChanges<>(before, after);
+            forEachUnhealthy(resource, changes.removed(), unhealthy::remove);
+            forEachUnhealthy(resource, changes.added(), unhealthy::add);
+        }
+    }
+
+    private void forEachUnhealthy(
+            Resource resource, List<? extends ClusterObject> objects, Consumer<Event.Target> action) {
+        for (ClusterObject object : objects) {
+            String uid = EventTargets.uidIfUnhealthy(object);
+            if (uid != null) {
+                Event.Target target = new Event.Target(resource.kind(), object.key(), uid);
+                changed.set(hash(target));
+                action.accept(target);
+            }
+        }
+    }
+
+    /** Two targets with one hash cost only a needless look at the other's Events. */
+    private static char hash(Event.Target target) {
+        return (char) target.uid().hashCode();
+    }
+
+    /** Takes all the Events there are now, and says whether {@link #shown} has changed. */
+    boolean choose(List<ClusterObject> events) {
+        ListChanges<ClusterObject> changes = new ListChanges<>(all, events);
+        all = events;
+        hashes = changes.carry(hashes, new char[events.size()]);
+        needed = changes.carry(needed, new boolean[events.size()]);
+        List<ClusterObject> chosen = new ArrayList<>(shown.size());
+        for (int i = 0; i < events.size(); i++) {
+            if (i >= changes.kept() || changed.get(hashes[i])) {
+                Event event = (Event) events.get(i);
+                hashes[i] = hash(event.target());
+                needed[i] = EventTargets.isAlwaysNeeded(event) || unhealthy.contains(event.target());
+            }
+            if (needed[i]) {
+                chosen.add(events.get(i));
+            }
+        }
+        changed.clear();
+
+        boolean differs = !chosen.equals(shown);
+        shown = chosen;
+        return differs;
+    }
+
+    List<ClusterObject> shown() {
+        return shown;
+    }
+}
