@@ -77,8 +77,11 @@ public record Resources(long cpu, long memory, long pods, Map<String, Long> othe
 
     /** What is left, and zero of whatever is overcommitted. */
     public Resources less(Resources used) {
-        Map<String, Long> left = new HashMap<>(others);
-        left.replaceAll((name, amount) -> Math.max(0, amount - used.get(name)));
+        Map<String, Long> left = others;
+        if (!used.others.isEmpty()) {
+            left = new HashMap<>(others);
+            left.replaceAll((name, amount) -> Math.max(0, amount - used.get(name)));
+        }
         return new Resources(
                 Math.max(0, cpu - used.cpu), Math.max(0, memory - used.memory), Math.max(0, pods - used.pods), left);
     }

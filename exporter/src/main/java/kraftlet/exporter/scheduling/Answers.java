@@ -66,10 +66,16 @@ public final class Answers {
                     .filter(answer -> waiting.contains(answer.pod) && !changes.touch(answer.pod, answer.fit))
                     .toList();
             valid.forEach(answer -> known.put(answer.pod, answer.fit));
-            if (valid.size() >= leastDistinct && batch.age < MOST_DIAGNOSES) {
+            if (isCostly(valid) && batch.age < MOST_DIAGNOSES) {
                 kept.add(new Batch(valid, batch.age + 1));
             }
         }
+    }
+
+    private boolean isCostly(List<Answer> answers) {
+        Set<Fit> distinct = Collections.newSetFromMap(new IdentityHashMap<>());
+        answers.forEach(answer -> distinct.add(answer.fit));
+        return distinct.size() >= leastDistinct;
     }
 
     public Fit of(Pod pod) {
@@ -82,10 +88,8 @@ public final class Answers {
     }
 
     public Past past() {
-        Set<Fit> distinct = Collections.newSetFromMap(new IdentityHashMap<>());
-        made.forEach(answer -> distinct.add(answer.fit));
         List<Batch> batches = new ArrayList<>(kept);
-        if (distinct.size() >= leastDistinct) {
+        if (isCostly(made)) {
             batches.add(new Batch(List.copyOf(made), 0));
         }
         batches.sort(Comparator.comparingInt(batch -> -batch.answers.size()));
