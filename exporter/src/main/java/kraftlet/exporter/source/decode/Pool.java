@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 public final class Pool {
     private final @Nullable WeakReference<?>[] slots = new WeakReference<?>[1 << 15];
 
+    /** Times have slots of their own. Most are rare, and would push the values that replicas share out of the others. */
+    private final @Nullable Instant[] times = new Instant[1 << 10];
+
     @SuppressWarnings("unchecked") // Equal immutable values stand in for each other.
     public <T> T share(T value) {
         int slot = (value.hashCode() * 0x9E3779B9) >>> 17;
@@ -27,7 +30,16 @@ public final class Pool {
     }
 
     public @Nullable Instant time(@Nullable Instant time) {
-        return time == null ? null : share(time);
+        if (time == null) {
+            return null;
+        }
+        int slot = (int) time.getEpochSecond() & (times.length - 1);
+        Instant known = times[slot];
+        if (time.equals(known)) {
+            return known;
+        }
+        times[slot] = time;
+        return time;
     }
 
     public Map<String, String> labels(Map<String, String> labels) {

@@ -97,10 +97,10 @@ final class EventKind {
         String namespace = about == null || about.isNamespaced() ? target.text("namespace", key.namespace()) : "";
         return new Event(
                 key,
-                pool.share(new Event.Target(
+                new Event.Target(
                         pool.share(Text.clip(target.text("kind"), 63)),
                         new Key(pool.share(Text.clip(namespace, 63)), Text.clip(target.text("name"), 253)),
-                        Text.clip(target.text("uid"), 253))),
+                        Text.clip(target.text("uid"), 253)),
                 isWarning(event),
                 Metadata.reason(event, pool),
                 Metadata.message(message.startsWith(COMBINED) ? message.substring(COMBINED.length()) : message, pool),

@@ -91,12 +91,12 @@ final class Metadata {
     }
 
     static Condition condition(Fields condition, Pool pool) {
-        return pool.share(new Condition(
+        return new Condition(
                 pool.share(condition.text("type")),
                 status(condition),
                 reason(condition, pool),
                 message(condition.text("message"), pool),
-                condition.time("lastTransitionTime")));
+                pool.time(condition.time("lastTransitionTime")));
     }
 
     static String reason(Fields parent, Pool pool) {

@@ -49,7 +49,7 @@ final class PodStatusDecoder {
             .objects(15, "resourceClaimStatuses", Schema.EMPTY.text(1, "name").text(2, "resourceClaimName"));
 
     private static final List<String> KEPT_CONDITIONS =
-            List.of("Ready", "Initialized", "PodReadyToStartContainers", "DisruptionTarget");
+            List.of("Ready", "PodReadyToStartContainers", "DisruptionTarget");
 
     /** The reasons of an exit whose message is the runtime's or the kubelet's, because the container never ran. */
     private static final Set<String> NEVER_RAN = Set.of("StartError", "ContainerCannotRun", "ContainerStatusUnknown");
@@ -155,7 +155,7 @@ final class PodStatusDecoder {
             return terminated(state.object("terminated"));
         }
         return state.has("running")
-                ? new ContainerStatus.Running(state.object("running").time("startedAt"))
+                ? new ContainerStatus.Running(pool.time(state.object("running").time("startedAt")))
                 : null;
     }
 
