@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -14,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.model.Event;
+import kraftlet.exporter.model.EventList;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.RuntimeSpec;
@@ -34,6 +34,7 @@ public final class Context {
     private final Answers answers;
     private final Instant now;
     private final Set<String> sizedByLimits;
+    private final EventList present;
     private final Map<String, List<Event>> events = new HashMap<>();
     private final IdentityHashMap<Pod, String> loops = new IdentityHashMap<>();
     private final BitSet looping = new BitSet();
@@ -46,7 +47,7 @@ public final class Context {
         this.answers = new Answers(index, past);
         this.now = now;
         this.sizedByLimits = sizedByLimits;
-        snapshot().inventory().events().forEach(event -> eventsOfTarget(event).add(event));
+        this.present = EventList.of(index.snapshot().inventory().events());
     }
 
     public ClusterIndex index() {
@@ -83,16 +84,16 @@ public final class Context {
 
     /** The Events about the object with this uid, newest first, those that were {@link #recall}ed included. */
     public List<Event> events(String uid) {
-        List<Event> found = uid.isEmpty() ? null : events.get(uid);
-        return found == null ? List.of() : found.stream().sorted(NEWEST_FIRST).toList();
+        List<Event> found = uid.isEmpty() ? List.of() : about(uid);
+        return found.isEmpty() ? List.of() : found.stream().sorted(NEWEST_FIRST).toList();
     }
 
     /** Brings back those of these Events that have expired. */
     public void recall(List<Event> cited) {
         for (Event event : cited) {
-            List<Event> present = eventsOfTarget(event);
-            if (present.stream().noneMatch(other -> other.key().equals(event.key()))) {
-                present.add(event);
+            List<Event> known = about(event.target().uid());
+            if (known.stream().noneMatch(other -> other.key().equals(event.key()))) {
+                known.add(event);
             }
         }
     }
@@ -111,8 +112,8 @@ public final class Context {
         return !loops.isEmpty() && container.equals(loops.get(pod));
     }
 
-    private List<Event> eventsOfTarget(Event event) {
-        return events.computeIfAbsent(event.target().uid(), unused -> new ArrayList<>(2));
+    private List<Event> about(String uid) {
+        return events.computeIfAbsent(uid, present::about);
     }
 
     /** Whether a lack of nodes can be concluded: a view that went stale before the wait began cannot show one. */

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.Event;
+import kraftlet.exporter.model.EventList;
 import kraftlet.exporter.model.ListChanges;
 import kraftlet.exporter.model.Resource;
 
@@ -18,14 +19,15 @@ import kraftlet.exporter.model.Resource;
 final class ShownEvents {
     private final Set<Event.Target> unhealthy = new HashSet<>();
 
-    /** The hashes of the targets that were or are unhealthy and have changed since the last choice. */
+    /** The bits of the targets that were or are unhealthy and have changed since the last choice. */
     private final BitSet changed = new BitSet();
 
     private List<ClusterObject> all = List.of();
     private List<ClusterObject> shown = List.of();
+    private int[] shownHashes = new int[0];
 
     // By position among all Events.
-    private char[] hashes = new char[0];
+    private int[] hashes = new int[0];
     private boolean[] needed = new boolean[0];
 
     void objectsChanged(Resource resource, List<ClusterObject> before, List<ClusterObject> after) {
@@ -42,31 +44,33 @@ final class ShownEvents {
             String uid = EventTargets.uidIfUnhealthy(object);
             if (uid != null) {
                 Event.Target target = new Event.Target(resource.kind(), object.key(), uid);
-                changed.set(hash(target));
+                changed.set(bit(EventList.hash(uid)));
                 action.accept(target);
             }
         }
     }
 
-    /** Two targets with one hash cost only a needless look at the other's Events. */
-    private static char hash(Event.Target target) {
-        return (char) target.uid().hashCode();
+    /** Two targets with one bit cost only a needless look at the other's Events. */
+    private static int bit(int hash) {
+        return hash & 0xFFFF;
     }
 
     /** Takes all the Events there are now, and says whether {@link #shown} has changed. */
     boolean choose(List<ClusterObject> events) {
         ListChanges<ClusterObject> changes = new ListChanges<>(all, events);
         all = events;
-        hashes = changes.carry(hashes, new char[events.size()]);
+        hashes = changes.carry(hashes, new int[events.size()]);
         needed = changes.carry(needed, new boolean[events.size()]);
         List<ClusterObject> chosen = new ArrayList<>(shown.size());
+        shownHashes = new int[events.size()];
         for (int i = 0; i < events.size(); i++) {
-            if (i >= changes.kept() || changed.get(hashes[i])) {
+            if (i >= changes.kept() || changed.get(bit(hashes[i]))) {
                 Event event = (Event) events.get(i);
-                hashes[i] = hash(event.target());
+                hashes[i] = EventList.hash(event.target().uid());
                 needed[i] = EventTargets.isAlwaysNeeded(event) || unhealthy.contains(event.target());
             }
             if (needed[i]) {
+                shownHashes[chosen.size()] = hashes[i];
                 chosen.add(events.get(i));
             }
         }
@@ -77,7 +81,8 @@ final class ShownEvents {
         return differs;
     }
 
+    @SuppressWarnings("unchecked") // The list cannot be changed.
     List<ClusterObject> shown() {
-        return shown;
+        return (List<ClusterObject>) (List<?>) new EventList(shown, shownHashes);
     }
 }

@@ -1,0 +1,63 @@
+package kraftlet.exporter.model;
+
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.RandomAccess;
+
+/** Events that can be found by their object's uid. A source that keeps each one's {@link #hash} need read none again. */
+public final class EventList extends AbstractList<Event> implements RandomAccess {
+    private final List<? extends ClusterObject> events;
+
+    // A hash table of chains. Each entry is a position plus one, so that zero ends a chain.
+    private final int[] first;
+    private final int[] next;
+
+    /** Takes Events, and their hashes by position. */
+    public EventList(List<? extends ClusterObject> events, int[] hashes) {
+        this.events = events;
+        first = new int[events.size() + 1];
+        next = new int[events.size()];
+        for (int i = next.length - 1; i >= 0; i--) {
+            int slot = Math.floorMod(hashes[i], first.length);
+            next[i] = first[slot];
+            first[slot] = i + 1;
+        }
+    }
+
+    public static EventList of(List<Event> events) {
+        return events instanceof EventList list
+                ? list
+                : new EventList(
+                        List.copyOf(events),
+                        events.stream()
+                                .mapToInt(event -> hash(event.target().uid()))
+                                .toArray());
+    }
+
+    /** Whoever writes an Event chooses the uid in it. */
+    public static int hash(String uid) {
+        return KeyedHash.hashCode(uid);
+    }
+
+    /** A new list. */
+    public List<Event> about(String uid) {
+        List<Event> found = new ArrayList<>();
+        for (int at = first[Math.floorMod(hash(uid), first.length)]; at > 0; at = next[at - 1]) {
+            if (get(at - 1).target().uid().equals(uid)) {
+                found.add(get(at - 1));
+            }
+        }
+        return found;
+    }
+
+    @Override
+    public int size() {
+        return next.length;
+    }
+
+    @Override
+    public Event get(int i) {
+        return (Event) events.get(i);
+    }
+}
