@@ -62,7 +62,7 @@ public sealed class ClusterIndex permits Fork {
         PodsByNode sorted = new PodsByNode(inventory.podList(), byName);
         pods = sorted;
         infos = new NodeInfo[byName.size()];
-        Arrays.setAll(infos, i -> new NodeInfo(byName.get(i), i, sorted.on(i), sorted.requestedOn(i)));
+        Arrays.setAll(infos, i -> new NodeInfo(byName.get(i), i, sorted.on(i)));
         nominated = sorted.unbound().stream()
                 .filter(pod ->
                         pod.deletion() == null && !pod.status().nominatedNode().isEmpty())

@@ -35,9 +35,7 @@ public final class Fork extends ClusterIndex {
         if (home != null) {
             holders.set(home.index());
         }
-        holders.stream()
-                .forEach(index -> infos[index] = infos[index].without(one ->
-                        one.namespace().equals(pod.namespace()) && one.name().equals(pod.name())));
+        holders.stream().forEach(index -> infos[index] = infos[index].without(pod.key()));
         changed.or(holders);
         assumptions().remove(pod.key(), holders);
     }

@@ -1,15 +1,15 @@
 package kraftlet.exporter.scheduling;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
+import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Node;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.Taint;
+import kraftlet.exporter.scheduling.index.BoundPods;
 import org.jspecify.annotations.Nullable;
 
 /** A node with the unfinished pods that are bound to it. Immutable: a fork that changes a node replaces its NodeInfo. */
@@ -20,7 +20,7 @@ public final class NodeInfo {
     private final Node node;
     private final int index;
     private final List<Taint> taints;
-    private final List<Pod> bound;
+    private final BoundPods bound;
     private final @Nullable Assumed assumed;
     private final Resources requested;
     private final boolean drained;
@@ -31,12 +31,12 @@ public final class NodeInfo {
     private @Nullable Resources free;
     private @Nullable List<Pod> withHostPorts;
 
-    NodeInfo(Node node, int index, List<Pod> bound, Resources requested) {
-        this(node, index, bound, null, requested, false);
+    NodeInfo(Node node, int index, BoundPods bound) {
+        this(node, index, bound, null, bound.requested(), false);
     }
 
     private NodeInfo(
-            Node node, int index, List<Pod> bound, @Nullable Assumed assumed, Resources requested, boolean drained) {
+            Node node, int index, BoundPods bound, @Nullable Assumed assumed, Resources requested, boolean drained) {
         this.node = node;
         this.index = index;
         this.bound = bound;
@@ -62,16 +62,14 @@ public final class NodeInfo {
         return next;
     }
 
-    NodeInfo without(Predicate<Pod> isGone) {
-        List<Pod> left = new ArrayList<>();
-        Resources.Sum sum = new Resources.Sum();
-        for (Pod one : pods()) {
-            if (!isGone.test(one)) {
-                left.add(one);
-                sum.add(one.constraints().requests());
-            }
+    /** Without the pod of that key, and without any copy of it that was assumed. */
+    NodeInfo without(Key pod) {
+        BoundPods left = bound.without(pod);
+        NodeInfo next = new NodeInfo(node, index, left, null, left.requested(), drained);
+        for (Assumed one = assumed; one != null; one = one.earlier) {
+            next = one.pod.key().equals(pod) ? next : next.with(one.pod);
         }
-        return new NodeInfo(node, index, left, null, sum.total(), drained);
+        return next;
     }
 
     NodeInfo cordon() {
@@ -110,7 +108,7 @@ public final class NodeInfo {
 
     public List<Pod> pods() {
         if (assumed == null) {
-            return Collections.unmodifiableList(bound);
+            return bound;
         }
         List<Pod> pods = new ArrayList<>(bound);
         for (Assumed one = assumed; one != null; one = one.earlier) {

@@ -1,17 +1,14 @@
 package kraftlet.exporter.scheduling.index;
 
-import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodList;
-import kraftlet.exporter.model.Resources;
 
 /** The unfinished pods, sorted out by node. It reads the list's arrays, and a pod itself only when that is asked for. */
 public final class PodsByNode {
@@ -24,7 +21,6 @@ public final class PodsByNode {
     private final int[] inNodeOrder;
 
     private final int[] start;
-    private final Resources.Sum[] requested;
     private final List<Pod> unbound = new ArrayList<>();
     private final Set<String> lostNodes = new HashSet<>();
 
@@ -32,9 +28,7 @@ public final class PodsByNode {
         this.pods = pods;
         nodeOf = new int[pods.size()];
         start = new int[nodes.size() + 1];
-        requested = new Resources.Sum[nodes.size()];
         for (int node = 0; node < nodes.size(); node++) {
-            requested[node] = new Resources.Sum();
             if (!nodes.get(node).ready()) {
                 lostNodes.add(nodes.get(node).name());
             }
@@ -58,7 +52,6 @@ public final class PodsByNode {
     private int add(int position, int node) {
         if (node >= 0) {
             start[node]++;
-            requested[node].add(pods.constraints(position).requests());
         } else if (pods.nodeName(position).isEmpty()) {
             unbound.add(pods.get(position));
         } else {
@@ -67,22 +60,8 @@ public final class PodsByNode {
         return node;
     }
 
-    public List<Pod> on(int node) {
-        return new AbstractList<>() {
-            @Override
-            public Pod get(int i) {
-                return pods.get(inNodeOrder[start[node] + Objects.checkIndex(i, size())]);
-            }
-
-            @Override
-            public int size() {
-                return start[node + 1] - start[node];
-            }
-        };
-    }
-
-    public Resources requestedOn(int node) {
-        return requested[node].total();
+    public BoundPods on(int node) {
+        return new BoundPods(pods, inNodeOrder, start[node], start[node + 1]);
     }
 
     public List<Pod> unbound() {
