@@ -4,6 +4,7 @@ import java.lang.ref.WeakReference;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import kraftlet.exporter.model.Immutable;
 import org.jspecify.annotations.Nullable;
 
@@ -17,16 +18,22 @@ public final class Pool {
     /** Times have slots of their own. Most are rare, and would push the values that replicas share out of the others. */
     private final @Nullable Instant[] times = new Instant[1 << 10];
 
-    @SuppressWarnings("unchecked") // Equal immutable values stand in for each other.
     public <T> T share(T value) {
+        return share(value, UnaryOperator.identity());
+    }
+
+    /** Only for a value that is new does it make the copy to keep, which must be equal and immutable. */
+    @SuppressWarnings("unchecked") // Equal immutable values stand in for each other.
+    public <T> T share(T value, UnaryOperator<T> copy) {
         int slot = (value.hashCode() * 0x9E3779B9) >>> 17;
         WeakReference<?> reference = slots[slot];
         Object known = reference == null ? null : reference.get();
         if (known != null && value.equals(known)) {
             return (T) known;
         }
-        slots[slot] = new WeakReference<>(value);
-        return value;
+        T kept = copy.apply(value);
+        slots[slot] = new WeakReference<>(kept);
+        return kept;
     }
 
     public @Nullable Instant time(@Nullable Instant time) {
@@ -43,8 +50,10 @@ public final class Pool {
     }
 
     public Map<String, String> labels(Map<String, String> labels) {
-        Map<String, String> shared = new HashMap<>();
-        labels.forEach((key, value) -> shared.put(share(key), share(value)));
-        return share(Immutable.map(shared));
+        return share(labels, fresh -> {
+            Map<String, String> shared = new HashMap<>();
+            fresh.forEach((key, value) -> shared.put(share(key), share(value)));
+            return Immutable.map(shared);
+        });
     }
 }

@@ -59,16 +59,30 @@ record ConstraintsDecoder(Pool pool, String namespace, Map<String, String> label
         Fields affinity = spec.object("affinity");
         NodeAffinity nodes = SelectorDecoder.nodeAffinity(affinity.object("nodeAffinity"), REQUIRED, true)
                 .and(SelectorDecoder.equalities(spec, "nodeSelector"));
-        return pool.share(new Constraints(
-                pool.share(nodes),
-                pool.share(spec.each("tolerations", ConstraintsDecoder::toleration)),
-                pool.share(requests),
-                pool.share(hostPorts(spec)),
-                pool.share(affinity.object("podAffinity").each(REQUIRED, this::term)),
-                pool.share(affinity.object("podAntiAffinity").each(REQUIRED, this::term)),
-                pool.share(spread(spec)),
+        Constraints constraints = new Constraints(
+                nodes,
+                spec.each("tolerations", ConstraintsDecoder::toleration),
+                requests,
+                hostPorts(spec),
+                affinity.object("podAffinity").each(REQUIRED, this::term),
+                affinity.object("podAntiAffinity").each(REQUIRED, this::term),
+                spread(spec),
                 spec.each("schedulingGates", gate -> gate.text("name")),
-                pool.share(spec.text("schedulerName", Constraints.DEFAULT_SCHEDULER))));
+                spec.text("schedulerName", Constraints.DEFAULT_SCHEDULER));
+        return pool.share(constraints, this::withSharedParts);
+    }
+
+    private Constraints withSharedParts(Constraints whole) {
+        return new Constraints(
+                pool.share(whole.nodeAffinity()),
+                pool.share(whole.tolerations()),
+                pool.share(whole.requests()),
+                pool.share(whole.hostPorts()),
+                pool.share(whole.affinity()),
+                pool.share(whole.antiAffinity()),
+                pool.share(whole.spread()),
+                whole.gates(),
+                pool.share(whole.schedulerName()));
     }
 
     static Toleration toleration(Fields toleration) {
