@@ -13,6 +13,8 @@
   <properties>
     <!-- Tests that need real programs run only with -DskipITs=false, which scripts/test passes. -->
     <skipITs>true</skipITs>
+    <!-- Vert.x puts each TLS key in a key store in memory, whose password would be hashed 10,000 times. -->
+    <test.jvm.flags>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dkeystore.pkcs12.keyPbeIterationCount=1</test.jvm.flags>
     <jqwik.version>1.9.3</jqwik.version>
     <errorprone.options>-Xplugin:ErrorProne -XepOpt:NullAway:OnlyNullMarked=true</errorprone.options>
   </properties>
@@ -260,7 +262,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+          <forkCount>2</forkCount>
+          <argLine>${test.jvm.flags}</argLine>
         </configuration>
       </plugin>
       <plugin>
@@ -317,7 +320,7 @@
             <!-- Most of those programs are Go's and live for seconds, so they may use memory to save CPU. -->
             <GOGC>400</GOGC>
           </environmentVariables>
-          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+          <argLine>${test.jvm.flags}</argLine>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
         </configuration>
         <executions>

@@ -2,6 +2,7 @@ package kraftlet.exporter.testkit;
 
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -9,10 +10,23 @@ import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
-/** The packaged jar, serving on loopback with the JVM flags that it ships with. */
+/** The packaged jar, serving on loopback with the JVM flags and the class archive that it ships with. */
 public final class Exporter implements AutoCloseable {
     private final Program program;
     private final String address;
+
+    /** It halves the cost of a start. It is made on first use, once for all test JVMs. */
+    private static final class ClassArchive {
+        static final Path FILE = Repository.jar().resolveSibling("kraftlet-exporter.jsa");
+
+        static {
+            Command.of(Repository.path("scripts/run"), "--version")
+                    .env("JAVA_HOME", System.getProperty("java.home"))
+                    .timeout(Duration.ofMinutes(10))
+                    .run()
+                    .output();
+        }
+    }
 
     /** How to start it. */
     public static final class Builder {
@@ -81,7 +95,7 @@ public final class Exporter implements AutoCloseable {
 
     private static Command java(List<String> jvmFlags) {
         Command java = Command.of(Path.of(System.getProperty("java.home"), "bin", "java"));
-        java.args("@" + Repository.path("exporter/jvm.options"));
+        java.args("@" + Repository.path("exporter/jvm.options"), "-XX:SharedArchiveFile=" + ClassArchive.FILE);
         // The JVM announces these on standard error, which tests read.
         java.withoutEnv("JAVA_TOOL_OPTIONS").withoutEnv("JDK_JAVA_OPTIONS").withoutEnv("_JAVA_OPTIONS");
         return java.args(jvmFlags).args("-jar", Repository.jar());

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Date;
+import java.util.UUID;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.bouncycastle.asn1.x500.X500Name;
@@ -26,13 +27,23 @@ import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
 /** A self-signed certificate for loopback and its key, as PEM files, and a TLS context that trusts only it. */
 public record ServerIdentity(Path certificate, Path key, SSLContext trust) {
-    @SuppressWarnings("JavaUtilDate") // BouncyCastle takes nothing else.
-    public static ServerIdentity generate(Path folder) {
+    /** One for all, since making an RSA key takes seconds. */
+    private static final KeyPair KEYS = newKeys();
+
+    private static KeyPair newKeys() {
         try {
             KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
             generator.initialize(2048);
-            KeyPair keys = generator.generateKeyPair();
-            X500Name name = new X500Name("CN=test control plane");
+            return generator.generateKeyPair();
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    @SuppressWarnings("JavaUtilDate") // BouncyCastle takes nothing else.
+    public static ServerIdentity generate(Path folder) {
+        try {
+            X500Name name = new X500Name("CN=test control plane " + UUID.randomUUID());
             Instant now = Instant.now();
             X509CertificateHolder certificate = new JcaX509v3CertificateBuilder(
                             name,
@@ -40,17 +51,17 @@ public record ServerIdentity(Path certificate, Path key, SSLContext trust) {
                             Date.from(now.minus(Duration.ofDays(1))),
                             Date.from(now.plus(Duration.ofDays(1))),
                             name,
-                            keys.getPublic())
+                            KEYS.getPublic())
                     .addExtension(
                             Extension.subjectAlternativeName,
                             false,
                             new GeneralNames(new GeneralName(GeneralName.iPAddress, Loopback.HOST)))
-                    .build(new JcaContentSignerBuilder("SHA256withRSA").build(keys.getPrivate()));
+                    .build(new JcaContentSignerBuilder("SHA256withRSA").build(KEYS.getPrivate()));
             return new ServerIdentity(
                     Scratch.write(folder.resolve("tls.crt"), pem("CERTIFICATE", certificate.getEncoded())),
                     Scratch.write(
                             folder.resolve("tls.key"),
-                            pem("PRIVATE KEY", keys.getPrivate().getEncoded())),
+                            pem("PRIVATE KEY", KEYS.getPrivate().getEncoded())),
                     trusting(certificate));
         } catch (GeneralSecurityException | IOException | OperatorCreationException e) {
             throw new IllegalStateException("cannot make a certificate", e);
