@@ -31,6 +31,7 @@ final class Call {
     private final MultiMap params;
     private final String resource;
     private final boolean list;
+    private final int clientPort;
     private volatile String token;
     private volatile int status;
     private volatile boolean cut;
@@ -49,10 +50,16 @@ final class Call {
         this.request = request;
         this.upstream = upstream;
         response = request.response();
+        clientPort = request.remoteAddress().port();
         params = MultiMap.caseInsensitiveMultiMap().addAll(request.params());
         resource = request.path().substring(request.path().lastIndexOf('/') + 1);
         list = params.contains("limit") && !"1".equals(params.get("limit"));
         token = String.valueOf(request.getHeader("Authorization")).replaceFirst("^Bearer ", "");
+    }
+
+    /** Tells one of the exporter's connections from another. */
+    int clientPort() {
+        return clientPort;
     }
 
     Instant time() {

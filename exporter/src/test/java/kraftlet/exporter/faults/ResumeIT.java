@@ -3,6 +3,7 @@ package kraftlet.exporter.faults;
 import static kraftlet.exporter.faults.Observed.TO_RECOVER;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -11,10 +12,12 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import kraftlet.exporter.model.Node;
+import kraftlet.exporter.source.live.Timeouts;
 import kraftlet.exporter.testkit.Command;
 import kraftlet.exporter.testkit.ControlPlane;
 import kraftlet.exporter.testkit.Exporter;
 import kraftlet.exporter.testkit.Json;
+import kraftlet.exporter.testkit.Wait;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -62,6 +65,32 @@ class ResumeIT {
             });
             assertThat(observed.stuck()).containsAll(faults.keySet());
             assertThat(proxy.calls(FIRST_PAGES)).hasSize(1);
+        }
+    }
+
+    @Test
+    void probesAndRenewedWatchesOpenNoConnection() {
+        // A watch outlasts the time for which an idle connection is kept.
+        Duration watch = Duration.ofSeconds(4);
+        Duration second = Duration.ofSeconds(1);
+        Timeouts timeouts = new Timeouts(
+                watch, Wait.PATIENCE, Wait.PATIENCE, second.multipliedBy(3), second, second, second, second);
+        // Nothing is absent, since that is asked for again on a timer.
+        proxy.inject(call -> call.resource().equals("instances"), call -> {});
+        try (Observed observed = Observed.through(proxy.url(), crowd, timeouts)) {
+            Wait.patiently().untilAsserted(() -> {
+                Instant start = Instant.now().minus(watch);
+                Predicate<Call> lately = call -> call.time().isAfter(start);
+                assertThat(proxy.calls(lately.and(PODS)))
+                        .anyMatch(Call::isWatch)
+                        .anyMatch(call -> !call.isWatch() && !call.isList());
+                assertThat(proxy.calls(lately))
+                        .map(Call::clientPort)
+                        .isSubsetOf(proxy.calls(lately.negate().and(Call::isWatch)).stream()
+                                .map(Call::clientPort)
+                                .toList());
+            });
+            assertThat(observed.complaints()).isEmpty();
         }
     }
 

@@ -1,5 +1,7 @@
 package kraftlet.exporter.source.live;
 
+import static java.util.Objects.requireNonNull;
+
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Clock;
@@ -171,14 +173,15 @@ final class Reflector {
     private void watchEnded(Watch ended) {
         if (ended.endedNormally()) {
             uselessWatches = 0;
-            vertx.cancelTimer(timer);
             // Events have no bookmarks. Without this, the server would replay all that the selector left out at every
             // watch, until the version expired. The server's version is from when the watch that has ended began.
             boolean skipAhead = resource == Resource.EVENTS
                     && ended.ranItsTime()
                     && ResourceVersions.isBefore(ended.resourceVersion(), serverVersion);
-            watch(skipAhead ? serverVersion : ended.resourceVersion());
-            confirm();
+            resourceVersion = skipAhead ? serverVersion : ended.resourceVersion();
+            watch = null;
+            // Its connection goes back to the pool only when this callback has returned.
+            after(Duration.ZERO, this::confirmAndWatchAgain);
             return;
         }
         ApiFailure failure = ended.failure();
@@ -200,16 +203,19 @@ final class Reflector {
 
     /**
      * Runs as one watch takes over from another, so about once a minute. On a timer of its own, it would vouch for a
-     * view whose watch had gone silent.
+     * view whose watch had gone silent. The probe has a moment's lead, so that it and the next watch can both use the last
+     * one's connection, and no TLS handshake is needed.
      */
-    private void confirm() {
+    private void confirmAndWatchAgain() {
         Instant now = clock.instant();
         // Watches that a load balancer cuts short need not each be confirmed.
         if (!store.health().isLive() || Duration.between(asked, now).abs().compareTo(timeouts.backoff()) < 0) {
+            watchAgain();
             return;
         }
         asked = now;
         String before = serverVersion;
+        after(timeouts.settle().dividedBy(4), this::watchAgain);
         unlessAbandoned(
                 Listing.probe(client, store, discovery.path()),
                 version -> {
@@ -218,9 +224,17 @@ final class Reflector {
                         relist("the server has gone back to older data");
                     } else {
                         store.confirmed(now, true);
+                        watchAgain();
                     }
                 },
                 failure -> recover(failure, Duration.ZERO));
+    }
+
+    private void watchAgain() {
+        if (watch == null) {
+            vertx.cancelTimer(timer);
+            watch(requireNonNull(resourceVersion));
+        }
     }
 
     private void recover(ApiFailure failure, Duration rest) {
