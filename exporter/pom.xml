@@ -314,8 +314,10 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <skipITs>${skipITs}</skipITs>
-          <!-- These tests mostly wait on other programs, so three classes run at once. -->
-          <forkCount>3</forkCount>
+          <!-- These tests mostly wait on other programs, so four classes run at once. -->
+          <forkCount>4</forkCount>
+          <!-- This order ends on short classes, and not on one long one with a core idle. -->
+          <runOrder>reversealphabetical</runOrder>
           <environmentVariables>
             <!-- Most of those programs are Go's and live for seconds, so they may use memory to save CPU. -->
             <GOGC>400</GOGC>
