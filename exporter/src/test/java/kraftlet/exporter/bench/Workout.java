@@ -13,6 +13,7 @@ import kraftlet.exporter.bench.Pod.Stage;
 final class Workout {
     private static final int WARM_UP_QUESTIONS = 20;
     private static final int TIMED_QUESTIONS = 7;
+    private static final Duration TIME_TO_SHOW = Duration.ofSeconds(5);
 
     private final Cluster cluster;
     private final Blueprint blueprint;
@@ -28,14 +29,23 @@ final class Workout {
 
     /** The first round warms up; the second is counted. Both are scraped as Prometheus would. */
     void measureUpdates() {
-        Runnable scrapeAll = () -> runs.forEach(Run::timeScrape);
-        round(updates::round, Duration.ofSeconds(15), scrapeAll);
-        runs.forEach(run -> run.figures().put(Figure.UPDATE_CPU, -run.cpuSeconds()));
-        round(updates::round, Duration.ofSeconds(15), scrapeAll);
-        for (Run run : runs) {
-            run.figures().merge(Figure.UPDATE_CPU, run.cpuSeconds(), Double::sum);
-            run.figures().put(Figure.STEADY_RSS, run.residentMegabytes());
-        }
+        measureCpu(Figure.UPDATE_CPU, updates::round);
+        measureCpu(Figure.UPDATE_CPU, updates::round);
+        runs.forEach(run -> run.figures().put(Figure.STEADY_RSS, run.residentMegabytes()));
+    }
+
+    private void measureCpu(Figure figure, Runnable writes) {
+        runs.forEach(run -> run.figures().put(figure, -run.cpuSeconds()));
+        round(writes, Duration.ofSeconds(15), () -> runs.forEach(Run::timeScrape));
+        // A watch is in order: whoever shows the marker has read the whole round.
+        Pod marker = writeMarker();
+        // Polling for it at once would charge the first subject for dozens of scrapes, and the others for one.
+        new CompletableFuture<Boolean>()
+                .completeOnTimeout(true, TIME_TO_SHOW.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+        awaitMarker(marker);
+        runs.forEach(run -> run.figures().merge(figure, run.cpuSeconds(), Double::sum));
+        removeMarker(marker);
     }
 
     /** A third round, in which one more instance is rejected every second or so. */
@@ -49,12 +59,11 @@ final class Workout {
             }
             removeMarker(marker);
         });
+        removeMarker(showMarker());
     }
 
     void measureEvents() {
-        runs.forEach(run -> run.figures().put(Figure.EVENT_CPU, -run.cpuSeconds()));
-        round(updates::roundOfEvents, Duration.ofSeconds(15), () -> runs.forEach(Run::timeScrape));
-        runs.forEach(run -> run.figures().merge(Figure.EVENT_CPU, run.cpuSeconds(), Double::sum));
+        measureCpu(Figure.EVENT_CPU, updates::roundOfEvents);
     }
 
     /** Each fit is the first question about a new view of the cluster, as nearly all are in a busy one. */
@@ -96,19 +105,26 @@ final class Workout {
                 .join()) {
             meanwhile.run();
         }
-        // A watch is in order: whoever shows the marker has read the whole round.
-        removeMarker(showMarker());
         System.err.printf("%,d writes took %.0f s%n", Updates.ROUND, Run.secondsSince(start));
     }
 
     private Pod showMarker() {
+        Pod marker = writeMarker();
+        awaitMarker(marker);
+        return marker;
+    }
+
+    private Pod writeMarker() {
         Pod marker = new Pod(cluster.shape().pods(), Stage.CREATED, 0, 0);
         cluster.create(marker);
         cluster.writeStatus(marker.at(Stage.REJECTED));
+        return marker;
+    }
+
+    private void awaitMarker(Pod marker) {
         // In a project of its own, so that --max-series keeps it.
         String name = '"' + blueprint.nameOf(marker) + '"';
         runs.forEach(run -> run.await("shows a new stuck pod", scrape -> scrape.contains(name)));
-        return marker;
     }
 
     private void removeMarker(Pod marker) {
