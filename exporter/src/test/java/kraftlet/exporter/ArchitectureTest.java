@@ -8,6 +8,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
+import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Map;
@@ -21,22 +22,42 @@ class ArchitectureTest {
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages("kraftlet.exporter");
 
-    /** Each layer, and the layers that it may use. */
+    /** Each layer, and the layers that it may use besides the model. */
     private static final Map<String, Set<String>> LAYERS = Map.ofEntries(
-            Map.entry("model", Set.of()),
-            Map.entry("config", Set.of("model")),
-            Map.entry("source", Set.of("model")),
-            Map.entry("scheduling", Set.of("model")),
-            Map.entry("diagnosis", Set.of("model", "scheduling")),
-            Map.entry("metrics", Set.of("model", "diagnosis")),
-            Map.entry("render", Set.of("model", "scheduling", "diagnosis")),
-            Map.entry("publish", Set.of("model", "source", "diagnosis")),
-            Map.entry("web", Set.of("model", "config", "diagnosis", "metrics", "render")),
-            Map.entry(
-                    "app", Set.of("model", "source", "scheduling", "diagnosis", "metrics", "render", "publish", "web")),
-            Map.entry(
-                    "cli",
-                    Set.of("model", "config", "source", "diagnosis", "metrics", "render", "publish", "web", "app")));
+            layer("model", ""),
+            layer("config", ""),
+            layer("source", ""),
+            layer("scheduling", ""),
+            layer("admission", ""),
+            layer("report", ""),
+            layer("wording", "scheduling report"),
+            layer("questions", "scheduling admission report wording"),
+            layer("diagnosis", "scheduling admission report wording questions"),
+            layer("history", "report"),
+            layer("metrics", "report history"),
+            layer("render", "scheduling report questions history"),
+            layer("publish", "source report"),
+            layer("web", "config report questions history metrics render"),
+            layer("app", "source scheduling report questions diagnosis history metrics render publish web"),
+            layer("cli", "config source report questions diagnosis history metrics render publish web app"));
+
+    private static final String[] PURE = Stream.of(
+                    "model scheduling admission report wording questions diagnosis history".split(" ", -1))
+            .map(layer -> "kraftlet.exporter." + layer + "..")
+            .toArray(String[]::new);
+
+    private static Map.Entry<String, Set<String>> layer(String name, String uses) {
+        return Map.entry(name, Set.of(("model " + uses).strip().split(" ", -1)));
+    }
+
+    @Test
+    void noPackagesFormACircleAtAnyDepth() {
+        SlicesRuleDefinition.slices()
+                .matching("kraftlet.exporter.(**)")
+                .should()
+                .beFreeOfCycles()
+                .check(SOURCE);
+    }
 
     @Test
     void dataFlowsOneWay() {
@@ -64,7 +85,7 @@ class ArchitectureTest {
     void theModelAndTheDiagnosisNeedOnlyTheJdk() {
         classes()
                 .that()
-                .resideInAnyPackage("..model..", "..scheduling..", "..diagnosis..")
+                .resideInAnyPackage(PURE)
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage("java..", "org.jspecify..", "kraftlet..")
@@ -75,7 +96,7 @@ class ArchitectureTest {
     void theDiagnosisIsToldTheTime() {
         ArchRuleDefinition.noClasses()
                 .that()
-                .resideInAnyPackage("..model..", "..scheduling..", "..diagnosis..")
+                .resideInAnyPackage(PURE)
                 .should()
                 .callMethod(Instant.class, "now")
                 .orShould()

@@ -1,4 +1,4 @@
-/** Internal: the diagnosis loop, and the wiring of a source to the outputs. */
+/** The diagnosis loop, and the wiring of a source to the outputs. */
 @NullMarked
 package kraftlet.exporter.app;
 

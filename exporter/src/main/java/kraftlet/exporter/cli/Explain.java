@@ -4,12 +4,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import kraftlet.exporter.app.query.Cluster;
-import kraftlet.exporter.diagnosis.Scope.Field;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.render.Filter;
 import kraftlet.exporter.render.Headline;
 import kraftlet.exporter.render.ReportView;
 import kraftlet.exporter.render.text.ReportText;
+import kraftlet.exporter.report.Scope.Field;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -69,12 +69,12 @@ final class Explain implements Callable<Integer> {
             throw new BadInputException(("".equals(project) ? "--project" : "--problem") + " is empty");
         }
         query.refuseStrayDumps(words);
-        Target.Request request =
-                new Target.Request(words, allNamespaces ? null : namespace, allNamespaces || namespace != null);
+        Lookup.Request request =
+                new Lookup.Request(words, allNamespaces ? null : namespace, allNamespaces || namespace != null);
         return query.ask(console, cluster -> explain(cluster, request.resolve(cluster)));
     }
 
-    private int explain(Cluster cluster, Target target) {
+    private int explain(Cluster cluster, Lookup target) {
         Filter ofProject = project == null ? target.filter() : target.filter().with(Field.PROJECT, project);
         Filter filter = problem == null ? ofProject : ofProject.with(Field.PROBLEM, problem);
         ReportView view = cluster.report(filter);
@@ -101,7 +101,7 @@ final class Explain implements Callable<Integer> {
         return Status.YES;
     }
 
-    private String describe(Target target) {
+    private String describe(Lookup target) {
         if (project == null) {
             return target.description();
         }

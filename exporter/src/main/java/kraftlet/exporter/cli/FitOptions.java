@@ -6,13 +6,13 @@ import java.util.ArrayList;
 import java.util.List;
 import kraftlet.exporter.app.query.FitRequest;
 import kraftlet.exporter.cli.input.InputFile;
-import kraftlet.exporter.diagnosis.questions.FitAnswer;
-import kraftlet.exporter.diagnosis.questions.InstanceShape;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Quantity;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.Text;
-import kraftlet.exporter.source.TextFile;
+import kraftlet.exporter.questions.FitAnswer;
+import kraftlet.exporter.questions.InstanceShape;
+import kraftlet.exporter.source.dump.TextFile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

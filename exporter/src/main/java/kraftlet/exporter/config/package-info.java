@@ -1,4 +1,4 @@
-/** Internal: reads configuration files into records, with errors that give the line and quote no value. */
+/** Reads configuration files into records, with errors that give the line and quote no value. */
 @NullMarked
 package kraftlet.exporter.config;
 

@@ -8,6 +8,7 @@ import kraftlet.exporter.diagnosis.engine.Engine;
 import kraftlet.exporter.diagnosis.engine.Memory;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.report.Report;
 
 /**
  * Turns a snapshot into a report.

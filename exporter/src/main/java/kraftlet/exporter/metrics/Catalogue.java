@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import kraftlet.exporter.diagnosis.Report;
 import kraftlet.exporter.metrics.Metric.Family;
+import kraftlet.exporter.report.Report;
 
 /**
  * Every metric: its name, type, labels and values, for a scrape and a push alike. No label is one that a scrape adds (instance, job,
@@ -18,7 +18,7 @@ import kraftlet.exporter.metrics.Metric.Family;
 public record Catalogue(int maxSeries, Supplier<Optional<Duration>> lastDiagnosis) {
     private static final Supplier<Optional<Duration>> UNTIMED = Optional::empty;
 
-    private static final Entry CORES = Entry.gauge(
+    private static final MetricReader CORES = MetricReader.gauge(
             "kraftlet_cluster_cpu_cores",
             "Allocatable cores on physical and on virtual nodes.",
             List.of("node_type"),
@@ -27,7 +27,7 @@ public record Catalogue(int maxSeries, Supplier<Optional<Duration>> lastDiagnosi
                 series.add(reading.report().cores().virtual(), "virtual");
             });
 
-    private static final List<Entry> ALL = Stream.of(
+    private static final List<MetricReader> ALL = Stream.of(
                     RuntimeMetrics.ALL, FindingMetrics.ALL, List.of(CORES), ExporterMetrics.ALL)
             .flatMap(List::stream)
             .toList();
@@ -38,7 +38,7 @@ public record Catalogue(int maxSeries, Supplier<Optional<Duration>> lastDiagnosi
 
     /** Every metric that can be served. */
     public static List<Metric> metrics() {
-        return ALL.stream().map(Entry::metric).toList();
+        return ALL.stream().map(MetricReader::metric).toList();
     }
 
     /** The metrics that have series now. Until the cluster has been listed, only the exporter's own: not knowing must never look like zero. */

@@ -6,10 +6,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Fault;
-import kraftlet.exporter.diagnosis.Finding;
-import kraftlet.exporter.diagnosis.Problem;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Fault;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.Problem;
 
 /** What lies behind the instances that are stuck through the platform's fault, for the text of a page. */
 final class Culprits {
@@ -19,7 +19,7 @@ final class Culprits {
 
     private Culprits() {}
 
-    static void autoscaler(Reading reading, Entry.Series series) {
+    static void autoscaler(Reading reading, MetricReader.Series series) {
         paging(reading)
                 .forEach(problem -> problem.findings().forEach(finding -> {
                     if (finding.autoscaler() != null) {
@@ -32,7 +32,7 @@ final class Culprits {
                 }));
     }
 
-    static void causedBy(Reading reading, Entry.Series series) {
+    static void causedBy(Reading reading, MetricReader.Series series) {
         Map<Blame, Integer> counts = new LinkedHashMap<>();
         paging(reading)
                 .forEach(problem -> problem.findings().forEach(finding -> {

@@ -1,16 +1,16 @@
 package kraftlet.exporter.metrics;
 
-import static kraftlet.exporter.metrics.Entry.counter;
-import static kraftlet.exporter.metrics.Entry.gauge;
+import static kraftlet.exporter.metrics.MetricReader.counter;
+import static kraftlet.exporter.metrics.MetricReader.gauge;
 
 import java.util.List;
 import java.util.function.BiConsumer;
-import kraftlet.exporter.diagnosis.Finding;
-import kraftlet.exporter.metrics.Entry.Series;
+import kraftlet.exporter.metrics.MetricReader.Series;
+import kraftlet.exporter.report.Finding;
 
 /** The exporter's own state. */
 final class ExporterMetrics {
-    static final List<Entry> ALL = List.of(
+    static final List<MetricReader> ALL = List.of(
             gauge(
                     "kraftlet_exporter_source",
                     "1 for the present state of the exporter's view of the resource.",

@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
-import kraftlet.exporter.diagnosis.Report;
+import kraftlet.exporter.report.Report;
 import org.jspecify.annotations.Nullable;
 
 /** The catalogue and the process's own metrics, as Prometheus text or OpenMetrics. */

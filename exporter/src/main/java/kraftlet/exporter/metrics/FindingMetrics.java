@@ -1,14 +1,14 @@
 package kraftlet.exporter.metrics;
 
-import static kraftlet.exporter.metrics.Entry.gauge;
+import static kraftlet.exporter.metrics.MetricReader.gauge;
 
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.ToLongFunction;
-import kraftlet.exporter.diagnosis.Finding;
-import kraftlet.exporter.diagnosis.InstanceState;
-import kraftlet.exporter.diagnosis.Problem;
-import kraftlet.exporter.metrics.Entry.Series;
+import kraftlet.exporter.metrics.MetricReader.Series;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.InstanceState;
+import kraftlet.exporter.report.Problem;
 
 /** What is stuck: per finding up to the cap, and in totals. */
 final class FindingMetrics {
@@ -19,7 +19,7 @@ final class FindingMetrics {
             List.of("workload_namespace", "workload_kind", "workload_name", "state", "cause", "detail");
     private static final List<String> PROBLEM = List.of("subject", "runtime", "state", "cause", "fault", "detail");
 
-    static final List<Entry> ALL = List.of(
+    static final List<MetricReader> ALL = List.of(
             gauge(
                     "kraftlet_instance_unschedulable_duration_seconds",
                     "How long the instance has had no node, and why.",

@@ -8,13 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Fault;
-import kraftlet.exporter.diagnosis.Finding;
-import kraftlet.exporter.diagnosis.Problem;
-import kraftlet.exporter.diagnosis.ProblemCap;
-import kraftlet.exporter.diagnosis.Report;
-import kraftlet.exporter.diagnosis.Selection;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Fault;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.Problem;
+import kraftlet.exporter.report.ProblemCap;
+import kraftlet.exporter.report.Report;
+import kraftlet.exporter.report.Selection;
 
 /** A report as the metrics read it, with what several of them share worked out once. */
 final class Reading {

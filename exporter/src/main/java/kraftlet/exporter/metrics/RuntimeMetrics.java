@@ -1,23 +1,23 @@
 package kraftlet.exporter.metrics;
 
-import static kraftlet.exporter.metrics.Entry.counter;
-import static kraftlet.exporter.metrics.Entry.gauge;
-import static kraftlet.exporter.metrics.Entry.histogram;
+import static kraftlet.exporter.metrics.MetricReader.counter;
+import static kraftlet.exporter.metrics.MetricReader.gauge;
+import static kraftlet.exporter.metrics.MetricReader.histogram;
 
 import java.util.List;
 import java.util.function.BiConsumer;
-import kraftlet.exporter.diagnosis.InstanceState;
-import kraftlet.exporter.diagnosis.RuntimeStatus;
-import kraftlet.exporter.diagnosis.Starts;
-import kraftlet.exporter.metrics.Entry.Series;
+import kraftlet.exporter.metrics.MetricReader.Series;
 import kraftlet.exporter.model.NodeState;
 import kraftlet.exporter.model.Resources;
+import kraftlet.exporter.report.InstanceState;
+import kraftlet.exporter.report.RuntimeStatus;
+import kraftlet.exporter.report.Starts;
 
 /** The runtimes' nodes, instances, room and starts. */
 final class RuntimeMetrics {
     private static final List<String> RESOURCES = List.of(Resources.CPU, Resources.MEMORY, Resources.PODS);
 
-    static final List<Entry> ALL = List.of(
+    static final List<MetricReader> ALL = List.of(
             gauge(
                     "kraftlet_nodes",
                     "Nodes of the runtime, by state.",

@@ -20,9 +20,9 @@ public record Inventory(
         List<Claim> claims,
         List<Volume> volumes,
         List<StorageClass> storageClasses,
-        Map<Resource, Set<Key>> unreadable,
+        Map<ApiResource, Set<Key>> unreadable,
         Map<Key, Instant> firstMissed,
-        Map<Resource, List<ClusterObject>> supplementary) {
+        Map<ApiResource, List<ClusterObject>> supplementary) {
 
     public Inventory {
         pods = PodList.of(pods);
@@ -36,7 +36,7 @@ public record Inventory(
             List<Claim> claims,
             List<Volume> volumes,
             List<StorageClass> storageClasses,
-            Map<Resource, Set<Key>> unreadable,
+            Map<ApiResource, Set<Key>> unreadable,
             Map<Key, Instant> firstMissed) {
         this(nodes, pods, namespaces, instances, claims, volumes, storageClasses, unreadable, firstMissed, Map.of());
     }
@@ -47,7 +47,7 @@ public record Inventory(
     }
 
     /** The objects of any resource, in no order. */
-    public List<? extends ClusterObject> all(Resource resource) {
+    public List<? extends ClusterObject> all(ApiResource resource) {
         return switch (resource) {
             case NODES -> nodes;
             case PODS -> pods;
@@ -61,7 +61,7 @@ public record Inventory(
     }
 
     @SuppressWarnings("unchecked") // A resource has one type, so checking the first object checks all.
-    public <T extends ClusterObject> List<T> all(Resource resource, Class<T> type) {
+    public <T extends ClusterObject> List<T> all(ApiResource resource, Class<T> type) {
         List<? extends ClusterObject> objects = all(resource);
         if (!objects.isEmpty() && !type.isInstance(objects.get(0))) {
             throw new IllegalArgumentException(resource.plural() + " are not of " + type);
@@ -70,7 +70,7 @@ public record Inventory(
     }
 
     public List<Event> events() {
-        return all(Resource.EVENTS, Event.class);
+        return all(ApiResource.EVENTS, Event.class);
     }
 
     /** The controllers of every kind, in a new list. */
@@ -80,7 +80,7 @@ public record Inventory(
                 .toList();
     }
 
-    public boolean isUnreadable(Resource resource, Key key) {
+    public boolean isUnreadable(ApiResource resource, Key key) {
         return unreadable.getOrDefault(resource, Set.of()).contains(key);
     }
 }

@@ -37,7 +37,7 @@ public record Pod(
         PodStatus status)
         implements ClusterObject {
     private static final Set<String> REPLICATING_KINDS =
-            PodController.RESOURCES.stream().map(Resource::kind).collect(Collectors.toSet());
+            PodController.RESOURCES.stream().map(ApiResource::kind).collect(Collectors.toSet());
 
     public Pod(
             Key key,

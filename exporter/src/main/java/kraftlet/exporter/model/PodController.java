@@ -26,8 +26,12 @@ public record PodController(
         boolean ordered,
         @Nullable Condition failure)
         implements ClusterObject {
-    public static final List<Resource> RESOURCES = List.of(
-            Resource.DEPLOYMENTS, Resource.REPLICA_SETS, Resource.STATEFUL_SETS, Resource.DAEMON_SETS, Resource.JOBS);
+    public static final List<ApiResource> RESOURCES = List.of(
+            ApiResource.DEPLOYMENTS,
+            ApiResource.REPLICA_SETS,
+            ApiResource.STATEFUL_SETS,
+            ApiResource.DAEMON_SETS,
+            ApiResource.JOBS);
 
     public enum State {
         ACTIVE,

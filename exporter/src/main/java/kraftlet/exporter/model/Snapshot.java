@@ -7,12 +7,12 @@ import java.util.List;
 import java.util.Map;
 
 /** The cluster as last seen, and how fresh each part of that is. */
-public record Snapshot(Inventory inventory, Map<Resource, SourceHealth> sources) {
+public record Snapshot(Inventory inventory, Map<ApiResource, SourceHealth> sources) {
     private static final SourceHealth NOT_READ =
             new SourceHealth(SourceHealth.State.LIVE, false, Instant.MAX, null, 0, "");
 
     /** A supplementary resource that has no entry in {@code sources}, as in a dump without it, is live and not listed. */
-    public SourceHealth health(Resource resource) {
+    public SourceHealth health(ApiResource resource) {
         SourceHealth health = sources.get(resource);
         return health == null && resource.isSupplementary() ? NOT_READ : requireNonNull(health);
     }
@@ -35,9 +35,9 @@ public record Snapshot(Inventory inventory, Map<Resource, SourceHealth> sources)
     }
 
     /** The last moment, no later than now, at which all these views followed the cluster. */
-    public Instant seenUntil(Instant now, List<Resource> resources) {
+    public Instant seenUntil(Instant now, List<ApiResource> resources) {
         Instant until = now;
-        for (Resource resource : resources) {
+        for (ApiResource resource : resources) {
             Instant lost = health(resource).lost();
             until = lost == null ? until : Times.earlier(until, lost);
         }

@@ -11,19 +11,19 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import kraftlet.exporter.diagnosis.Finding;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Times;
+import kraftlet.exporter.report.Finding;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What one stuck instance's owner is told, and on which object. It names no node, cluster, cause or other tenant. */
-record Notice(Resource resource, Key key, String uid, String project, String message, Instant since) {
+record Notice(ApiResource resource, Key key, String uid, String project, String message, Instant since) {
     static final String REASON = "InstanceStuck";
 
     // An Event's name may have 253 characters, of which the suffix takes 17.
@@ -54,7 +54,7 @@ record Notice(Resource resource, Key key, String uid, String project, String mes
             String uid = instances.getOrDefault(key, pods.get(key));
             Finding.Owner owner = finding.owner();
             if (uid != null && owner != null && finding.diagnosed()) {
-                Resource resource = instances.containsKey(key) ? Resource.INSTANCES : Resource.PODS;
+                ApiResource resource = instances.containsKey(key) ? ApiResource.INSTANCES : ApiResource.PODS;
                 notices.add(
                         new Notice(resource, key, uid, owner.project(), finding.consumerMessage(), finding.since()));
             }

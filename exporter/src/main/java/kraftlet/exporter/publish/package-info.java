@@ -1,4 +1,4 @@
-/** Tells an instance's owner on the object itself. Internal: not offered to other programs. */
+/** Tells an instance's owner on the object itself. */
 @NullMarked
 package kraftlet.exporter.publish;
 

@@ -3,8 +3,8 @@ package kraftlet.exporter.render;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
-import kraftlet.exporter.diagnosis.questions.DrainAnswer;
-import kraftlet.exporter.diagnosis.questions.Outcome;
+import kraftlet.exporter.questions.DrainAnswer;
+import kraftlet.exporter.questions.Outcome;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -7,9 +7,9 @@ import java.net.URLEncoder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import kraftlet.exporter.diagnosis.Finding;
-import kraftlet.exporter.diagnosis.Scope;
-import kraftlet.exporter.diagnosis.Scope.Field;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.Scope;
+import kraftlet.exporter.report.Scope.Field;
 
 /**
  * The findings that a command, the API or the page is asked about.

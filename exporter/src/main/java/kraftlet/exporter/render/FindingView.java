@@ -8,8 +8,8 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import java.time.Instant;
 import java.util.List;
-import kraftlet.exporter.diagnosis.Finding;
 import kraftlet.exporter.model.Text;
+import kraftlet.exporter.report.Finding;
 import org.jspecify.annotations.Nullable;
 
 /**

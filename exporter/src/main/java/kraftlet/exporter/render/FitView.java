@@ -9,9 +9,9 @@ import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
-import kraftlet.exporter.diagnosis.questions.FitAnswer;
-import kraftlet.exporter.diagnosis.questions.Outcome;
 import kraftlet.exporter.model.Labelled;
+import kraftlet.exporter.questions.FitAnswer;
+import kraftlet.exporter.questions.Outcome;
 import org.jspecify.annotations.Nullable;
 
 /**

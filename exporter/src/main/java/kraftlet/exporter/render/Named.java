@@ -1,20 +1,20 @@
 package kraftlet.exporter.render;
 
 import static java.util.stream.Collectors.toSet;
-import static kraftlet.exporter.diagnosis.Scope.Field.KIND;
-import static kraftlet.exporter.diagnosis.Scope.Field.NAME;
-import static kraftlet.exporter.diagnosis.Scope.Field.NAMESPACE;
-import static kraftlet.exporter.diagnosis.Scope.Field.NODE;
-import static kraftlet.exporter.diagnosis.Scope.Field.POD;
-import static kraftlet.exporter.diagnosis.Scope.Field.PROJECT;
+import static kraftlet.exporter.report.Scope.Field.KIND;
+import static kraftlet.exporter.report.Scope.Field.NAME;
+import static kraftlet.exporter.report.Scope.Field.NAMESPACE;
+import static kraftlet.exporter.report.Scope.Field.NODE;
+import static kraftlet.exporter.report.Scope.Field.POD;
+import static kraftlet.exporter.report.Scope.Field.PROJECT;
 
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import kraftlet.exporter.diagnosis.Scope;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.report.Scope;
 
 /** Looks up the objects that a filter names. A healthy one has no finding, and nor has a misspelt name. */
 final class Named {

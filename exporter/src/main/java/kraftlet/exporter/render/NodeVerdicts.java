@@ -1,16 +1,16 @@
 package kraftlet.exporter.render;
 
 import java.util.List;
-import kraftlet.exporter.diagnosis.Finding;
-import kraftlet.exporter.diagnosis.InstanceState;
-import kraftlet.exporter.diagnosis.wording.FitWording;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.render.FindingView.NodeVerdict;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.InstanceState;
 import kraftlet.exporter.scheduling.Attempt;
-import kraftlet.exporter.scheduling.ClusterIndex;
-import kraftlet.exporter.scheduling.Fit;
 import kraftlet.exporter.scheduling.Narrowing;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.result.Fit;
+import kraftlet.exporter.wording.FitWording;
 
 /** What keeps a finding's pod off each node. It is worked out on request, since the diagnosis keeps only the culprit. */
 final class NodeVerdicts {

@@ -9,8 +9,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import kraftlet.exporter.diagnosis.Finding;
-import kraftlet.exporter.diagnosis.Problem;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.Problem;
 import org.jspecify.annotations.Nullable;
 
 /**

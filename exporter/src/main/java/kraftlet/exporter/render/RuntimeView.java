@@ -8,11 +8,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
-import kraftlet.exporter.diagnosis.InstanceState;
-import kraftlet.exporter.diagnosis.RuntimeStatus;
 import kraftlet.exporter.model.Labelled;
 import kraftlet.exporter.model.NodeState;
 import kraftlet.exporter.model.Resources;
+import kraftlet.exporter.report.InstanceState;
+import kraftlet.exporter.report.RuntimeStatus;
 import org.jspecify.annotations.Nullable;
 
 /**

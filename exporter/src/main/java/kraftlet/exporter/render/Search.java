@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import kraftlet.exporter.diagnosis.Finding;
+import kraftlet.exporter.report.Finding;
 
 /**
  * The words of the search box, all of which a finding must have, without regard to case. A word that is the whole of a

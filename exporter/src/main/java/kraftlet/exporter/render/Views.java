@@ -5,22 +5,22 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import kraftlet.exporter.diagnosis.Finding;
-import kraftlet.exporter.diagnosis.Problem;
-import kraftlet.exporter.diagnosis.ProblemCap;
-import kraftlet.exporter.diagnosis.Report;
-import kraftlet.exporter.diagnosis.Scope;
-import kraftlet.exporter.diagnosis.Selection;
-import kraftlet.exporter.diagnosis.questions.InstanceShape;
-import kraftlet.exporter.diagnosis.questions.Questions;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Manifest;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
+import kraftlet.exporter.questions.InstanceShape;
+import kraftlet.exporter.questions.Questions;
 import kraftlet.exporter.render.ReportView.SourceView;
-import kraftlet.exporter.scheduling.ClusterIndex;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.Problem;
+import kraftlet.exporter.report.ProblemCap;
+import kraftlet.exporter.report.Report;
+import kraftlet.exporter.report.Scope;
+import kraftlet.exporter.report.Selection;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -179,7 +179,7 @@ public record Views(
                 || Named.exists(filter.scope(), questions.snapshot().inventory());
     }
 
-    private SourceView source(Resource resource, SourceHealth source) {
+    private SourceView source(ApiResource resource, SourceHealth source) {
         return new SourceView(
                 resource.plural(),
                 source.state().label(),

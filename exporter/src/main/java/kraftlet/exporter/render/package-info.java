@@ -1,4 +1,4 @@
-/** Internal: one view of the report, written as JSON, text or HTML, and read back from another exporter's JSON. */
+/** One view of the report, written as JSON, text or HTML, and read back from another exporter's JSON. */
 @NullMarked
 package kraftlet.exporter.render;
 

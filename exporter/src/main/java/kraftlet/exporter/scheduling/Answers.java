@@ -7,6 +7,8 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.result.Fit;
 import org.jspecify.annotations.Nullable;
 
 /**

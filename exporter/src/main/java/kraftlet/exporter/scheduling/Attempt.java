@@ -6,6 +6,14 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.scheduling.nodes.NodeSet;
+import kraftlet.exporter.scheduling.result.Check;
+import kraftlet.exporter.scheduling.result.Culprit;
+import kraftlet.exporter.scheduling.result.Fit;
+import kraftlet.exporter.scheduling.result.Remark;
+import kraftlet.exporter.scheduling.result.StepCount;
 import kraftlet.exporter.scheduling.steps.Step;
 import org.jspecify.annotations.Nullable;
 

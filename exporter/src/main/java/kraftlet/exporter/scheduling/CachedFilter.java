@@ -2,7 +2,9 @@ package kraftlet.exporter.scheduling;
 
 import java.util.BitSet;
 import java.util.List;
-import kraftlet.exporter.scheduling.index.Placed;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.nodes.NodeSet;
+import kraftlet.exporter.scheduling.nodes.Placed;
 import kraftlet.exporter.scheduling.steps.Filter;
 import org.jspecify.annotations.Nullable;
 

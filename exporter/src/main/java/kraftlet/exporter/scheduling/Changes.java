@@ -4,10 +4,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.result.Check;
+import kraftlet.exporter.scheduling.result.Fit;
 
 /**
  * What differs between two indexes, of all that the steps read.
@@ -17,20 +20,20 @@ import kraftlet.exporter.model.SourceHealth;
  * @param load the pods that hold a place on a node, or are nominated for one
  */
 record Changes(boolean nodes, boolean supplies, boolean load) {
-    private static final List<Resource> SUPPLIES = List.of(
-            Resource.CLAIMS,
-            Resource.VOLUMES,
-            Resource.STORAGE_CLASSES,
-            Resource.CSI_NODES,
-            Resource.CSI_DRIVERS,
-            Resource.STORAGE_CAPACITIES,
-            Resource.RESOURCE_CLAIMS,
-            Resource.DEVICE_CLASSES,
-            Resource.RESOURCE_SLICES);
+    private static final List<ApiResource> SUPPLIES = List.of(
+            ApiResource.CLAIMS,
+            ApiResource.VOLUMES,
+            ApiResource.STORAGE_CLASSES,
+            ApiResource.CSI_NODES,
+            ApiResource.CSI_DRIVERS,
+            ApiResource.STORAGE_CAPACITIES,
+            ApiResource.RESOURCE_CLAIMS,
+            ApiResource.DEVICE_CLASSES,
+            ApiResource.RESOURCE_SLICES);
 
     static Changes between(ClusterIndex before, ClusterIndex after) {
-        Predicate<Resource> differs = resource -> differs(resource, before.snapshot(), after.snapshot());
-        if (differs.test(Resource.NODES) || differs.test(Resource.NAMESPACES)) {
+        Predicate<ApiResource> differs = resource -> differs(resource, before.snapshot(), after.snapshot());
+        if (differs.test(ApiResource.NODES) || differs.test(ApiResource.NAMESPACES)) {
             return new Changes(true, true, true);
         }
         boolean load = !before.nominated().equals(after.nominated())
@@ -39,7 +42,7 @@ record Changes(boolean nodes, boolean supplies, boolean load) {
         return new Changes(false, SUPPLIES.stream().anyMatch(differs), load);
     }
 
-    private static boolean differs(Resource resource, Snapshot before, Snapshot after) {
+    private static boolean differs(ApiResource resource, Snapshot before, Snapshot after) {
         SourceHealth was = before.health(resource);
         SourceHealth is = after.health(resource);
         return was.state() != is.state()

@@ -4,7 +4,9 @@ import java.util.BitSet;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.scheduling.devices.DeviceAllocator;
-import kraftlet.exporter.scheduling.index.Placed;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.scheduling.nodes.Placed;
 import kraftlet.exporter.scheduling.steps.VolumeBinder;
 
 /**
@@ -12,7 +14,7 @@ import kraftlet.exporter.scheduling.steps.VolumeBinder;
  * follows every change: an assumed pod is added to what they have computed, and any other change discards it.
  */
 public final class Fork extends ClusterIndex {
-    Fork(ClusterIndex parent) {
+    public Fork(ClusterIndex parent) {
         super(parent);
     }
 

@@ -4,8 +4,8 @@ import io.vertx.core.Vertx;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Optional;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.BadInputException;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.source.kubeconfig.Credentials;
 import kraftlet.exporter.source.live.ApiClient;
@@ -31,7 +31,6 @@ public final class ApiSource implements Source {
         this(vertx, cluster, userAgent, clock, Timeouts.DEFAULT);
     }
 
-    /** Internal, as {@link Timeouts} is. */
     public ApiSource(Vertx vertx, ClusterConfig cluster, String userAgent, Clock clock, Timeouts timeouts) {
         credentials = Credentials.load(cluster.kubeconfig(), cluster.context(), clock, timeouts.plugin());
         client = new ApiClient(vertx, credentials, userAgent, timeouts);
@@ -48,13 +47,12 @@ public final class ApiSource implements Source {
         return credentials.context();
     }
 
-    /** Internal, as {@link ApiClient} is. */
     public ApiClient client() {
         return client;
     }
 
     /** The version in which the cluster serves the resource, as far as is known. */
-    public String version(Resource resource) {
+    public String version(ApiResource resource) {
         return reflectors.version(resource);
     }
 

@@ -5,8 +5,8 @@ import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Inventory;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
 import kraftlet.exporter.source.kinds.Contents;
@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A cluster read from a file. It never changes, so it is always live, with age 0. */
 public final class Dump implements Source {
-    private final Map<Resource, Contents> contents;
+    private final Map<ApiResource, Contents> contents;
     private final List<String> warnings;
     private @Nullable Inventory inventory;
 
     /** @param contents the resources that the dump covers; nothing is concluded from the lack of any other */
-    Dump(Map<Resource, Contents> contents, List<String> warnings) {
+    Dump(Map<ApiResource, Contents> contents, List<String> warnings) {
         this.contents = contents;
         this.warnings = warnings;
     }
@@ -31,17 +31,17 @@ public final class Dump implements Source {
     }
 
     /** How many objects of that resource were read. */
-    public int count(Resource resource) {
+    public int count(ApiResource resource) {
         return contents.getOrDefault(resource, Contents.EMPTY).objects().size();
     }
 
     @Override
     public Snapshot snapshot(Instant now) {
         if (inventory == null) {
-            inventory = new InventoryBuilder().take(contents, EnumSet.allOf(Resource.class), now);
+            inventory = new InventoryBuilder().take(contents, EnumSet.allOf(ApiResource.class), now);
         }
-        Map<Resource, SourceHealth> sources = new EnumMap<>(Resource.class);
-        for (Resource resource : Resource.values()) {
+        Map<ApiResource, SourceHealth> sources = new EnumMap<>(ApiResource.class);
+        for (ApiResource resource : ApiResource.values()) {
             if (resource.isSupplementary() && !contents.containsKey(resource)) {
                 continue;
             }

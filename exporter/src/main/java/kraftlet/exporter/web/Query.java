@@ -6,16 +6,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Fault;
-import kraftlet.exporter.diagnosis.Finding;
-import kraftlet.exporter.diagnosis.InstanceState;
-import kraftlet.exporter.diagnosis.Scope;
-import kraftlet.exporter.diagnosis.Scope.Field;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Labelled;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.render.Filter;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Fault;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.InstanceState;
+import kraftlet.exporter.report.Scope;
+import kraftlet.exporter.report.Scope.Field;
 
 /** A request's parameters. One that is misspelt is an error: ignored, it could hand one project the findings of all. */
 final class Query {

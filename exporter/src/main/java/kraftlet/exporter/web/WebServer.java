@@ -14,11 +14,11 @@ import io.vertx.ext.web.Router;
 import java.net.InetSocketAddress;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import kraftlet.exporter.diagnosis.Report;
 import kraftlet.exporter.metrics.Catalogue;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Manifest;
 import kraftlet.exporter.render.Views;
+import kraftlet.exporter.report.Report;
 import kraftlet.exporter.web.security.WebSecurity;
 
 /** The HTTP server, with its limits on what a client may send. As a verticle it has an event loop apart from the source's. */

@@ -9,11 +9,11 @@ import java.time.ZoneOffset;
 import java.util.EnumMap;
 import java.util.Map;
 import kraftlet.exporter.diagnosis.Diagnosis;
-import kraftlet.exporter.diagnosis.Finding;
-import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
 import kraftlet.exporter.render.Provenance;
+import kraftlet.exporter.report.Finding;
 import org.junit.jupiter.api.Test;
 
 class DiagnosisLoopTest {
@@ -50,7 +50,7 @@ class DiagnosisLoopTest {
         assertThat(loop.lastDuration())
                 .hasValueSatisfying(took -> assertThat(took).isPositive());
 
-        cluster = degraded(cluster, Resource.PODS, SourceHealth.State.SYNCING, false, NOW);
+        cluster = degraded(cluster, ApiResource.PODS, SourceHealth.State.SYNCING, false, NOW);
         assertThat(newLoop().lastDuration()).isEmpty();
     }
 
@@ -76,8 +76,8 @@ class DiagnosisLoopTest {
 
     @Test
     void aReportThatIsNotKeptUpTurnsStaleByItself() {
-        Map<Resource, SourceHealth> confirmed = new EnumMap<>(cluster.sources());
-        confirmed.put(Resource.PODS, new SourceHealth(SourceHealth.State.LIVE, true, NOW, null, 0, ""));
+        Map<ApiResource, SourceHealth> confirmed = new EnumMap<>(cluster.sources());
+        confirmed.put(ApiResource.PODS, new SourceHealth(SourceHealth.State.LIVE, true, NOW, null, 0, ""));
         cluster = new Snapshot(cluster.inventory(), confirmed);
         assertThat(loop.refresh()).isFalse();
         assertThat(loop.get().isStale()).isFalse();

@@ -2,7 +2,7 @@ package kraftlet.exporter.bench;
 
 import java.util.ArrayList;
 import java.util.List;
-import kraftlet.exporter.diagnosis.Cause;
+import kraftlet.exporter.report.Cause;
 
 /** Ways in which one namespace's pending pods can all differ. In the templates, # is a number of the pod's own. */
 enum Backlog {

@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import kraftlet.exporter.diagnosis.Cause;
+import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.testkit.Command;
 import kraftlet.exporter.testkit.Scratch;
 

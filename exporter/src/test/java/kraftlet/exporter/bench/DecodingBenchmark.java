@@ -21,11 +21,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
-import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
 import kraftlet.exporter.source.kinds.Body;
-import kraftlet.exporter.source.kinds.Kind;
+import kraftlet.exporter.source.kinds.KindReader;
 import kraftlet.exporter.source.kinds.Kinds;
 import kraftlet.exporter.testkit.ControlPlane;
 import kraftlet.exporter.testkit.Http;
@@ -36,7 +36,7 @@ import kraftlet.exporter.testkit.Http;
  */
 final class DecodingBenchmark {
     private static final Shape SHAPE = new Shape(10, 500, 0, 0, 0, 0);
-    private static final Kind PODS = Kinds.of(Resource.PODS);
+    private static final KindReader PODS = Kinds.of(ApiResource.PODS);
     private static final String JSON = "application/json";
     private static final String PROTOBUF = "application/vnd.kubernetes.protobuf";
     private static final int CHUNK = 16 << 10;

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import kraftlet.exporter.metrics.otlp.Receiver;
-import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.testkit.ControlPlane;
 import kraftlet.exporter.testkit.Exporter;
 import kraftlet.exporter.testkit.Incident;
@@ -71,7 +71,7 @@ class InstallIT {
 
             assertSeesTheIncident(scrape);
             assertThat(scrape.series("kraftlet_exporter_source"))
-                    .hasSameSizeAs(Resource.values())
+                    .hasSameSizeAs(ApiResource.values())
                     .allMatch(s -> s.has("state", "live"));
             assertThat(scrape.value("kraftlet_runtime_available", "runtime", "kata"))
                     .isZero();
@@ -195,7 +195,7 @@ class InstallIT {
         assertThat(review.at("/status/incomplete").asBoolean()).isFalse();
         assertThat(readable)
                 .containsExactlyInAnyOrderElementsOf(
-                        Stream.of(Resource.values()).map(Resource::plural).toList());
+                        Stream.of(ApiResource.values()).map(ApiResource::plural).toList());
         for (String secrets : List.of("/api/v1/secrets", "/api/v1/namespaces/monitoring/secrets")) {
             assertThat(exporter.send("GET", secrets, "").statusCode()).isEqualTo(403);
         }

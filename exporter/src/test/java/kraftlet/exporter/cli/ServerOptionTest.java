@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import kraftlet.exporter.app.Application;
-import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
 import kraftlet.exporter.render.Provenance;
@@ -48,7 +48,7 @@ class ServerOptionTest {
     }
 
     static Snapshot stale(Object... items) {
-        return degraded(snapshot(items), Resource.PODS, SourceHealth.State.STALE, true, NOW.minusSeconds(600));
+        return degraded(snapshot(items), ApiResource.PODS, SourceHealth.State.STALE, true, NOW.minusSeconds(600));
     }
 
     private static Object[] words(String text, Object... more) {

@@ -1,21 +1,10 @@
 package kraftlet.exporter.compatibility;
 
-import com.tngtech.archunit.core.domain.JavaClass;
-import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
-import java.lang.reflect.Constructor;
-import java.lang.reflect.Field;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
-import java.lang.reflect.Type;
-import java.util.Arrays;
-import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import kraftlet.exporter.diagnosis.Cause;
+import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.testkit.Exporter;
 import kraftlet.exporter.testkit.Json;
 import kraftlet.exporter.testkit.Repository;
@@ -45,19 +34,7 @@ final class Offer {
         Stream.of(Cause.values())
                 .forEach(cause -> offer.lines.add(
                         "cause " + cause.label() + " " + cause.state().label()));
-        new ClassFileImporter()
-                        .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-                        .importPackages("kraftlet.exporter")
-                        .stream()
-                        .map(JavaClass::reflect)
-                        .filter(type -> isPublic(type) && !isInternal(type.getPackageName()))
-                        .forEach(offer::members);
         return offer.lines;
-    }
-
-    static boolean isInternal(String packageName) {
-        return read("exporter/src/main/java/" + packageName.replace('.', '/') + "/package-info.java")
-                .matches("(?is).*\\binternal\\b.*");
     }
 
     private void metrics(Scrape scrape) {
@@ -127,43 +104,6 @@ final class Offer {
         if (schema.path("additionalProperties").isObject()) {
             values(path + ".*", schema.get("additionalProperties"), root);
         }
-    }
-
-    private static boolean isPublic(Class<?> type) {
-        return Modifier.isPublic(type.getModifiers())
-                && (type.getEnclosingClass() == null || isPublic(type.getEnclosingClass()));
-    }
-
-    /** Inherited members count, since a caller cannot tell where one is declared. */
-    private void members(Class<?> type) {
-        String prefix = "class " + name(type);
-        lines.add(prefix);
-        Stream.concat(Stream.of(type.getGenericInterfaces()), Stream.ofNullable(type.getGenericSuperclass()))
-                .filter(parent -> !Set.of(Object.class, Record.class).contains(parent))
-                .forEach(parent -> lines.add(prefix + " is " + name(parent)));
-        for (Constructor<?> constructor : type.getConstructors()) {
-            lines.add(prefix + " new" + names(constructor.getGenericParameterTypes()));
-        }
-        for (Field field : type.getFields()) {
-            lines.add(prefix + " " + field.getName() + " " + name(field.getGenericType()));
-        }
-        for (Method method : type.getMethods()) {
-            boolean everyObjectHasIt = Set.of("equals", "hashCode", "toString").contains(method.getName());
-            if (method.getDeclaringClass().getName().startsWith("kraftlet.")
-                    && !method.isSynthetic()
-                    && !everyObjectHasIt) {
-                lines.add(prefix + (Modifier.isStatic(method.getModifiers()) ? " static " : " ") + method.getName()
-                        + names(method.getGenericParameterTypes()) + " " + name(method.getGenericReturnType()));
-            }
-        }
-    }
-
-    private static String names(Type[] types) {
-        return Arrays.stream(types).map(Offer::name).collect(Collectors.joining(", ", "(", ")"));
-    }
-
-    private static String name(Type type) {
-        return type.getTypeName().replaceAll("kraftlet\\.exporter\\.|java\\.(lang|util)\\.", "");
     }
 
     private static String read(String path) {

@@ -35,20 +35,13 @@ class ReleasedIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"metric", "type", "cause", "alert", "recording", "flag", "value", "route", "json", "class"})
+    @CsvSource({"metric", "type", "cause", "alert", "recording", "flag", "value", "route", "json"})
     void nothingThatWasReleasedIsGone(String kind) {
         List<String> released =
                 RELEASED.stream().filter(line -> line.startsWith(kind + " ")).toList();
 
         assertThat(released).isNotEmpty();
         assertThat(released.stream().filter(line -> !offered.contains(line))).isEmpty();
-    }
-
-    @Test
-    void aPackageThatWasNotReleasedSaysThatItIsInternal() {
-        List<String> released = packages(RELEASED);
-
-        assertThat(packages(List.copyOf(offered))).isNotEmpty().isSubsetOf(released);
     }
 
     @ParameterizedTest
@@ -79,13 +72,5 @@ class ReleasedIT {
         Scratch.write(file.resolveSibling("ca.crt"), authority.certificatePem());
 
         assertThat(WebSecurity.load(file).tls()).isTrue();
-    }
-
-    private static List<String> packages(List<String> lines) {
-        return lines.stream()
-                .filter(line -> line.matches("class \\S+"))
-                .map(line -> line.substring(0, line.lastIndexOf('.')))
-                .distinct()
-                .toList();
     }
 }

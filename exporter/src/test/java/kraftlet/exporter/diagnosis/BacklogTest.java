@@ -10,6 +10,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.engine.Memory;
 import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.Report;
+import kraftlet.exporter.report.Scope;
+import kraftlet.exporter.report.Selection;
 import org.junit.jupiter.api.Test;
 
 class BacklogTest {

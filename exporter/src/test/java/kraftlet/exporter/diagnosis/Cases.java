@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import kraftlet.exporter.report.Report;
 import kraftlet.exporter.source.DumpReader;
 import kraftlet.exporter.testkit.Json;
 import tools.jackson.databind.JsonNode;

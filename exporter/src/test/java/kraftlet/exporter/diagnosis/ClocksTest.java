@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import kraftlet.exporter.diagnosis.engine.Memory;
 import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.Report;
 import org.junit.jupiter.api.Test;
 
 class ClocksTest {

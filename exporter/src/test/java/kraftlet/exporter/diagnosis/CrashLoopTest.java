@@ -7,6 +7,11 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import java.util.Map;
 import java.util.stream.Stream;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Fault;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.InstanceState;
+import kraftlet.exporter.report.Report;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;

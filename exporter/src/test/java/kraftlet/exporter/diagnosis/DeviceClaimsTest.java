@@ -11,12 +11,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import kraftlet.exporter.fixtures.Dumps.Item;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Finding;
 import kraftlet.exporter.scheduling.Attempt;
-import kraftlet.exporter.scheduling.Check;
-import kraftlet.exporter.scheduling.ClusterIndex;
 import kraftlet.exporter.scheduling.Fork;
 import kraftlet.exporter.scheduling.Narrowing;
-import kraftlet.exporter.scheduling.NodeInfo;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.scheduling.result.Check;
 import org.junit.jupiter.api.Test;
 
 class DeviceClaimsTest {
@@ -136,7 +138,7 @@ class DeviceClaimsTest {
     void eachAssumedCopyTakesItsDevices() {
         Snapshot snapshot = snapshot(node("a"), GPU, TWO_ON_A, rejected("p").requests("example.com/gpu: 1"));
         Pod pod = snapshot.inventory().pods().get(0);
-        Fork fork = new ClusterIndex(snapshot).fork();
+        Fork fork = new Fork(new ClusterIndex(snapshot));
         Attempt attempt = new Narrowing(fork).attempt(pod);
         NodeInfo node = fork.nodes().first();
 

@@ -6,9 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.stream.Stream;
-import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Evidence;
+import kraftlet.exporter.report.Fault;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.Report;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -300,9 +305,9 @@ class EvidenceTest {
     @Test
     void eventsThatCannotBeReadLeaveANoteAndNothingStale() {
         Snapshot forbidden = degraded(
-                snapshot(node("k"), creating("p", 3600)), Resource.EVENTS, SourceHealth.State.FORBIDDEN, false, NOW);
-        Report report =
-                Diagnosis.DEFAULT.report(degraded(forbidden, Resource.JOBS, SourceHealth.State.STALE, true, NOW), NOW);
+                snapshot(node("k"), creating("p", 3600)), ApiResource.EVENTS, SourceHealth.State.FORBIDDEN, false, NOW);
+        Report report = Diagnosis.DEFAULT.report(
+                degraded(forbidden, ApiResource.JOBS, SourceHealth.State.STALE, true, NOW), NOW);
 
         assertThat(report.isStale()).isFalse();
         assertThat(report.notes()).anyMatch(note -> note.contains("events")).anyMatch(note -> note.contains("jobs"));

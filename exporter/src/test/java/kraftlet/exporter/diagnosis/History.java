@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.engine.Memory;
 import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.report.Report;
 import kraftlet.exporter.source.DumpReader;
 
 /** One exporter's diagnoses of a cluster that changes, and that always has the kraftlet k. */

@@ -10,11 +10,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Selector;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.InstanceState;
+import kraftlet.exporter.report.Report;
+import kraftlet.exporter.report.RuntimeStatus;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -154,7 +159,7 @@ class InstancesTest {
     void aStaleSourceKeepsItsFindingsAndStartsNone() {
         Snapshot snapshot =
                 snapshot(KRAFTLET_NODE, instance("known"), instance("new").metadata("creationTimestamp: " + ago(30)));
-        Snapshot stale = degraded(snapshot, Resource.PODS, SourceHealth.State.STALE, true, NOW);
+        Snapshot stale = degraded(snapshot, ApiResource.PODS, SourceHealth.State.STALE, true, NOW);
 
         Report report = Diagnosis.DEFAULT.report(stale, NOW.plusSeconds(600));
 
@@ -168,7 +173,7 @@ class InstancesTest {
     void staleNodesCannotShowThatTheRuntimeIsMissingForANewInstance() {
         Snapshot snapshot = snapshot(
                 node("a"), rejected("old").labels(MANAGED), rejected("new", 10).labels(MANAGED));
-        Snapshot stale = degraded(snapshot, Resource.NODES, SourceHealth.State.STALE, true, NOW.minusSeconds(20));
+        Snapshot stale = degraded(snapshot, ApiResource.NODES, SourceHealth.State.STALE, true, NOW.minusSeconds(20));
 
         assertThat(Diagnosis.DEFAULT.report(stale, NOW).findings())
                 .extracting(Finding::cause)

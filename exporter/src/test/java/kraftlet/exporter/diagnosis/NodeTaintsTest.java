@@ -15,6 +15,8 @@ import java.util.function.Function;
 import kraftlet.exporter.fixtures.Dumps.Item;
 import kraftlet.exporter.model.Node;
 import kraftlet.exporter.model.Taint;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Finding;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

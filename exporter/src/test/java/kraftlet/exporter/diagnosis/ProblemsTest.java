@@ -6,6 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import java.util.Map;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.Problem;
+import kraftlet.exporter.report.Report;
+import kraftlet.exporter.report.Scope;
+import kraftlet.exporter.report.Selection;
 import org.junit.jupiter.api.Test;
 
 class ProblemsTest {

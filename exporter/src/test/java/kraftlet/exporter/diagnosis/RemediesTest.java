@@ -4,6 +4,8 @@ import static kraftlet.exporter.diagnosis.Statuses.*;
 import static kraftlet.exporter.fixtures.Dumps.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.Words;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -5,6 +5,7 @@ import static kraftlet.exporter.fixtures.Dumps.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Map;
+import kraftlet.exporter.report.Starts;
 import org.junit.jupiter.api.Test;
 
 class StartsTest {

@@ -9,6 +9,8 @@ import static kraftlet.exporter.fixtures.Dumps.storageClass;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import kraftlet.exporter.fixtures.Dumps.Item;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Finding;
 import org.junit.jupiter.api.Test;
 
 /** Attach limits, storage capacity and bindings that were never completed. */

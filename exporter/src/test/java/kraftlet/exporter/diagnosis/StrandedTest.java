@@ -7,6 +7,9 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import java.util.List;
 import kraftlet.exporter.model.Key;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.Report;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.function.Function;
-import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Finding;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -153,7 +155,7 @@ class VolumesTest {
     void doesNotCallAClaimMissingThatMayHaveComeSinceClaimsWentStale() {
         Snapshot stale = degraded(
                 snapshot(node("a"), rejected("p", 10).spec(MOUNT), claim("other")),
-                Resource.CLAIMS,
+                ApiResource.CLAIMS,
                 SourceHealth.State.STALE,
                 true,
                 NOW.minusSeconds(20));

@@ -16,13 +16,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kraftlet.exporter.app.Application;
 import kraftlet.exporter.diagnosis.Diagnosis;
-import kraftlet.exporter.diagnosis.Report;
-import kraftlet.exporter.diagnosis.Scope;
-import kraftlet.exporter.diagnosis.Selection;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.Inventory;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.render.Views;
+import kraftlet.exporter.report.Report;
+import kraftlet.exporter.report.Scope;
+import kraftlet.exporter.report.Selection;
 import kraftlet.exporter.source.ApiSource;
 import kraftlet.exporter.source.ClusterConfig;
 import kraftlet.exporter.source.Source;
@@ -34,7 +35,6 @@ import kraftlet.exporter.testkit.Logged;
 import kraftlet.exporter.testkit.Sample;
 import kraftlet.exporter.testkit.Scrape;
 import kraftlet.exporter.testkit.Wait;
-import kraftlet.exporter.web.ReportJson;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -216,7 +216,8 @@ final class Observed implements AutoCloseable {
                 .as("a fresh report is stale: %s", fresh.sources())
                 .isFalse();
         Selection selection = Selection.of(report, new Scope("", namespace, ""));
-        String expected = comparable(Json.parse(new String(ReportJson.report(report, selection), UTF_8)));
+        String expected = comparable(
+                Json.parse(new String(kraftlet.exporter.render.Json.write(new Views(report).of(selection)), UTF_8)));
         Wait.atMost(TO_RECOVER).untilAsserted(() -> {
             assertThat(get("/-/ready").statusCode()).as(this::log).isEqualTo(200);
             assertThat(objects(inventory())).as(this::log).isEqualTo(objects(fresh.inventory()));
@@ -236,7 +237,7 @@ final class Observed implements AutoCloseable {
     }
 
     private Set<ClusterObject> objects(Inventory inventory) {
-        return Stream.of(Resource.values())
+        return Stream.of(ApiResource.values())
                 .<ClusterObject>flatMap(resource -> inventory.all(resource).stream())
                 .filter(object ->
                         namespace.isEmpty() || object.key().namespace().equals(namespace))

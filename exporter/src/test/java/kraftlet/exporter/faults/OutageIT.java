@@ -9,7 +9,7 @@ import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.stream.Stream;
-import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.source.live.Timeouts;
 import kraftlet.exporter.testkit.ControlPlane;
 import kraftlet.exporter.testkit.Scrape;
@@ -147,19 +147,19 @@ class OutageIT {
             observed.awaitState(
                     TO_RECOVER,
                     "live",
-                    Stream.of(Resource.values())
-                            .filter(Resource::isSupplementary)
-                            .map(Resource::plural)
+                    Stream.of(ApiResource.values())
+                            .filter(ApiResource::isSupplementary)
+                            .map(ApiResource::plural)
                             .toList());
             // Several lifetimes of a watch, and well past the time in which a silent one is given up.
             Wait.throughout(deadline.plus(timeouts.watch()), () -> {
                 Scrape scrape = observed.scrape();
                 assertThat(scrape.series("kraftlet_exporter_source"))
-                        .hasSize(Resource.values().length)
+                        .hasSize(ApiResource.values().length)
                         .allMatch(
                                 source -> source.has("state", source.has("resource", "instances") ? "absent" : "live"));
                 assertThat(scrape.series("kraftlet_exporter_data_age_seconds"))
-                        .hasSize(Resource.values().length)
+                        .hasSize(ApiResource.values().length)
                         .allMatch(age -> age.value() < deadline.toSeconds());
             });
             assertThat(observed.complaints()).isEmpty();

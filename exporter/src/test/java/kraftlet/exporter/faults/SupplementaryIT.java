@@ -9,8 +9,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Event;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth.State;
 import kraftlet.exporter.source.ApiSource;
@@ -27,9 +27,9 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The sources that only sharpen findings, on a server that has the device kinds in an older version only. */
 class SupplementaryIT {
-    private static final List<String> NAMES = Stream.of(Resource.values())
-            .filter(Resource::isSupplementary)
-            .map(Resource::plural)
+    private static final List<String> NAMES = Stream.of(ApiResource.values())
+            .filter(ApiResource::isSupplementary)
+            .map(ApiResource::plural)
             .toList();
 
     @AutoClose
@@ -100,7 +100,7 @@ class SupplementaryIT {
             Snapshot snapshot = source.snapshot(Instant.now());
             assertThat(Instant.now()).isAfter(start.plus(Observed.QUICK.supplementary()));
             assertThat(snapshot.isReady()).isTrue();
-            assertThat(snapshot.health(Resource.JOBS).state()).isEqualTo(State.SYNCING);
+            assertThat(snapshot.health(ApiResource.JOBS).state()).isEqualTo(State.SYNCING);
         } finally {
             vertx.close().await();
         }
@@ -112,7 +112,7 @@ class SupplementaryIT {
         try (Observed observed = Observed.through(proxy.url(), tenant)) {
             observed.awaitState(TO_RECOVER, "live", NAMES);
 
-            assertThat(observed.inventory().all(Resource.DEVICE_CLASSES))
+            assertThat(observed.inventory().all(ApiResource.DEVICE_CLASSES))
                     .singleElement()
                     .matches(one -> one.name().equals("gpu"));
             assertThat(observed.complaints()).isEmpty();
@@ -137,7 +137,7 @@ class SupplementaryIT {
             observed.awaitState(TO_RECOVER, "live", NAMES);
 
             assertThat(observed.undecodable("csistoragecapacities")).isOne();
-            assertThat(observed.inventory().all(Resource.STORAGE_CAPACITIES)).hasSize(1);
+            assertThat(observed.inventory().all(ApiResource.STORAGE_CAPACITIES)).hasSize(1);
         }
     }
 

@@ -12,15 +12,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import kraftlet.exporter.diagnosis.Autoscaler;
 import kraftlet.exporter.diagnosis.Diagnosis;
-import kraftlet.exporter.diagnosis.Fault;
-import kraftlet.exporter.diagnosis.Finding;
-import kraftlet.exporter.diagnosis.Report;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Key;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
+import kraftlet.exporter.report.Autoscaler;
+import kraftlet.exporter.report.Fault;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.Report;
 import kraftlet.exporter.testkit.Sample;
 import kraftlet.exporter.testkit.Scrape;
 import org.junit.jupiter.api.Test;
@@ -132,7 +132,7 @@ class CatalogueTest {
     @Test
     void beforeTheFirstListOnlyTheExportersOwnMetricsAreServed() {
         Snapshot syncing =
-                degraded(snapshot(node("a")), Resource.PODS, SourceHealth.State.SYNCING, false, NOW.minusSeconds(7));
+                degraded(snapshot(node("a")), ApiResource.PODS, SourceHealth.State.SYNCING, false, NOW.minusSeconds(7));
 
         Scrape scrape = scrape(Diagnosis.DEFAULT.report(syncing, NOW), 5000);
 

@@ -10,7 +10,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
-import kraftlet.exporter.source.kinds.Kind;
+import kraftlet.exporter.source.kinds.KindReader;
 import kraftlet.exporter.source.kinds.Kinds;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -66,7 +66,7 @@ class PodListTest {
                         random.nextInt(4) == 0 ? "" : "node-" + number,
                         List.of("Pending", "Running", "Failed").get(random.nextInt(3)));
         byte[] bytes = json.getBytes(UTF_8);
-        Kind kind = Kinds.of(Resource.PODS);
+        KindReader kind = Kinds.of(ApiResource.PODS);
         Fields fields = kind.schema().readJson(bytes, 0, bytes.length);
         return (Pod) kind.decode(kind.key(fields), fields, new Pool());
     }

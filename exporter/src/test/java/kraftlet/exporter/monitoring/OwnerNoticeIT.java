@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Fault;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Fault;
 import org.junit.jupiter.api.Test;
 
 class OwnerNoticeIT {

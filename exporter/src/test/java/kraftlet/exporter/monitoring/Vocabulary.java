@@ -10,15 +10,15 @@ import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.InstanceState;
-import kraftlet.exporter.diagnosis.Starts;
 import kraftlet.exporter.metrics.Catalogue;
 import kraftlet.exporter.metrics.Metric;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Labelled;
 import kraftlet.exporter.model.NodeState;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.SourceHealth;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.InstanceState;
+import kraftlet.exporter.report.Starts;
 
 /** The metrics, labels, label values and alerts that exist, and the names in a text that are none of them. */
 final class Vocabulary {
@@ -51,7 +51,9 @@ final class Vocabulary {
             "node_type", List.of("physical", "virtual"),
             "state", names(NodeState.values(), InstanceState.values(), SourceHealth.State.values()),
             "resource",
-                    Stream.concat(Arrays.stream(Resource.values()).map(Resource::plural), Stream.of("cpu", "memory"))
+                    Stream.concat(
+                                    Arrays.stream(ApiResource.values()).map(ApiResource::plural),
+                                    Stream.of("cpu", "memory"))
                             .toList());
 
     Vocabulary() {

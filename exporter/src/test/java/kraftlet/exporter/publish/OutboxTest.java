@@ -10,15 +10,15 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Key;
-import kraftlet.exporter.model.Resource;
 import org.junit.jupiter.api.Test;
 
 class OutboxTest {
     private final Outbox outbox = new Outbox(Duration.ofMinutes(10), Duration.ofSeconds(30));
 
     private static Notice notice(String project, String name, String message) {
-        return new Notice(Resource.INSTANCES, new Key(project, name), project + name, project, message, NOW);
+        return new Notice(ApiResource.INSTANCES, new Key(project, name), project + name, project, message, NOW);
     }
 
     private List<Notice> due(int second, Notice... notices) {

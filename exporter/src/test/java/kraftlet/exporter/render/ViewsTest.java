@@ -11,12 +11,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.Diagnosis;
-import kraftlet.exporter.diagnosis.Scope;
-import kraftlet.exporter.diagnosis.questions.Questions;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.BadInputException;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
+import kraftlet.exporter.questions.Questions;
+import kraftlet.exporter.report.Scope;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -132,7 +132,7 @@ class ViewsTest {
     @Test
     void theHeadlineIsHealthyOnlyWhenNothingIsWrongOrUnknown() {
         Snapshot healthy = snapshot(node("a"), running("up", "a"));
-        Snapshot stale = degraded(healthy, Resource.PODS, SourceHealth.State.STALE, true, NOW.minusSeconds(106));
+        Snapshot stale = degraded(healthy, ApiResource.PODS, SourceHealth.State.STALE, true, NOW.minusSeconds(106));
 
         assertThat(Stream.of(
                                 healthy,

@@ -14,17 +14,22 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
-import kraftlet.exporter.diagnosis.Words;
-import kraftlet.exporter.diagnosis.wording.FitWording;
 import kraftlet.exporter.fixtures.Dumps;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Node;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.Taint;
+import kraftlet.exporter.report.Words;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.scheduling.nodes.NodeSet;
+import kraftlet.exporter.scheduling.result.Check;
+import kraftlet.exporter.scheduling.result.Fit;
+import kraftlet.exporter.wording.FitWording;
 import org.junit.jupiter.api.Test;
 
 /** Caches and forks are only shortcuts: each answer must be the one that a fresh index of the same cluster gives. */
@@ -52,7 +57,7 @@ class CacheAgreementTest {
             Random random = new Random(seed);
             Snapshot original = Dumps.snapshot(new RandomCluster(seed).items.toArray());
             ClusterIndex index = new ClusterIndex(original);
-            Fork fork = index.fork();
+            Fork fork = new Fork(index);
             Narrowing narrowing = new Narrowing(fork);
             List<Pod> pending = pending(original);
             List<Attempt> attempts = pending.stream().map(narrowing::attempt).toList();
@@ -68,7 +73,7 @@ class CacheAgreementTest {
                     }
                 }
             }
-            Fork second = fork.fork();
+            Fork second = new Fork(fork);
             for (Pod pod : pending) {
                 assertAgrees(seed, pod, second, new Narrowing(second).attempt(pod), with(original, nodes, pods));
                 assertAgrees(seed, pod, index, new Narrowing(index).attempt(pod), original);
@@ -127,20 +132,20 @@ class CacheAgreementTest {
     private static Snapshot withoutOneObject(Snapshot snapshot, Random random) {
         Inventory old = snapshot.inventory();
         List<? extends ClusterObject> kind = old.all(List.of(
-                        Resource.PODS,
-                        Resource.PODS,
-                        Resource.PODS,
-                        Resource.NODES,
-                        Resource.NAMESPACES,
-                        Resource.CLAIMS,
-                        Resource.VOLUMES,
-                        Resource.CSI_NODES)
+                        ApiResource.PODS,
+                        ApiResource.PODS,
+                        ApiResource.PODS,
+                        ApiResource.NODES,
+                        ApiResource.NAMESPACES,
+                        ApiResource.CLAIMS,
+                        ApiResource.VOLUMES,
+                        ApiResource.CSI_NODES)
                 .get(random.nextInt(8)));
         if (kind.isEmpty()) {
             return snapshot;
         }
         ClusterObject gone = kind.get(random.nextInt(kind.size()));
-        Map<Resource, List<ClusterObject>> supplementary = new HashMap<>(old.supplementary());
+        Map<ApiResource, List<ClusterObject>> supplementary = new HashMap<>(old.supplementary());
         supplementary.replaceAll((resource, objects) -> without(objects, gone));
         return new Snapshot(
                 new Inventory(

@@ -23,15 +23,15 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import kraftlet.exporter.fixtures.Dumps;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
 import kraftlet.exporter.source.kinds.Body;
-import kraftlet.exporter.source.kinds.Kind;
+import kraftlet.exporter.source.kinds.KindReader;
 import kraftlet.exporter.source.kinds.Kinds;
 import kraftlet.exporter.testkit.Command;
 import kraftlet.exporter.testkit.ControlPlane;
@@ -197,8 +197,8 @@ class ProtobufIT {
         cluster.close();
     }
 
-    static Stream<Resource> protobufResources() {
-        return Kinds.ALL.stream().filter(Kind::hasProtobuf).map(Kind::resource);
+    static Stream<ApiResource> protobufResources() {
+        return Kinds.ALL.stream().filter(KindReader::hasProtobuf).map(KindReader::resource);
     }
 
     @Test
@@ -222,8 +222,8 @@ class ProtobufIT {
 
     @ParameterizedTest
     @MethodSource("protobufResources")
-    void listedAndWatchedObjectsEqualTheirDump(Resource resource) throws IOException, InterruptedException {
-        Kind kind = Kinds.of(resource);
+    void listedAndWatchedObjectsEqualTheirDump(ApiResource resource) throws IOException, InterruptedException {
+        KindReader kind = Kinds.of(resource);
         Pool pool = new Pool();
         List<Object> read = new ArrayList<>();
         Consumer<Fields> decode = object -> read.add(kind.decode(kind.key(object), object, pool));
@@ -239,7 +239,7 @@ class ProtobufIT {
         assertThat(read).containsExactlyInAnyOrderElementsOf(dumped.all(resource));
     }
 
-    private static void fetch(Kind kind, String query, Body body) throws IOException, InterruptedException {
+    private static void fetch(KindReader kind, String query, Body body) throws IOException, InterruptedException {
         HttpResponse<byte[]> answer = HttpClient.newBuilder()
                 .sslContext(cluster.identity().trust())
                 .build()

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.source.decode.Limits;
 import kraftlet.exporter.source.kinds.Body;
 import kraftlet.exporter.source.kinds.Kinds;
@@ -65,11 +65,11 @@ class ProtobufTest {
         seen.clear();
         Body body = list
                 ? Body.ofList(
-                        Kinds.of(Resource.PODS),
+                        Kinds.of(ApiResource.PODS),
                         pod -> seen.add(pod.object("metadata").text("name")),
                         seen::add)
                 : Body.ofWatch(
-                        Kinds.of(Resource.PODS),
+                        Kinds.of(ApiResource.PODS),
                         event -> seen.add(
                                 event.object("object").object("metadata").text("name")),
                         seen::add);

@@ -18,14 +18,14 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.Diagnosis;
-import kraftlet.exporter.diagnosis.Finding;
 import kraftlet.exporter.fixtures.Dumps;
 import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.report.Finding;
 import kraftlet.exporter.source.decode.Framer;
 import kraftlet.exporter.source.decode.JsonFramer;
 import kraftlet.exporter.source.decode.Limits;
-import kraftlet.exporter.source.decode.Shape;
 import kraftlet.exporter.source.decode.SyntaxException;
+import kraftlet.exporter.source.kinds.Kinds;
 import kraftlet.exporter.testkit.Json;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -122,7 +122,8 @@ class StreamPropertiesTest {
     void anObjectWithStrayNulsIsASyntaxError() {
         byte[] object = "{\0\0\0\"apiVersion\": 1}".getBytes(UTF_8);
 
-        assertThatThrownBy(() -> Shape.OBJECT.read(object, 0, object.length)).isInstanceOf(SyntaxException.class);
+        assertThatThrownBy(() -> Kinds.anyObject().readJson(object, 0, object.length))
+                .isInstanceOf(SyntaxException.class);
     }
 
     private static List<Finding> findings(JsonNode dump) {

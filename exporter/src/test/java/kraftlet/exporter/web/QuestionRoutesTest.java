@@ -19,7 +19,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
 import kraftlet.exporter.testkit.Http;
@@ -115,13 +115,13 @@ class QuestionRoutesTest {
 
     @Test
     void staleDataNeverAnswersYesAndNoDataIsNoAnswer() {
-        served.show(degraded(CLUSTER, Resource.PODS, SourceHealth.State.STALE, true, NOW.minusSeconds(60)));
+        served.show(degraded(CLUSTER, ApiResource.PODS, SourceHealth.State.STALE, true, NOW.minusSeconds(60)));
         JsonNode answer = get("fit?size=d1-standard-2");
         assertThat(List.of("fits", "known", "stale"))
                 .extracting(field -> answer.get(field).asBoolean())
                 .containsExactly(false, false, true);
 
-        served.show(degraded(CLUSTER, Resource.PODS, SourceHealth.State.SYNCING, false, NOW));
+        served.show(degraded(CLUSTER, ApiResource.PODS, SourceHealth.State.SYNCING, false, NOW));
         assertRefused(Http.get(served.url("/api/v1/drain-check?node=host")), 503, "not been listed");
         assertRefused(post("", POD.formatted("a", 1)), 503, "not been listed");
     }

@@ -16,7 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
-import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
 import kraftlet.exporter.render.Provenance;
@@ -147,7 +147,7 @@ class WebServerTest {
 
     @Test
     void nothingReadsAsHealthBeforeTheFirstList() {
-        served.show(degraded(CLUSTER, Resource.NODES, SourceHealth.State.FORBIDDEN, false, NOW));
+        served.show(degraded(CLUSTER, ApiResource.NODES, SourceHealth.State.FORBIDDEN, false, NOW));
 
         assertThat(Stream.of("/-/ready", "/api/v1/report", "/api/v1/runtimes").map(this::status))
                 .containsOnly(503);
@@ -161,7 +161,7 @@ class WebServerTest {
     void staleDataIsServedAndSaidToBeStale() {
         served.show(degraded(
                 snapshot(node("k").labels(KRAFTLET)),
-                Resource.PODS,
+                ApiResource.PODS,
                 SourceHealth.State.STALE,
                 true,
                 NOW.minusSeconds(120)));
@@ -226,7 +226,7 @@ class WebServerTest {
 
     @Test
     void aSourceThatWasNeverListedIsNotCalledStale() {
-        served.show(degraded(CLUSTER, Resource.PODS, SourceHealth.State.STALE, false, NOW.minusSeconds(120)));
+        served.show(degraded(CLUSTER, ApiResource.PODS, SourceHealth.State.STALE, false, NOW.minusSeconds(120)));
 
         assertThat(body("/")).contains("pods: not listed; HTTP 500").doesNotContain("stale", "2m<", "as of");
     }

@@ -1,8 +1,8 @@
 package kraftlet.exporter.app.query;
 
 import java.io.ByteArrayInputStream;
-import kraftlet.exporter.diagnosis.questions.InstanceShape;
 import kraftlet.exporter.model.Manifest;
+import kraftlet.exporter.questions.InstanceShape;
 import kraftlet.exporter.source.dump.ManifestReader;
 import org.jspecify.annotations.Nullable;
 

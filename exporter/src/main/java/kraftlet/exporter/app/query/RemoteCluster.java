@@ -7,7 +7,7 @@ import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import kraftlet.exporter.diagnosis.questions.InstanceShape;
+import kraftlet.exporter.questions.InstanceShape;
 import kraftlet.exporter.render.DrainView;
 import kraftlet.exporter.render.Filter;
 import kraftlet.exporter.render.FitView;

@@ -1,4 +1,4 @@
-/** Internal: asks one cluster or a fleet once, by reading it or through a running exporter. */
+/** Asks one cluster or a fleet once, by reading it or through a running exporter. */
 @NullMarked
 package kraftlet.exporter.app.query;
 

@@ -6,7 +6,7 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import kraftlet.exporter.model.BadInputException;
-import kraftlet.exporter.source.TextFile;
+import kraftlet.exporter.source.dump.TextFile;
 
 /** A small file that an option names. It is read in one go, so that it may be a pipe, as in {@code <(command)}. */
 public final class InputFile {

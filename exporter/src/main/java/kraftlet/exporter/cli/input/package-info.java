@@ -1,4 +1,4 @@
-/** Internal: reads what options are given: the configuration file, other small files and durations. */
+/** Reads what options are given: the configuration file, other small files and durations. */
 @NullMarked
 package kraftlet.exporter.cli.input;
 

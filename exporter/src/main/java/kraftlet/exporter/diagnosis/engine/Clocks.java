@@ -10,10 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Fault;
-import kraftlet.exporter.diagnosis.Finding;
-import kraftlet.exporter.diagnosis.InstanceState;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.model.Instance;
@@ -21,6 +17,10 @@ import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodList;
 import kraftlet.exporter.model.Times;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Fault;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.InstanceState;
 import org.jspecify.annotations.Nullable;
 
 /**

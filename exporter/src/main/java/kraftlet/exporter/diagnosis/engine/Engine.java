@@ -2,14 +2,14 @@ package kraftlet.exporter.diagnosis.engine;
 
 import java.time.Instant;
 import java.util.List;
-import kraftlet.exporter.diagnosis.Cores;
 import kraftlet.exporter.diagnosis.Diagnosis;
-import kraftlet.exporter.diagnosis.Finding;
-import kraftlet.exporter.diagnosis.Problem;
-import kraftlet.exporter.diagnosis.Report;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.model.Snapshot;
-import kraftlet.exporter.scheduling.ClusterIndex;
+import kraftlet.exporter.report.Cores;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.Problem;
+import kraftlet.exporter.report.Report;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
 
 /** One diagnosis: the rules find the suspects, the clocks make findings of them, and the rest is counted. */
 public final class Engine {

@@ -11,20 +11,20 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Cores;
-import kraftlet.exporter.diagnosis.Evidence;
-import kraftlet.exporter.diagnosis.Fault;
-import kraftlet.exporter.diagnosis.Finding;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Namespace;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Times;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Cores;
+import kraftlet.exporter.report.Evidence;
+import kraftlet.exporter.report.Fault;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.Words;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the findings: one per instance, and one per workload and cause, so that a thousand replicas are one. */
@@ -48,7 +48,7 @@ final class Findings {
     private final Context context;
     private final NarrowingQueue queue;
     private final InflatedCores inflated;
-    private final Map<List<Resource>, List<String>> notes = new HashMap<>();
+    private final Map<List<ApiResource>, List<String>> notes = new HashMap<>();
     private final List<Finding> findings = new ArrayList<>();
     private final Map<Suspect.Id, Track> tracks = new HashMap<>();
 
@@ -64,7 +64,7 @@ final class Findings {
                 continue;
             }
             if (instance != null) {
-                Finding.Reference name = new Finding.Reference(Resource.INSTANCES.kind(), instance.key());
+                Finding.Reference name = new Finding.Reference(ApiResource.INSTANCES.kind(), instance.key());
                 add(name, owner(instance), List.of(timed), timed, shown(timed).words());
             } else {
                 groups.computeIfAbsent(

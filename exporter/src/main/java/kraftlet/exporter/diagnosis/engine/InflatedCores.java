@@ -6,14 +6,14 @@ import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Cores;
-import kraftlet.exporter.diagnosis.Finding;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Context;
-import kraftlet.exporter.diagnosis.wording.Phrases;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Cores;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.Words;
+import kraftlet.exporter.wording.Phrases;
 
 /**
  * Points out a workload that may have too many replicas because virtual nodes advertise cores that do not exist. The

@@ -10,13 +10,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.NodeAffinity;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodList;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.RuntimeSpec;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +39,7 @@ final class InstanceIndex {
             if (object != null) {
                 return object.uid();
             }
-            return pod != null && pod.owner() != null && pod.owner().kind().equals(Resource.INSTANCES.kind())
+            return pod != null && pod.owner() != null && pod.owner().kind().equals(ApiResource.INSTANCES.kind())
                     ? pod.owner().uid()
                     : "";
         }

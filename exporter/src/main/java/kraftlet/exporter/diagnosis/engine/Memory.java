@@ -1,7 +1,7 @@
 package kraftlet.exporter.diagnosis.engine;
 
 import kraftlet.exporter.scheduling.Answers;
-import kraftlet.exporter.scheduling.index.NodeIndex;
+import kraftlet.exporter.scheduling.nodes.NodeIndex;
 
 /**
  * What one diagnosis hands to the next: the little that no object records, and work that need not be done again. It is immutable, and a restart forgets it.

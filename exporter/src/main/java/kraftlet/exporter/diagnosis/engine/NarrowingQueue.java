@@ -11,11 +11,11 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import kraftlet.exporter.diagnosis.Diagnosis;
-import kraftlet.exporter.diagnosis.Report;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Times;
+import kraftlet.exporter.report.Report;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -6,13 +6,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import kraftlet.exporter.diagnosis.wording.Phrases;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
 import kraftlet.exporter.model.Text;
+import kraftlet.exporter.wording.Phrases;
 
 /** Says what the diagnosis could not see. */
 final class Notes {
@@ -61,9 +61,9 @@ final class Notes {
     }
 
     /** One note for each of these sources that cannot be seen. A resource that the cluster does not serve hides nothing. */
-    static List<String> onFinding(Snapshot snapshot, List<Resource> sources) {
+    static List<String> onFinding(Snapshot snapshot, List<ApiResource> sources) {
         List<String> notes = new ArrayList<>();
-        for (Resource resource : sources) {
+        for (ApiResource resource : sources) {
             SourceHealth health = snapshot.health(resource);
             if (health.state() != SourceHealth.State.ABSENT && !(health.listed() && health.isLive())) {
                 notes.add("The cluster's " + resource.plural() + " " + predicament(health) + "; they could say more.");

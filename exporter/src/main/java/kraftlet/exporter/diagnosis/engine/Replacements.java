@@ -14,13 +14,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Finding;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.stranded.RejectedByNode;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodList;
 import kraftlet.exporter.model.Times;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Finding;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -8,22 +8,22 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Fault;
-import kraftlet.exporter.diagnosis.Finding;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.diagnosis.rules.stranded.RejectedByNode;
 import kraftlet.exporter.diagnosis.rules.stranded.StrandedRules;
 import kraftlet.exporter.diagnosis.rules.waiting.WaitingRules;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodList;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Times;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Fault;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.Words;
 import org.jspecify.annotations.Nullable;
 
 /** Puts every pod, Instance and controller to the rules, and gathers those that are not running. */
@@ -94,7 +94,7 @@ final class RuleRunner {
     /** Any other controller replaces a failed pod by one of another name, and leaves it lying. */
     private static boolean standsAlone(Pod pod) {
         return pod.deletion() == null
-                && (pod.controller() == null || pod.workload().kind().equals(Resource.INSTANCES.kind()));
+                && (pod.controller() == null || pod.workload().kind().equals(ApiResource.INSTANCES.kind()));
     }
 
     private Instant stageSince(Pod pod) {
@@ -171,7 +171,7 @@ final class RuleRunner {
                 && verdict.cause() != Cause.NODE_LOST
                 && verdict.cause() != Cause.STUCK_TERMINATING
                 && !context.snapshot()
-                        .seenUntil(Instant.MAX, List.of(Resource.INSTANCES))
+                        .seenUntil(Instant.MAX, List.of(ApiResource.INSTANCES))
                         .isBefore(stage)) {
             since = Times.earlier(since, requireNonNullElse(notReadySince(object), since));
             if (verdict.fault() == Fault.PLATFORM && !object.ready()) {
@@ -179,8 +179,9 @@ final class RuleRunner {
                 since = Times.later(since, requireNonNullElse(lastTransition(object, OWNERS_CONDITIONS), since));
             }
         }
-        Finding.Reference workload =
-                object == null ? Suspect.workloadOf(pod) : new Finding.Reference(Resource.INSTANCES.kind(), pod.key());
+        Finding.Reference workload = object == null
+                ? Suspect.workloadOf(pod)
+                : new Finding.Reference(ApiResource.INSTANCES.kind(), pod.key());
         found.add(new Suspect(
                 Suspect.Id.of(pod.key()), workload, entry, List.of(pod), 0, verdict, entered, since, diagnosed));
     }
@@ -206,7 +207,7 @@ final class RuleRunner {
         }
         found.add(new Suspect(
                 Suspect.Id.of(object.key()),
-                new Finding.Reference(Resource.INSTANCES.kind(), object.key()),
+                new Finding.Reference(ApiResource.INSTANCES.kind(), object.key()),
                 entry,
                 List.of(),
                 0,

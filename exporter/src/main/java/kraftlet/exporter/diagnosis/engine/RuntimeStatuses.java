@@ -8,16 +8,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import kraftlet.exporter.diagnosis.InstanceState;
-import kraftlet.exporter.diagnosis.RuntimeStatus;
-import kraftlet.exporter.diagnosis.Starts;
-import kraftlet.exporter.diagnosis.questions.Headroom;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.model.NodeState;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.RuntimeSpec;
-import kraftlet.exporter.scheduling.NodeInfo;
+import kraftlet.exporter.questions.Headroom;
+import kraftlet.exporter.report.InstanceState;
+import kraftlet.exporter.report.RuntimeStatus;
+import kraftlet.exporter.report.Starts;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
 import org.jspecify.annotations.Nullable;
 
 /** Counts each runtime's nodes, their load and its instances. */

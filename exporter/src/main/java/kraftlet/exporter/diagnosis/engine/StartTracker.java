@@ -9,16 +9,16 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import kraftlet.exporter.diagnosis.Fault;
-import kraftlet.exporter.diagnosis.Starts;
 import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.ContainerStatus;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Times;
+import kraftlet.exporter.report.Fault;
+import kraftlet.exporter.report.Starts;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +30,7 @@ final class StartTracker {
     private static final Duration LATEST_NEWS = Duration.ofMinutes(10);
 
     private static final List<String> TENANTS_CONDITIONS = List.of("QuotaGranted", "ReferencedDataReady");
-    private static final List<Resource> VIEWS = List.of(Resource.PODS, Resource.INSTANCES);
+    private static final List<ApiResource> VIEWS = List.of(ApiResource.PODS, ApiResource.INSTANCES);
 
     /**
      * What the tracker keeps between diagnoses.
@@ -74,7 +74,7 @@ final class StartTracker {
 
     private final State before;
     private final Context context;
-    private final List<Resource> listedViews;
+    private final List<ApiResource> listedViews;
     private final Instant firstSync;
     private final Instant horizon;
     private final Map<Key, Start> starts = new HashMap<>();

@@ -2,13 +2,13 @@ package kraftlet.exporter.diagnosis.engine;
 
 import java.time.Instant;
 import java.util.List;
-import kraftlet.exporter.diagnosis.Finding;
 import kraftlet.exporter.diagnosis.rules.Shortfall;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.diagnosis.rules.stranded.RejectedByNode;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.report.Finding;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,9 +81,9 @@ record Suspect(
     }
 
     /** The views that must have followed the cluster through the grace. */
-    List<Resource> views() {
+    List<ApiResource> views() {
         return instance != null && instance.livePod() == null
-                ? List.of(Resource.PODS, Resource.INSTANCES)
-                : List.of(Resource.PODS);
+                ? List.of(ApiResource.PODS, ApiResource.INSTANCES)
+                : List.of(ApiResource.PODS);
     }
 }

@@ -1,4 +1,4 @@
-/** Internal. Runs the rules over a cluster, keeps the findings' clocks, and remembers what no object records. */
+/** Runs the rules over a cluster, keeps the findings' clocks, and remembers what no object records. */
 @NullMarked
 package kraftlet.exporter.diagnosis.engine;
 

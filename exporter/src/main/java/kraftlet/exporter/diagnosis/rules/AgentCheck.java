@@ -8,18 +8,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import kraftlet.exporter.diagnosis.Finding;
-import kraftlet.exporter.diagnosis.Words;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.ContainerStatus;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodController;
 import kraftlet.exporter.model.PodList;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Text;
-import kraftlet.exporter.scheduling.NodeInfo;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.Words;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
 
 /** Looks one level below a runtime's virtual nodes: at the agent that serves them, and the hosts that it runs on. */
 public final class AgentCheck {
@@ -89,7 +89,7 @@ public final class AgentCheck {
                 "Its host " + name + " is not Ready.",
                 "Bring host " + name
                         + " back; its virtual node follows. If the machine is gone for good, place the instances elsewhere.",
-                new Finding.Reference(Resource.NODES.kind(), Key.of(name))));
+                new Finding.Reference(ApiResource.NODES.kind(), Key.of(name))));
     }
 
     private Optional<Below> agentOn(RuntimeSpec runtime, String host) {
@@ -126,7 +126,7 @@ public final class AgentCheck {
     private Optional<PodController> daemonSet(Key agent) {
         return daemonSets.computeIfAbsent(
                 agent,
-                unused -> context.snapshot().inventory().all(Resource.DAEMON_SETS, PodController.class).stream()
+                unused -> context.snapshot().inventory().all(ApiResource.DAEMON_SETS, PodController.class).stream()
                         .filter(daemonSet -> daemonSet.key().equals(agent))
                         .findFirst());
     }
@@ -146,7 +146,7 @@ public final class AgentCheck {
         return new Below(
                 "The runtime's agent " + agent + " " + predicate + ".",
                 "Fix the agent " + agent + ": " + action + ". Deleting the instance's pod will not help.",
-                new Finding.Reference(Resource.DAEMON_SETS.kind(), agent));
+                new Finding.Reference(ApiResource.DAEMON_SETS.kind(), agent));
     }
 
     /** Completes "The agent ...". */

@@ -12,15 +12,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import kraftlet.exporter.diagnosis.Diagnosis;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.EventList;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.Times;
 import kraftlet.exporter.scheduling.Answers;
-import kraftlet.exporter.scheduling.ClusterIndex;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
 
 /** What the rules of one diagnosis may read. One thread uses it. */
 public final class Context {
@@ -118,17 +118,17 @@ public final class Context {
 
     /** Whether a lack of nodes can be concluded: a view that went stale before the wait began cannot show one. */
     public boolean knowsNodes(Instant waitingSince) {
-        Instant lost = snapshot().health(Resource.NODES).lost();
+        Instant lost = snapshot().health(ApiResource.NODES).lost();
         return lost == null || waitingSince.isBefore(lost);
     }
 
     /** Whether the grace has run out. Time during which one of these views was stale does not count. */
-    public boolean isPastGrace(Instant since, List<Resource> views) {
+    public boolean isPastGrace(Instant since, List<ApiResource> views) {
         return hasSeen(since.plus(grace()), views);
     }
 
     /** Whether these views were still following the cluster at that time. If it is to come, the report expires then. */
-    public boolean hasSeen(Instant time, List<Resource> views) {
+    public boolean hasSeen(Instant time, List<ApiResource> views) {
         expiresAt(time);
         return !time.isAfter(snapshot().seenUntil(now, views));
     }

@@ -6,14 +6,14 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import kraftlet.exporter.diagnosis.Autoscaler;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Fault;
-import kraftlet.exporter.diagnosis.Finding;
-import kraftlet.exporter.diagnosis.StepResult;
-import kraftlet.exporter.diagnosis.Words;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Event;
-import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.report.Autoscaler;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Fault;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.StepResult;
+import kraftlet.exporter.report.Words;
 import org.jspecify.annotations.Nullable;
 
 /** A rule's answer. Each change gives a new verdict, and the words are made only for a finding that shows them. */
@@ -27,7 +27,7 @@ public final class Verdict {
     private Finding.@Nullable Reference causedBy;
     private @Nullable Instant since;
     private boolean atOnce;
-    private List<Resource> sources = List.of();
+    private List<ApiResource> sources = List.of();
 
     private Verdict(Cause cause, Supplier<Words> wording) {
         this.cause = cause;
@@ -91,7 +91,7 @@ public final class Verdict {
     }
 
     /** Adds sources that could say more. The finding gets a note for each that cannot be seen. */
-    public Verdict sharpenedBy(Resource... more) {
+    public Verdict sharpenedBy(ApiResource... more) {
         return with(copy -> copy.sources =
                 Stream.concat(sources.stream(), Stream.of(more)).distinct().toList());
     }
@@ -132,7 +132,7 @@ public final class Verdict {
         return atOnce;
     }
 
-    public List<Resource> sources() {
+    public List<ApiResource> sources() {
         return sources;
     }
 

@@ -1,4 +1,4 @@
-/** Internal. What a rule is given and what it answers. The ordered lists of rules are in the packages below. */
+/** What a rule is given and what it answers. The ordered lists of rules are in the packages below. */
 @NullMarked
 package kraftlet.exporter.diagnosis.rules;
 

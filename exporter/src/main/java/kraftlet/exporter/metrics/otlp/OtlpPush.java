@@ -4,9 +4,9 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import kraftlet.exporter.diagnosis.Report;
 import kraftlet.exporter.metrics.Catalogue;
 import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.report.Report;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

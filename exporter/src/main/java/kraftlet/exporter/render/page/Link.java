@@ -1,7 +1,7 @@
 package kraftlet.exporter.render.page;
 
-import kraftlet.exporter.diagnosis.Scope.Field;
 import kraftlet.exporter.render.Filter;
+import kraftlet.exporter.report.Scope.Field;
 
 /** A name, and the relative address of the page that filters on it. */
 record Link(String name, String link) {

@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import kraftlet.exporter.diagnosis.Scope.Field;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.render.Filter;
 import kraftlet.exporter.render.FindingView;
 import kraftlet.exporter.render.ProblemView;
+import kraftlet.exporter.report.Scope.Field;
 import org.jspecify.annotations.Nullable;
 
 /**

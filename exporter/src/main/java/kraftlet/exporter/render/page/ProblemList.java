@@ -3,12 +3,12 @@ package kraftlet.exporter.render.page;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import kraftlet.exporter.diagnosis.Finding;
-import kraftlet.exporter.diagnosis.Problem;
-import kraftlet.exporter.diagnosis.Scope.Field;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.render.Filter;
 import kraftlet.exporter.render.Views;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.Problem;
+import kraftlet.exporter.report.Scope.Field;
 import org.jspecify.annotations.Nullable;
 
 /**

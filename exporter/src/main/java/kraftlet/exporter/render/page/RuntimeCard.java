@@ -6,14 +6,14 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import kraftlet.exporter.diagnosis.Fault;
-import kraftlet.exporter.diagnosis.Problem;
-import kraftlet.exporter.diagnosis.Scope.Field;
 import kraftlet.exporter.model.NodeState;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.render.Filter;
 import kraftlet.exporter.render.RuntimeView;
 import kraftlet.exporter.render.RuntimeView.NodeLoad;
+import kraftlet.exporter.report.Fault;
+import kraftlet.exporter.report.Problem;
+import kraftlet.exporter.report.Scope.Field;
 
 /**
  * A runtime: the worst thing about it, its room, and its nodes' load, the fullest first.

@@ -1,4 +1,4 @@
-/** Internal: the status page. Each record is what one part of its template shows. */
+/** The status page. Each record is what one part of its template shows. */
 @NullMarked
 package kraftlet.exporter.render.page;
 

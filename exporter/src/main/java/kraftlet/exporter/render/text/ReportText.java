@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import kraftlet.exporter.diagnosis.Scope.Field;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.render.Filter;
 import kraftlet.exporter.render.FindingView;
@@ -19,6 +18,7 @@ import kraftlet.exporter.render.ProblemView;
 import kraftlet.exporter.render.ReportView;
 import kraftlet.exporter.render.RuntimeView;
 import kraftlet.exporter.render.text.Page.Tone;
+import kraftlet.exporter.report.Scope.Field;
 
 /** The report: the cluster and its problems or, where one name was asked about, the whole story of that name. */
 public final class ReportText {

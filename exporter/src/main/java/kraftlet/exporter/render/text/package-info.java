@@ -1,4 +1,4 @@
-/** Internal: the views, written for a person at a terminal. */
+/** The views, written for a person at a terminal. */
 @NullMarked
 package kraftlet.exporter.render.text;
 

@@ -13,20 +13,21 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.DeviceClass;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.NodeAffinity;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodSpec;
 import kraftlet.exporter.model.Requirement;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.ResourceClaim.Option;
 import kraftlet.exporter.model.Selector;
 import kraftlet.exporter.model.Taint;
-import kraftlet.exporter.scheduling.ClusterIndex;
-import kraftlet.exporter.scheduling.NodeInfo;
 import kraftlet.exporter.scheduling.devices.DeviceNeeds.Want;
 import kraftlet.exporter.scheduling.index.Assumptions;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.index.DeviceIndex;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,8 +54,8 @@ public final class DeviceAllocator {
         this.devices = index.devices();
         this.assumptions = index.assumptions();
         this.onlyFree = onlyFree;
-        this.blind = needs.unseen().contains(Resource.RESOURCE_SLICES)
-                || needs.unseen().contains(Resource.DEVICE_CLASSES);
+        this.blind = needs.unseen().contains(ApiResource.RESOURCE_SLICES)
+                || needs.unseen().contains(ApiResource.DEVICE_CLASSES);
     }
 
     /** The requests that apply on the node. */

@@ -6,18 +6,18 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.DeviceClass;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.NodeAffinity;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodSpec;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.ResourceClaim;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.SourceHealth;
-import kraftlet.exporter.scheduling.ClusterIndex;
-import kraftlet.exporter.scheduling.Culprit;
-import kraftlet.exporter.scheduling.SchedulerWord;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.result.Culprit;
+import kraftlet.exporter.scheduling.result.SchedulerWord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +33,7 @@ public record DeviceNeeds(
         @Nullable Culprit fault,
         List<Allocated> allocated,
         List<Want> wants,
-        List<Resource> unseen,
+        List<ApiResource> unseen,
         boolean unjudged,
         boolean rejected) {
 
@@ -63,7 +63,7 @@ public record DeviceNeeds(
             return List.of();
         }
         // Only a served resource makes the scheduler look for devices for a pod that has no claim.
-        boolean onItsWord = !index.knows(Resource.DEVICE_CLASSES, pod)
+        boolean onItsWord = !index.knows(ApiResource.DEVICE_CLASSES, pod)
                 && pod.spec().deviceClaims().isEmpty()
                 && SchedulerWord.on(pod).devicesAreShort();
         return requests.names().stream()
@@ -78,7 +78,7 @@ public record DeviceNeeds(
         private final SchedulerWord word;
         private final List<Allocated> allocated = new ArrayList<>();
         private final List<Want> wants = new ArrayList<>();
-        private final Set<Resource> unseen = EnumSet.noneOf(Resource.class);
+        private final Set<ApiResource> unseen = EnumSet.noneOf(ApiResource.class);
         private final List<Culprit> faults = new ArrayList<>();
         private final Set<String> read = new HashSet<>();
         private boolean unjudged;
@@ -93,12 +93,12 @@ public record DeviceNeeds(
             pod.spec().deviceClaims().forEach(this::add);
             extended.forEach(this::addResource);
             if (!wants.isEmpty()) {
-                Stream.of(Resource.RESOURCE_SLICES, Resource.DEVICE_CLASSES)
+                Stream.of(ApiResource.RESOURCE_SLICES, ApiResource.DEVICE_CLASSES)
                         .filter(resource -> !index.knows(resource, pod))
                         .forEach(unseen::add);
                 // Without the claims, no device is known to be free. A dump that has none lists none.
-                if (!index.knows(Resource.RESOURCE_CLAIMS, pod) && !isLeftOutOfDump(Resource.RESOURCE_CLAIMS)) {
-                    unseen.add(Resource.RESOURCE_CLAIMS);
+                if (!index.knows(ApiResource.RESOURCE_CLAIMS, pod) && !isLeftOutOfDump(ApiResource.RESOURCE_CLAIMS)) {
+                    unseen.add(ApiResource.RESOURCE_CLAIMS);
                 }
             }
             return new DeviceNeeds(
@@ -111,11 +111,11 @@ public record DeviceNeeds(
         }
 
         /** Whether the other device kinds were read and this one has no entry, as when a dump has no object of it. */
-        private boolean isLeftOutOfDump(Resource resource) {
+        private boolean isLeftOutOfDump(ApiResource resource) {
             SourceHealth health = index.snapshot().health(resource);
             return health.isLive()
                     && !health.listed()
-                    && (index.knows(Resource.DEVICE_CLASSES, pod) || index.knows(Resource.RESOURCE_SLICES, pod));
+                    && (index.knows(ApiResource.DEVICE_CLASSES, pod) || index.knows(ApiResource.RESOURCE_SLICES, pod));
         }
 
         private void add(PodSpec.DeviceClaim entry) {
@@ -135,8 +135,8 @@ public record DeviceNeeds(
             ResourceClaim claim = index.devices().claim(key);
             if (claim == null) {
                 addAbsent(key, entry);
-            } else if (!index.knows(Resource.RESOURCE_CLAIMS, pod)) {
-                unseen.add(Resource.RESOURCE_CLAIMS);
+            } else if (!index.knows(ApiResource.RESOURCE_CLAIMS, pod)) {
+                unseen.add(ApiResource.RESOURCE_CLAIMS);
             } else if (claim.deleting()) {
                 faults.add(new Culprit.DeviceClaimDeleting(key.name()));
             } else {
@@ -146,14 +146,14 @@ public record DeviceNeeds(
 
         private void addAbsent(Key key, PodSpec.DeviceClaim entry) {
             boolean silent = pod.scheduled() == null;
-            if (index.isMissing(Resource.RESOURCE_CLAIMS, key, pod)
+            if (index.isMissing(ApiResource.RESOURCE_CLAIMS, key, pod)
                     || word.deviceClaimIsMissing(key)
                     || (silent
-                            && isLeftOutOfDump(Resource.RESOURCE_CLAIMS)
-                            && !index.snapshot().inventory().isUnreadable(Resource.RESOURCE_CLAIMS, key))) {
+                            && isLeftOutOfDump(ApiResource.RESOURCE_CLAIMS)
+                            && !index.snapshot().inventory().isUnreadable(ApiResource.RESOURCE_CLAIMS, key))) {
                 faults.add(new Culprit.DeviceClaimMissing(key, entry.templateName()));
             } else {
-                unseen.add(Resource.RESOURCE_CLAIMS);
+                unseen.add(ApiResource.RESOURCE_CLAIMS);
             }
         }
 
@@ -177,8 +177,9 @@ public record DeviceNeeds(
             for (ResourceClaim.Option option : request.options()) {
                 String name = option.className();
                 if (index.devices().deviceClass(name) == null
-                        && (index.isMissing(Resource.DEVICE_CLASSES, Key.of(name), pod)
-                                || (!index.knows(Resource.DEVICE_CLASSES, pod) && word.deviceClassIsMissing(name)))) {
+                        && (index.isMissing(ApiResource.DEVICE_CLASSES, Key.of(name), pod)
+                                || (!index.knows(ApiResource.DEVICE_CLASSES, pod)
+                                        && word.deviceClassIsMissing(name)))) {
                     faults.add(new Culprit.DeviceClassMissing(name, request.name()));
                 }
             }

@@ -1,4 +1,4 @@
-/** Dynamic resource allocation: which devices a node has, and whether claims can get them. Internal: not offered to other programs. */
+/** Dynamic resource allocation: which devices a node has, and whether claims can get them. */
 @NullMarked
 package kraftlet.exporter.scheduling.devices;
 

@@ -17,6 +17,11 @@ import kraftlet.exporter.model.Namespace;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Requirement;
 import kraftlet.exporter.model.Selector;
+import kraftlet.exporter.scheduling.nodes.Lazy;
+import kraftlet.exporter.scheduling.nodes.NodeIndex;
+import kraftlet.exporter.scheduling.nodes.Placed;
+import kraftlet.exporter.scheduling.nodes.Postings;
+import kraftlet.exporter.scheduling.nodes.Topology;
 
 /**
  * The distinct anti-affinity terms of the snapshot's bound pods, indexed in reverse: from a pod's labels to the terms

@@ -13,7 +13,7 @@ import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.NodeAffinity;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Volume;
-import kraftlet.exporter.scheduling.StorageIndex;
+import kraftlet.exporter.scheduling.nodes.Placed;
 import org.jspecify.annotations.Nullable;
 
 /** How a fork differs from its snapshot. Only the fork changes it. */

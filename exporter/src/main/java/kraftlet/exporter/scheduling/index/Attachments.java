@@ -10,16 +10,15 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.CsiNode;
 import kraftlet.exporter.model.CsiVolume;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.StorageClass;
 import kraftlet.exporter.model.Volume;
-import kraftlet.exporter.scheduling.ClusterIndex;
-import kraftlet.exporter.scheduling.NodeInfo;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
 import org.jspecify.annotations.Nullable;
 
 /** The CSI volumes that pods hold on each node, and the most that its drivers can attach. */
@@ -39,7 +38,7 @@ public final class Attachments {
     /** For the snapshot's own index, which forks then share. */
     public Attachments(ClusterIndex index) {
         this.index = index;
-        for (CsiNode node : index.snapshot().inventory().all(Resource.CSI_NODES, CsiNode.class)) {
+        for (CsiNode node : index.snapshot().inventory().all(ApiResource.CSI_NODES, CsiNode.class)) {
             csiNodes.put(node.name(), node);
             limited.addAll(node.attachLimits().keySet());
         }

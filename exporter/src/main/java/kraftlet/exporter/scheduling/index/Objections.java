@@ -11,8 +11,10 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import kraftlet.exporter.model.AffinityTerm;
 import kraftlet.exporter.model.Namespace;
-import kraftlet.exporter.scheduling.NodeInfo;
-import kraftlet.exporter.scheduling.NodeSet;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.scheduling.nodes.NodeSet;
+import kraftlet.exporter.scheduling.nodes.Placed;
+import kraftlet.exporter.scheduling.nodes.Topology;
 
 /** The anti-affinity terms of pods in place that select one incoming pod. */
 public final class Objections {

@@ -10,6 +10,8 @@ import kraftlet.exporter.model.AffinityTerm;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Selector;
+import kraftlet.exporter.scheduling.nodes.Placed;
+import kraftlet.exporter.scheduling.nodes.Postings;
 import org.jspecify.annotations.Nullable;
 
 /** The pods that hold a place on a node: the snapshot's, less those that a fork removed, plus those that it assumed. */

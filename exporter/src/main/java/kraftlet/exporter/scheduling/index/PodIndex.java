@@ -7,6 +7,10 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Namespace;
+import kraftlet.exporter.scheduling.nodes.Lazy;
+import kraftlet.exporter.scheduling.nodes.NodeIndex;
+import kraftlet.exporter.scheduling.nodes.Placed;
+import kraftlet.exporter.scheduling.nodes.Postings;
 
 /** The snapshot's bound pods, as the rules between pods need to find them. Each part is built on first use. */
 public final class PodIndex {

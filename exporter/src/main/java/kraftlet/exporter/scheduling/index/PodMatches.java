@@ -5,7 +5,9 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import kraftlet.exporter.model.Key;
-import kraftlet.exporter.scheduling.Sample;
+import kraftlet.exporter.scheduling.nodes.Placed;
+import kraftlet.exporter.scheduling.nodes.Sample;
+import kraftlet.exporter.scheduling.nodes.Topology;
 
 /** The placed pods that a look-up found. */
 public final class PodMatches {

@@ -7,6 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.scheduling.nodes.LabelIndex;
+import kraftlet.exporter.scheduling.nodes.Lazy;
+import kraftlet.exporter.scheduling.nodes.Placed;
+import kraftlet.exporter.scheduling.nodes.Postings;
 
 /** Some of the snapshot's bound pods, in the order of their nodes, so that a set of them is a set of positions. */
 final class PodTable {

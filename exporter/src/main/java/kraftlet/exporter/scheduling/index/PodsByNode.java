@@ -9,6 +9,10 @@ import java.util.Set;
 import java.util.function.IntPredicate;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodList;
+import kraftlet.exporter.scheduling.nodes.BoundPods;
+import kraftlet.exporter.scheduling.nodes.NodeIndex;
+import kraftlet.exporter.scheduling.nodes.Placed;
+import kraftlet.exporter.scheduling.nodes.Postings;
 
 /** The unfinished pods, sorted out by node. It reads the list's arrays, and a pod itself only when that is asked for. */
 public final class PodsByNode {

@@ -17,7 +17,10 @@ import kraftlet.exporter.model.NodeAffinity;
 import kraftlet.exporter.model.Selector;
 import kraftlet.exporter.model.Storage;
 import kraftlet.exporter.model.Volume;
-import kraftlet.exporter.scheduling.Sample;
+import kraftlet.exporter.scheduling.nodes.LabelIndex;
+import kraftlet.exporter.scheduling.nodes.NodeIndex;
+import kraftlet.exporter.scheduling.nodes.Postings;
+import kraftlet.exporter.scheduling.nodes.Sample;
 import org.jspecify.annotations.Nullable;
 
 /**

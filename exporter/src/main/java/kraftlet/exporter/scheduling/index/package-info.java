@@ -1,4 +1,4 @@
-/** The look-up structures behind a cluster index. Internal: not offered to other programs. */
+/** The look-up structures behind a cluster index. */
 @NullMarked
 package kraftlet.exporter.scheduling.index;
 

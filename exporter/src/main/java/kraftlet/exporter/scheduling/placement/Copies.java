@@ -9,13 +9,13 @@ import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.scheduling.Attempt;
-import kraftlet.exporter.scheduling.Check;
-import kraftlet.exporter.scheduling.ClusterIndex;
-import kraftlet.exporter.scheduling.Fit;
 import kraftlet.exporter.scheduling.Fork;
 import kraftlet.exporter.scheduling.Narrowing;
-import kraftlet.exporter.scheduling.NodeInfo;
-import kraftlet.exporter.scheduling.NodeSet;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.scheduling.nodes.NodeSet;
+import kraftlet.exporter.scheduling.result.Check;
+import kraftlet.exporter.scheduling.result.Fit;
 
 /** Places copies of one pod until no more fit. */
 public final class Copies {

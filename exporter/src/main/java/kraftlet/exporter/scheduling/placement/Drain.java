@@ -17,12 +17,12 @@ import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.Taint;
-import kraftlet.exporter.scheduling.ClusterIndex;
-import kraftlet.exporter.scheduling.Fit;
 import kraftlet.exporter.scheduling.Fork;
 import kraftlet.exporter.scheduling.Narrowing;
-import kraftlet.exporter.scheduling.NodeInfo;
-import kraftlet.exporter.scheduling.NodeSet;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.scheduling.nodes.NodeSet;
+import kraftlet.exporter.scheduling.result.Fit;
 
 /**
  * Cordons some nodes, and finds other places for pods that are on them. Nobody controls the order in which evicted pods
@@ -54,7 +54,7 @@ public final class Drain {
     private final IdentityHashMap<Pod, Pod> standIns = new IdentityHashMap<>();
 
     private Drain(ClusterIndex index, Collection<NodeInfo> nodes, List<Pod> leaving) {
-        drained = index.fork();
+        drained = new Fork(index);
         BitSet indexes = new BitSet();
         nodes.forEach(node -> indexes.set(node.index()));
         closed = drained.nodes().within(indexes);
@@ -154,7 +154,7 @@ public final class Drain {
         if (!open.isEmpty()) {
             return new Fit.Fits(open, fits.steps(), fits.remarks());
         }
-        Fork without = fork.fork();
+        Fork without = new Fork(fork);
         closed.forEach(without::removeNode);
         Fit there = new Narrowing(without).of(pod);
         // Taking the nodes away can take a spread's domain with them, which a drain does not.
@@ -220,7 +220,7 @@ public final class Drain {
 
     /** As the scheduler does, it gives each pod the emptiest node, and tries again while anything changes. */
     private List<Stranded> place(List<Pod> pods) {
-        Fork fork = drained.fork();
+        Fork fork = new Fork(drained);
         Narrowing narrowing = new Narrowing(fork);
         NodeSearch search = new NodeSearch(fork, fork.nodes().without(closed));
         List<Pod> queue = pods;

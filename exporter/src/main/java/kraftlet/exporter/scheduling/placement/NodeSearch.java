@@ -6,8 +6,8 @@ import java.util.List;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.scheduling.Attempt;
 import kraftlet.exporter.scheduling.Fork;
-import kraftlet.exporter.scheduling.NodeInfo;
-import kraftlet.exporter.scheduling.NodeSet;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.scheduling.nodes.NodeSet;
 
 /** Picks nodes as the scheduler does: it stops once enough pass the filters, and the next search goes on from there. */
 final class NodeSearch {

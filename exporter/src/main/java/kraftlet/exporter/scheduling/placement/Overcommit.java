@@ -2,7 +2,7 @@ package kraftlet.exporter.scheduling.placement;
 
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resources;
-import kraftlet.exporter.scheduling.NodeInfo;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
 
 /**
  * A cap that the scheduler does not know: the limits on a node may add up to some multiple of what it advertises. A

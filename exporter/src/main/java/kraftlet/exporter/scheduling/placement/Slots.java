@@ -6,8 +6,8 @@ import java.util.Map;
 import kraftlet.exporter.model.Constraints;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resources;
-import kraftlet.exporter.scheduling.ClusterIndex;
-import kraftlet.exporter.scheduling.NodeInfo;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
 
 /** The arithmetic of pods that compete for nothing but a node's resources. */
 final class Slots {

@@ -1,7 +1,4 @@
-/**
- * Places pods one after another on a fork of the cluster: copies of one pod, or the pods of drained nodes. This package
- * is internal, and may change in any release.
- */
+/** Places pods one after another on a fork of the cluster: copies of one pod, or the pods of drained nodes. */
 @NullMarked
 package kraftlet.exporter.scheduling.placement;
 

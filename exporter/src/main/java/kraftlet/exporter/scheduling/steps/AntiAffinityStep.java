@@ -9,15 +9,15 @@ import java.util.List;
 import java.util.Map;
 import kraftlet.exporter.model.AffinityTerm;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.scheduling.Check;
-import kraftlet.exporter.scheduling.ClusterIndex;
-import kraftlet.exporter.scheduling.Culprit;
-import kraftlet.exporter.scheduling.NodeInfo;
-import kraftlet.exporter.scheduling.NodeSet;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
 import kraftlet.exporter.scheduling.index.Objections;
-import kraftlet.exporter.scheduling.index.Placed;
 import kraftlet.exporter.scheduling.index.PodMatches;
-import kraftlet.exporter.scheduling.index.Topology;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.scheduling.nodes.NodeSet;
+import kraftlet.exporter.scheduling.nodes.Placed;
+import kraftlet.exporter.scheduling.nodes.Topology;
+import kraftlet.exporter.scheduling.result.Check;
+import kraftlet.exporter.scheduling.result.Culprit;
 import org.jspecify.annotations.Nullable;
 
 /**

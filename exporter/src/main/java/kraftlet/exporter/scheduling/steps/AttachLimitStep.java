@@ -9,19 +9,19 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.CsiVolume;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.Resource;
-import kraftlet.exporter.scheduling.Check;
-import kraftlet.exporter.scheduling.ClusterIndex;
-import kraftlet.exporter.scheduling.Culprit;
-import kraftlet.exporter.scheduling.NodeInfo;
-import kraftlet.exporter.scheduling.NodeSet;
-import kraftlet.exporter.scheduling.Remark;
-import kraftlet.exporter.scheduling.Sample;
-import kraftlet.exporter.scheduling.SchedulerWord;
 import kraftlet.exporter.scheduling.index.Attachments;
-import kraftlet.exporter.scheduling.index.Placed;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.scheduling.nodes.NodeSet;
+import kraftlet.exporter.scheduling.nodes.Placed;
+import kraftlet.exporter.scheduling.nodes.Sample;
+import kraftlet.exporter.scheduling.result.Check;
+import kraftlet.exporter.scheduling.result.Culprit;
+import kraftlet.exporter.scheduling.result.Remark;
+import kraftlet.exporter.scheduling.result.SchedulerWord;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the nodes whose CSI drivers can attach the pod's volumes beside those that they hold. Mirrors NodeVolumeLimits. */
@@ -49,7 +49,7 @@ public final class AttachLimitStep implements Step<AttachLimitStep.Input> {
         if (pod.claims().isEmpty() && pod.spec().inlineVolumes().isEmpty()) {
             return null;
         }
-        boolean seen = index.knows(Resource.CSI_NODES, pod);
+        boolean seen = index.knows(ApiResource.CSI_NODES, pod);
         int reported = SchedulerWord.on(pod).nodesOverAttachLimit();
         List<CsiVolume> volumes = Attachments.volumesOf(pod, index).stream()
                 .filter(volume -> !seen || index.attachments().isLimited(volume.driver()))
@@ -146,7 +146,7 @@ public final class AttachLimitStep implements Step<AttachLimitStep.Input> {
 
         @Override
         public List<Remark> remarks(NodeSet before, NodeSet after) {
-            return input.seen ? List.of() : List.of(new Remark.SourceUnseen(Resource.CSI_NODES));
+            return input.seen ? List.of() : List.of(new Remark.SourceUnseen(ApiResource.CSI_NODES));
         }
 
         @Override

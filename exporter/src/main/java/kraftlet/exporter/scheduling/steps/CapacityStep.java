@@ -7,14 +7,14 @@ import java.util.Map;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resources;
-import kraftlet.exporter.scheduling.Check;
-import kraftlet.exporter.scheduling.ClusterIndex;
-import kraftlet.exporter.scheduling.Culprit;
-import kraftlet.exporter.scheduling.NodeInfo;
-import kraftlet.exporter.scheduling.NodeSet;
-import kraftlet.exporter.scheduling.Sample;
 import kraftlet.exporter.scheduling.devices.DeviceNeeds;
-import kraftlet.exporter.scheduling.index.Placed;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.scheduling.nodes.NodeSet;
+import kraftlet.exporter.scheduling.nodes.Placed;
+import kraftlet.exporter.scheduling.nodes.Sample;
+import kraftlet.exporter.scheduling.result.Check;
+import kraftlet.exporter.scheduling.result.Culprit;
 import org.jspecify.annotations.Nullable;
 
 /**

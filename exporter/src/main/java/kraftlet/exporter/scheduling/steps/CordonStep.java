@@ -4,11 +4,11 @@ import java.util.EnumSet;
 import java.util.List;
 import kraftlet.exporter.model.Taint;
 import kraftlet.exporter.model.Toleration;
-import kraftlet.exporter.scheduling.Check;
-import kraftlet.exporter.scheduling.ClusterIndex;
-import kraftlet.exporter.scheduling.Culprit;
-import kraftlet.exporter.scheduling.NodeSet;
-import kraftlet.exporter.scheduling.TaintKind;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.nodes.NodeSet;
+import kraftlet.exporter.scheduling.result.Check;
+import kraftlet.exporter.scheduling.result.Culprit;
+import kraftlet.exporter.scheduling.result.TaintKind;
 
 /**
  * Keeps the nodes that are neither cordoned nor about to be removed, unless the pod tolerates that. Mirrors

@@ -7,13 +7,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import kraftlet.exporter.model.Resources;
-import kraftlet.exporter.scheduling.ClusterIndex;
-import kraftlet.exporter.scheduling.Culprit;
-import kraftlet.exporter.scheduling.NodeInfo;
-import kraftlet.exporter.scheduling.NodeSet;
-import kraftlet.exporter.scheduling.Sample;
-import kraftlet.exporter.scheduling.Shortage;
-import kraftlet.exporter.scheduling.index.ResourceColumns;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.scheduling.nodes.NodeSet;
+import kraftlet.exporter.scheduling.nodes.ResourceColumns;
+import kraftlet.exporter.scheduling.nodes.Sample;
+import kraftlet.exporter.scheduling.result.Culprit;
+import kraftlet.exporter.scheduling.result.Shortage;
 
 /** Compares a pod's requests with the room that nodes have. A resource that it does not ask for is never short. */
 final class Demand implements Filter {

@@ -4,18 +4,18 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.scheduling.Check;
-import kraftlet.exporter.scheduling.ClusterIndex;
-import kraftlet.exporter.scheduling.Culprit;
-import kraftlet.exporter.scheduling.NodeInfo;
-import kraftlet.exporter.scheduling.NodeSet;
-import kraftlet.exporter.scheduling.Remark;
-import kraftlet.exporter.scheduling.Sample;
-import kraftlet.exporter.scheduling.Shortage;
 import kraftlet.exporter.scheduling.devices.DeviceAllocator;
 import kraftlet.exporter.scheduling.devices.DeviceNeeds;
 import kraftlet.exporter.scheduling.devices.DeviceNeeds.Want;
 import kraftlet.exporter.scheduling.devices.Truth;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.scheduling.nodes.NodeSet;
+import kraftlet.exporter.scheduling.nodes.Sample;
+import kraftlet.exporter.scheduling.result.Check;
+import kraftlet.exporter.scheduling.result.Culprit;
+import kraftlet.exporter.scheduling.result.Remark;
+import kraftlet.exporter.scheduling.result.Shortage;
 import org.jspecify.annotations.Nullable;
 
 /**

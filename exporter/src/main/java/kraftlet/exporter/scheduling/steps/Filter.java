@@ -3,11 +3,11 @@ package kraftlet.exporter.scheduling.steps;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import kraftlet.exporter.scheduling.Culprit;
-import kraftlet.exporter.scheduling.NodeInfo;
-import kraftlet.exporter.scheduling.NodeSet;
-import kraftlet.exporter.scheduling.Remark;
-import kraftlet.exporter.scheduling.index.Placed;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.scheduling.nodes.NodeSet;
+import kraftlet.exporter.scheduling.nodes.Placed;
+import kraftlet.exporter.scheduling.result.Culprit;
+import kraftlet.exporter.scheduling.result.Remark;
 
 /** A step, prepared for one input. It is a scheduler plugin's state after PreFilter, with its Filter and AddPod. */
 public interface Filter {

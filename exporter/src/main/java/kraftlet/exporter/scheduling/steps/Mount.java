@@ -1,11 +1,11 @@
 package kraftlet.exporter.scheduling.steps;
 
 import java.util.Map;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Claim;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.StorageClass;
 import kraftlet.exporter.model.Volume;
-import kraftlet.exporter.scheduling.ClaimLimit;
+import kraftlet.exporter.scheduling.result.ClaimLimit;
 import org.jspecify.annotations.Nullable;
 
 /** What one of a pod's claims needs of a node, as far as the claim's own state settles it. */
@@ -35,5 +35,5 @@ public sealed interface Mount {
             StorageClass storageClass,
             long bytes,
             boolean checksCapacity,
-            @Nullable Resource unseen) {}
+            @Nullable ApiResource unseen) {}
 }

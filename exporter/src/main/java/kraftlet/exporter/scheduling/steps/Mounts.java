@@ -3,18 +3,18 @@ package kraftlet.exporter.scheduling.steps;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.NodeAffinity;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.StorageClass;
 import kraftlet.exporter.model.Volume;
-import kraftlet.exporter.scheduling.ClaimLimit;
-import kraftlet.exporter.scheduling.ClusterIndex;
-import kraftlet.exporter.scheduling.SchedulerWord;
-import kraftlet.exporter.scheduling.StorageIndex;
 import kraftlet.exporter.scheduling.index.Assumptions;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.index.StorageIndex;
+import kraftlet.exporter.scheduling.result.ClaimLimit;
+import kraftlet.exporter.scheduling.result.SchedulerWord;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves one pod's claims, as the PreFilter of the scheduler's volume plugins does. */
@@ -41,11 +41,11 @@ record Mounts(Pod pod, ClusterIndex index) {
         }
         Claim claim = storage.claim(key);
         if (claim == null) {
-            boolean missing = index.isMissing(Resource.CLAIMS, key, pod)
+            boolean missing = index.isMissing(ApiResource.CLAIMS, key, pod)
                     || (storage.knowsAny(pod) && SchedulerWord.on(pod).claimIsMissing(name));
             return missing ? new Mount.Refused(name, new ClaimLimit.Missing(pod.namespace())) : new Mount.Unseen(name);
         }
-        if (!storage.knows(Resource.CLAIMS, pod)) {
+        if (!storage.knows(ApiResource.CLAIMS, pod)) {
             return new Mount.Unseen(name);
         }
         Key user = claim.wanted().accessModes().contains(ONE_POD) && !isEphemeral(name)
@@ -85,7 +85,7 @@ record Mounts(Pod pod, ClusterIndex index) {
         if (volume != null) {
             return boundTo(claim, volume);
         }
-        return index.isMissing(Resource.VOLUMES, Key.of(claim.volumeName()), pod)
+        return index.isMissing(ApiResource.VOLUMES, Key.of(claim.volumeName()), pod)
                 ? new Mount.Refused(claim.name(), new ClaimLimit.VolumeMissing(claim.volumeName()))
                 : new Mount.Unseen(claim.name());
     }
@@ -114,7 +114,7 @@ record Mounts(Pod pod, ClusterIndex index) {
         }
         boolean anywhere =
                 storageClass.provisions() && storageClass.allowedTopologies().equals(NodeAffinity.ANY);
-        return anywhere || index.storage().knows(Resource.VOLUMES, pod)
+        return anywhere || index.storage().knows(ApiResource.VOLUMES, pod)
                 ? new Mount.OnFirstUse(claim.name(), claim, provisioner(claim, storageClass))
                 : new Mount.Unseen(claim.name());
     }
@@ -133,7 +133,7 @@ record Mounts(Pod pod, ClusterIndex index) {
                     ? null
                     : new ClaimLimit.NotBound(className, storageClass.provisioner());
         }
-        if (index.isMissing(Resource.STORAGE_CLASSES, Key.of(className), pod)) {
+        if (index.isMissing(ApiResource.STORAGE_CLASSES, Key.of(className), pod)) {
             return new ClaimLimit.ClassMissing(className);
         }
         return SchedulerWord.on(pod).claimIsUnbound() ? new ClaimLimit.NotBound(className, "") : null;
@@ -142,14 +142,14 @@ record Mounts(Pod pod, ClusterIndex index) {
     private Mount.Provisioner provisioner(Claim claim, StorageClass storageClass) {
         long bytes = claim.wanted().bytes();
         boolean reported = SchedulerWord.on(pod).storageIsShort();
-        Resource unseen = null;
+        ApiResource unseen = null;
         boolean checks = false;
         if (storageClass.provisions() && bytes > 0) {
             boolean publishes = index.storage().publishesCapacity(storageClass);
-            if (!index.knows(Resource.CSI_DRIVERS, pod)) {
-                unseen = Resource.CSI_DRIVERS;
-            } else if (publishes && !index.knows(Resource.STORAGE_CAPACITIES, pod)) {
-                unseen = Resource.STORAGE_CAPACITIES;
+            if (!index.knows(ApiResource.CSI_DRIVERS, pod)) {
+                unseen = ApiResource.CSI_DRIVERS;
+            } else if (publishes && !index.knows(ApiResource.STORAGE_CAPACITIES, pod)) {
+                unseen = ApiResource.STORAGE_CAPACITIES;
             }
             checks = unseen == null ? publishes : reported;
         }

@@ -8,13 +8,13 @@ import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Requirement;
 import kraftlet.exporter.model.Selector;
 import kraftlet.exporter.model.Toleration;
-import kraftlet.exporter.scheduling.Check;
-import kraftlet.exporter.scheduling.ClusterIndex;
-import kraftlet.exporter.scheduling.Culprit;
-import kraftlet.exporter.scheduling.NodeInfo;
-import kraftlet.exporter.scheduling.NodeSet;
-import kraftlet.exporter.scheduling.Sample;
-import kraftlet.exporter.scheduling.TaintKind;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.scheduling.nodes.NodeSet;
+import kraftlet.exporter.scheduling.nodes.Sample;
+import kraftlet.exporter.scheduling.result.Check;
+import kraftlet.exporter.scheduling.result.Culprit;
+import kraftlet.exporter.scheduling.result.TaintKind;
 
 /** Keeps the nodes that match the nodeSelector and the required node affinity. Mirrors NodeAffinity. */
 public final class NodeSelectorStep implements Step<NodeSelectorStep.Input> {

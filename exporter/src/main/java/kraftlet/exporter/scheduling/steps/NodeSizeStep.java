@@ -4,10 +4,10 @@ import java.util.List;
 import java.util.Map;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resources;
-import kraftlet.exporter.scheduling.Check;
-import kraftlet.exporter.scheduling.ClusterIndex;
-import kraftlet.exporter.scheduling.Culprit;
 import kraftlet.exporter.scheduling.devices.DeviceNeeds;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.result.Check;
+import kraftlet.exporter.scheduling.result.Culprit;
 
 /** Keeps the nodes that would fit the pod if they were empty. Mirrors NodeResourcesFit. */
 public final class NodeSizeStep implements Step<NodeSizeStep.Input> {

@@ -5,17 +5,17 @@ import java.util.List;
 import kraftlet.exporter.model.AffinityTerm;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Selector;
-import kraftlet.exporter.scheduling.Check;
-import kraftlet.exporter.scheduling.ClusterIndex;
-import kraftlet.exporter.scheduling.Culprit;
-import kraftlet.exporter.scheduling.NodeInfo;
-import kraftlet.exporter.scheduling.NodeSet;
-import kraftlet.exporter.scheduling.Remark;
-import kraftlet.exporter.scheduling.Sample;
-import kraftlet.exporter.scheduling.index.Placed;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
 import kraftlet.exporter.scheduling.index.PlacedPods;
 import kraftlet.exporter.scheduling.index.PodMatches;
-import kraftlet.exporter.scheduling.index.Topology;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.scheduling.nodes.NodeSet;
+import kraftlet.exporter.scheduling.nodes.Placed;
+import kraftlet.exporter.scheduling.nodes.Sample;
+import kraftlet.exporter.scheduling.nodes.Topology;
+import kraftlet.exporter.scheduling.result.Check;
+import kraftlet.exporter.scheduling.result.Culprit;
+import kraftlet.exporter.scheduling.result.Remark;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the nodes that satisfy the pod's required affinity to other pods. Mirrors InterPodAffinity. */

@@ -3,10 +3,10 @@ package kraftlet.exporter.scheduling.steps;
 import java.util.EnumSet;
 import java.util.List;
 import kraftlet.exporter.model.Toleration;
-import kraftlet.exporter.scheduling.Check;
-import kraftlet.exporter.scheduling.ClusterIndex;
-import kraftlet.exporter.scheduling.Culprit;
-import kraftlet.exporter.scheduling.TaintKind;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.result.Check;
+import kraftlet.exporter.scheduling.result.Culprit;
+import kraftlet.exporter.scheduling.result.TaintKind;
 
 /** Keeps the nodes with no untolerated taint that says they are down. Mirrors TaintToleration. */
 public final class ReadinessStep extends TolerationStep {

@@ -11,11 +11,11 @@ import java.util.Set;
 import java.util.stream.Stream;
 import kraftlet.exporter.model.Taint;
 import kraftlet.exporter.model.Toleration;
-import kraftlet.exporter.scheduling.Culprit;
-import kraftlet.exporter.scheduling.NodeInfo;
-import kraftlet.exporter.scheduling.NodeSet;
-import kraftlet.exporter.scheduling.Sample;
-import kraftlet.exporter.scheduling.TaintKind;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.scheduling.nodes.NodeSet;
+import kraftlet.exporter.scheduling.nodes.Sample;
+import kraftlet.exporter.scheduling.result.Culprit;
+import kraftlet.exporter.scheduling.result.TaintKind;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the taints of some kinds that keep a pod off. Each distinct taint is compared with the tolerations once. */

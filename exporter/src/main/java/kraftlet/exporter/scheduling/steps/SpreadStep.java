@@ -11,15 +11,15 @@ import kraftlet.exporter.model.NodeAffinity;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Spread;
 import kraftlet.exporter.model.Toleration;
-import kraftlet.exporter.scheduling.Check;
-import kraftlet.exporter.scheduling.ClusterIndex;
-import kraftlet.exporter.scheduling.Culprit;
-import kraftlet.exporter.scheduling.NodeInfo;
-import kraftlet.exporter.scheduling.NodeSet;
-import kraftlet.exporter.scheduling.Sample;
-import kraftlet.exporter.scheduling.TaintKind;
-import kraftlet.exporter.scheduling.index.Placed;
-import kraftlet.exporter.scheduling.index.Topology;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.scheduling.nodes.NodeSet;
+import kraftlet.exporter.scheduling.nodes.Placed;
+import kraftlet.exporter.scheduling.nodes.Sample;
+import kraftlet.exporter.scheduling.nodes.Topology;
+import kraftlet.exporter.scheduling.result.Check;
+import kraftlet.exporter.scheduling.result.Culprit;
+import kraftlet.exporter.scheduling.result.TaintKind;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the nodes that satisfy the pod's hard topology spread constraints. Mirrors PodTopologySpread. */

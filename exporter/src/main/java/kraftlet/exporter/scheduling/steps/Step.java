@@ -1,8 +1,8 @@
 package kraftlet.exporter.scheduling.steps;
 
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.scheduling.Check;
-import kraftlet.exporter.scheduling.ClusterIndex;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.result.Check;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -7,13 +7,13 @@ import java.util.List;
 import java.util.Map;
 import kraftlet.exporter.model.Taint;
 import kraftlet.exporter.model.Toleration;
-import kraftlet.exporter.scheduling.Check;
-import kraftlet.exporter.scheduling.ClusterIndex;
-import kraftlet.exporter.scheduling.Culprit;
-import kraftlet.exporter.scheduling.NodeInfo;
-import kraftlet.exporter.scheduling.NodeSet;
-import kraftlet.exporter.scheduling.Sample;
-import kraftlet.exporter.scheduling.TaintKind;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.scheduling.nodes.NodeSet;
+import kraftlet.exporter.scheduling.nodes.Sample;
+import kraftlet.exporter.scheduling.result.Check;
+import kraftlet.exporter.scheduling.result.Culprit;
+import kraftlet.exporter.scheduling.result.TaintKind;
 
 /** Keeps the nodes with no untolerated taint, other than those that say a node is down or cordoned. Mirrors TaintToleration. */
 public final class TaintStep extends TolerationStep {

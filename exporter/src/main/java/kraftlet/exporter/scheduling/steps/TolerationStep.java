@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.function.Function;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Toleration;
-import kraftlet.exporter.scheduling.ClusterIndex;
-import kraftlet.exporter.scheduling.NodeInfo;
-import kraftlet.exporter.scheduling.NodeSet;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.scheduling.nodes.NodeSet;
 import org.jspecify.annotations.Nullable;
 
 /** A step that needs nothing of a pod but its tolerations. */

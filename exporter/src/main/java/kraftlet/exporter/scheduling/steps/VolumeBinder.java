@@ -5,9 +5,9 @@ import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Volume;
-import kraftlet.exporter.scheduling.ClusterIndex;
-import kraftlet.exporter.scheduling.NodeInfo;
 import kraftlet.exporter.scheduling.index.Assumptions;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
 
 /** Gives an assumed pod's claims their volumes. Mirrors the Reserve of VolumeBinding. */
 public final class VolumeBinder {

@@ -13,16 +13,16 @@ import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.StorageClass;
 import kraftlet.exporter.model.Volume;
-import kraftlet.exporter.scheduling.Check;
-import kraftlet.exporter.scheduling.ClaimLimit;
-import kraftlet.exporter.scheduling.ClusterIndex;
-import kraftlet.exporter.scheduling.Culprit;
-import kraftlet.exporter.scheduling.NodeInfo;
-import kraftlet.exporter.scheduling.NodeSet;
-import kraftlet.exporter.scheduling.Remark;
-import kraftlet.exporter.scheduling.Sample;
 import kraftlet.exporter.scheduling.index.Assumptions;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
 import kraftlet.exporter.scheduling.index.VolumePool;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.scheduling.nodes.NodeSet;
+import kraftlet.exporter.scheduling.nodes.Sample;
+import kraftlet.exporter.scheduling.result.Check;
+import kraftlet.exporter.scheduling.result.ClaimLimit;
+import kraftlet.exporter.scheduling.result.Culprit;
+import kraftlet.exporter.scheduling.result.Remark;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the nodes that all the pod's claims allow. Mirrors VolumeBinding, VolumeRestrictions and VolumeZone. */

@@ -8,7 +8,7 @@ import java.util.TreeMap;
 import kraftlet.exporter.model.Requirement;
 import kraftlet.exporter.model.Selector;
 import kraftlet.exporter.model.Volume;
-import kraftlet.exporter.scheduling.ClusterIndex;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
 
 /** The zone and region labels by which older volumes say where they are. Mirrors VolumeZone. */
 final class VolumeZones {

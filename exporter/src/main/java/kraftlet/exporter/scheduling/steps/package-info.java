@@ -1,4 +1,4 @@
-/** The steps of the narrowing, each the mirror of a scheduler plugin. Internal: not offered to other programs. */
+/** The steps of the narrowing, each the mirror of a scheduler plugin. */
 @NullMarked
 package kraftlet.exporter.scheduling.steps;
 

@@ -9,19 +9,19 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.Immutable;
 import kraftlet.exporter.model.Key;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
 import kraftlet.exporter.source.decode.Schema;
 import kraftlet.exporter.source.decode.SyntaxException;
 import kraftlet.exporter.source.kinds.Contents;
-import kraftlet.exporter.source.kinds.Kind;
+import kraftlet.exporter.source.kinds.KindReader;
 import kraftlet.exporter.source.kinds.Kinds;
 
 /** Gathers the objects of a dump's files, and judges what the dump covers. */
@@ -30,8 +30,8 @@ public final class DumpContents {
 
     private final Schema schema = Kinds.anyObject();
     private final Pool pool = new Pool();
-    private final Map<Resource, Map<Key, ClusterObject>> objects = new EnumMap<>(Resource.class);
-    private final Map<Resource, Set<Key>> unreadable = new EnumMap<>(Resource.class);
+    private final Map<ApiResource, Map<Key, ClusterObject>> objects = new EnumMap<>(ApiResource.class);
+    private final Map<ApiResource, Set<Key>> unreadable = new EnumMap<>(ApiResource.class);
     private final Warnings warnings = new Warnings();
 
     /** Reads a file, a directory or an archive. A broken one is a {@link BadInputException} with its file and line. */
@@ -48,7 +48,7 @@ public final class DumpContents {
         new Documents(new WithoutLogs(Bytes.text(in)), name, schema, HOW_TO_DUMP, new Documents.Listener() {
                     @Override
                     public void object(String apiVersion, String kind, Fields fields, int line) {
-                        Kind described = Kinds.find(apiVersion, kind);
+                        KindReader described = Kinds.find(apiVersion, kind);
                         if (described != null) {
                             add(described, fields, name, line);
                         }
@@ -57,7 +57,7 @@ public final class DumpContents {
                     @Override
                     public void endOfList(String apiVersion, String itemKind) {
                         // A typed list shows that its resource was dumped, even when it is empty.
-                        Kind described = Kinds.find(apiVersion, itemKind);
+                        KindReader described = Kinds.find(apiVersion, itemKind);
                         if (described != null) {
                             of(described.resource());
                         }
@@ -68,8 +68,8 @@ public final class DumpContents {
         warnings.endOfFile(name);
     }
 
-    private void add(Kind kind, Fields fields, String file, int line) {
-        Resource resource = kind.resource();
+    private void add(KindReader kind, Fields fields, String file, int line) {
+        ApiResource resource = kind.resource();
         Map<Key, ClusterObject> held = of(resource);
         Key key = null;
         try {
@@ -77,7 +77,7 @@ public final class DumpContents {
                 return;
             }
             key = kind.key(fields);
-            if (resource == Resource.PODS && !fields.has("spec")) {
+            if (resource == ApiResource.PODS && !fields.has("spec")) {
                 throw new BadInputException("spec: is missing; the file may be cut short");
             }
             held.put(key, kind.decode(key, fields, pool));
@@ -98,9 +98,9 @@ public final class DumpContents {
     }
 
     /** The resources that the dump covers. Nothing may be concluded from the lack of any other. */
-    public Map<Resource, Contents> finish(String name) {
-        if (of(Resource.NODES).isEmpty()) {
-            boolean empty = Resource.primary().stream()
+    public Map<ApiResource, Contents> finish(String name) {
+        if (of(ApiResource.NODES).isEmpty()) {
+            boolean empty = ApiResource.primary().stream()
                     .allMatch(
                             resource -> objects.getOrDefault(resource, Map.of()).isEmpty());
             throw new BadInputException(name
@@ -111,13 +111,13 @@ public final class DumpContents {
                     + HOW_TO_DUMP);
         }
         // With claims and classes in the dump and no claim bound, having no volume is what a full dump would show.
-        if (objects.containsKey(Resource.CLAIMS)
-                && objects.containsKey(Resource.STORAGE_CLASSES)
-                && of(Resource.CLAIMS).values().stream()
+        if (objects.containsKey(ApiResource.CLAIMS)
+                && objects.containsKey(ApiResource.STORAGE_CLASSES)
+                && of(ApiResource.CLAIMS).values().stream()
                         .allMatch(claim -> ((Claim) claim).volumeName().isEmpty())) {
-            of(Resource.VOLUMES);
+            of(ApiResource.VOLUMES);
         }
-        Map<Resource, Contents> contents = new EnumMap<>(Resource.class);
+        Map<ApiResource, Contents> contents = new EnumMap<>(ApiResource.class);
         objects.forEach((resource, held) ->
                 contents.put(resource, new Contents(List.copyOf(held.values()), Immutable.set(unreadable(resource)))));
         return contents;
@@ -125,14 +125,14 @@ public final class DumpContents {
 
     /** What the user should know of the files, a line each. */
     public List<String> warnings() {
-        return warnings.all(objects.containsKey(Resource.NAMESPACES));
+        return warnings.all(objects.containsKey(ApiResource.NAMESPACES));
     }
 
-    private Map<Key, ClusterObject> of(Resource resource) {
+    private Map<Key, ClusterObject> of(ApiResource resource) {
         return objects.computeIfAbsent(resource, unused -> new HashMap<>());
     }
 
-    private Set<Key> unreadable(Resource resource) {
+    private Set<Key> unreadable(ApiResource resource) {
         return unreadable.computeIfAbsent(resource, unused -> new HashSet<>());
     }
 }

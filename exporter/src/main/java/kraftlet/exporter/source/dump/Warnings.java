@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Key;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.source.decode.Fields;
 import org.jspecify.annotations.Nullable;
@@ -40,11 +40,11 @@ final class Warnings {
         }
     }
 
-    void read(Resource resource, Key key, Fields object) {
-        hasPods |= resource == Resource.PODS;
-        if (resource == Resource.NODES) {
+    void read(ApiResource resource, Key key, Fields object) {
+        hasPods |= resource == ApiResource.PODS;
+        if (resource == ApiResource.NODES) {
             nodes.add(key.name());
-        } else if (resource == Resource.NAMESPACES && PERMANENT.contains(key.name())) {
+        } else if (resource == ApiResource.NAMESPACES && PERMANENT.contains(key.name())) {
             String uid = object.object("metadata").text("uid");
             if (!uid.isEmpty()
                     && !namespaceUids.computeIfAbsent(key.name(), unused -> uid).equals(uid)) {

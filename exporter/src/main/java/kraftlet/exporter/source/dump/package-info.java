@@ -1,4 +1,4 @@
-/** Reads dumps and manifests from files. Internal. */
+/** Reads dumps and manifests from files. */
 @NullMarked
 package kraftlet.exporter.source.dump;
 

@@ -18,7 +18,7 @@ public final class Body implements Framer.Listener {
     private static final String JSON = "application/json";
     private static final String PROTOBUF = "application/vnd.kubernetes.protobuf";
 
-    private final Kind kind;
+    private final KindReader kind;
     private final boolean list;
     private final Consumer<Fields> objects;
     private final Consumer<String> skipped;
@@ -26,7 +26,7 @@ public final class Body implements Framer.Listener {
     private boolean protobuf;
     private @Nullable Schema jsonEvent;
 
-    private Body(Kind kind, boolean list, Consumer<Fields> objects, Consumer<String> skipped) {
+    private Body(KindReader kind, boolean list, Consumer<Fields> objects, Consumer<String> skipped) {
         this.kind = kind;
         this.list = list;
         this.objects = objects;
@@ -34,12 +34,12 @@ public final class Body implements Framer.Listener {
         this.framer = list ? JsonFramer.ofList(this) : JsonFramer.ofStream(this);
     }
 
-    public static Body ofList(Kind kind, Consumer<Fields> items, Consumer<String> skipped) {
+    public static Body ofList(KindReader kind, Consumer<Fields> items, Consumer<String> skipped) {
         return new Body(kind, true, items, skipped);
     }
 
     /** Each event has a {@code type} and an {@code object}, which for an error has a {@code code} and a {@code message}. */
-    public static Body ofWatch(Kind kind, Consumer<Fields> events, Consumer<String> skipped) {
+    public static Body ofWatch(KindReader kind, Consumer<Fields> events, Consumer<String> skipped) {
         return new Body(kind, false, events, skipped);
     }
 

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.Immutable;
 import kraftlet.exporter.model.Instance;
@@ -12,7 +13,6 @@ import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Namespace;
 import kraftlet.exporter.model.Node;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.Taint;
 import kraftlet.exporter.model.Times;
@@ -41,10 +41,10 @@ final class ClusterKinds {
     private static final Set<String> TAINTING =
             Set.of("MemoryPressure", "DiskPressure", "PIDPressure", "NetworkUnavailable");
 
-    static final List<Kind> ALL = List.of(
-            Kind.json(Resource.NODES, NODE, ClusterKinds::node),
-            Kind.json(Resource.NAMESPACES, NAMESPACE, ClusterKinds::namespace),
-            Kind.json(Resource.INSTANCES, INSTANCE, ClusterKinds::instance));
+    static final List<KindReader> ALL = List.of(
+            KindReader.json(ApiResource.NODES, NODE, ClusterKinds::node),
+            KindReader.json(ApiResource.NAMESPACES, NAMESPACE, ClusterKinds::namespace),
+            KindReader.json(ApiResource.INSTANCES, INSTANCE, ClusterKinds::instance));
 
     private ClusterKinds() {}
 

@@ -3,9 +3,9 @@ package kraftlet.exporter.source.kinds;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.PodController;
 import kraftlet.exporter.model.PodController.State;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Schema;
 import org.jspecify.annotations.Nullable;
@@ -44,12 +44,12 @@ final class ControllerKinds {
     private static final Set<String> JOB_ENDS = Set.of("Complete", "Failed", "SuccessCriteriaMet", "FailureTarget");
     private static final String JOB_CONTROLLER = "kubernetes.io/job-controller";
 
-    static final List<Kind> ALL = List.of(
-            kind(Resource.DEPLOYMENTS, DEPLOYMENT, ControllerKinds::deployment),
-            kind(Resource.REPLICA_SETS, REPLICA_SET, ControllerKinds::replicaSet),
-            kind(Resource.STATEFUL_SETS, STATEFUL_SET, ControllerKinds::statefulSet),
-            kind(Resource.DAEMON_SETS, DAEMON_SET, ControllerKinds::daemonSet),
-            kind(Resource.JOBS, JOB, ControllerKinds::job));
+    static final List<KindReader> ALL = List.of(
+            kind(ApiResource.DEPLOYMENTS, DEPLOYMENT, ControllerKinds::deployment),
+            kind(ApiResource.REPLICA_SETS, REPLICA_SET, ControllerKinds::replicaSet),
+            kind(ApiResource.STATEFUL_SETS, STATEFUL_SET, ControllerKinds::statefulSet),
+            kind(ApiResource.DAEMON_SETS, DAEMON_SET, ControllerKinds::daemonSet),
+            kind(ApiResource.JOBS, JOB, ControllerKinds::job));
 
     /** What each kind says in its own fields. */
     private record Progress(
@@ -66,8 +66,9 @@ final class ControllerKinds {
         return Metadata.object(Metadata.OWNED).object(2, "spec", spec).object(3, "status", status);
     }
 
-    private static Kind kind(Resource resource, Schema schema, BiFunction<Fields, Fields, Progress> fromSpecAndStatus) {
-        return Kind.protobuf(resource, schema, (key, object, pool) -> {
+    private static KindReader kind(
+            ApiResource resource, Schema schema, BiFunction<Fields, Fields, Progress> fromSpecAndStatus) {
+        return KindReader.protobuf(resource, schema, (key, object, pool) -> {
             Fields metadata = object.object("metadata");
             Progress progress = fromSpecAndStatus.apply(object.object("spec"), object.object("status"));
             Fields failure = progress.failure;

@@ -5,13 +5,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.CsiDriver;
 import kraftlet.exporter.model.CsiNode;
 import kraftlet.exporter.model.CsiVolume;
 import kraftlet.exporter.model.Immutable;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Quantity;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.StorageCapacity;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
@@ -37,14 +37,14 @@ final class CsiKinds {
             .and("storageClassName", "capacity", "maximumVolumeSize")
             .and("nodeTopology", SelectorDecoder.LABEL_SELECTOR);
 
-    static final List<Kind> ALL = List.of(
-            Kind.json(Resource.CSI_NODES, NODE, CsiKinds::node),
-            Kind.json(
-                    Resource.CSI_DRIVERS,
+    static final List<KindReader> ALL = List.of(
+            KindReader.json(ApiResource.CSI_NODES, NODE, CsiKinds::node),
+            KindReader.json(
+                    ApiResource.CSI_DRIVERS,
                     DRIVER,
                     (key, object, pool) ->
                             new CsiDriver(key, object.object("spec").flag("storageCapacity"))),
-            Kind.json(Resource.STORAGE_CAPACITIES, CAPACITY, CsiKinds::capacity));
+            KindReader.json(ApiResource.STORAGE_CAPACITIES, CAPACITY, CsiKinds::capacity));
 
     private CsiKinds() {}
 

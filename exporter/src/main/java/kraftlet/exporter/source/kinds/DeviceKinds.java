@@ -4,12 +4,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.DeviceClass;
 import kraftlet.exporter.model.Immutable;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.NodeAffinity;
 import kraftlet.exporter.model.Requirement;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.ResourceClaim;
 import kraftlet.exporter.model.ResourceSlice;
 import kraftlet.exporter.model.Selector;
@@ -55,10 +55,10 @@ final class DeviceKinds {
                             .and("pool", Schema.json("name", "generation", "resourceSliceCount"))
                             .and("devices", DEVICE.and("name").and("basic", DEVICE)));
 
-    static final List<Kind> ALL = Stream.of(
-                    Kind.json(Resource.RESOURCE_CLAIMS, CLAIM, DeviceKinds::claim),
-                    Kind.json(Resource.DEVICE_CLASSES, CLASS, DeviceKinds::deviceClass),
-                    Kind.json(Resource.RESOURCE_SLICES, SLICE, DeviceKinds::slice))
+    static final List<KindReader> ALL = Stream.of(
+                    KindReader.json(ApiResource.RESOURCE_CLAIMS, CLAIM, DeviceKinds::claim),
+                    KindReader.json(ApiResource.DEVICE_CLASSES, CLASS, DeviceKinds::deviceClass),
+                    KindReader.json(ApiResource.RESOURCE_SLICES, SLICE, DeviceKinds::slice))
             .map(kind -> kind.orVersions("v1beta2", "v1beta1"))
             .toList();
 

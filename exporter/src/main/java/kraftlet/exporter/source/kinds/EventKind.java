@@ -5,9 +5,9 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Key;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
@@ -58,8 +58,8 @@ final class EventKind {
                     "deprecatedLastTimestamp",
                     "deprecatedCount");
 
-    static final Kind KIND =
-            Kind.protobuf(Resource.EVENTS, SCHEMA, EventKind::decode).only(fieldSelector(), EventKind::canExplain);
+    static final KindReader KIND = KindReader.protobuf(ApiResource.EVENTS, SCHEMA, EventKind::decode)
+            .only(fieldSelector(), EventKind::canExplain);
 
     private EventKind() {}
 
@@ -75,8 +75,8 @@ final class EventKind {
         if (OUTPUT.contains(reason) || ROUTINE.contains(reason) || from(event).equals(Event.EXPORTER)) {
             return false;
         }
-        Resource about = Resource.of("", target(event).text("kind"));
-        return about == Resource.PODS || about == Resource.CLAIMS || (about != null && isWarning(event));
+        ApiResource about = ApiResource.of("", target(event).text("kind"));
+        return about == ApiResource.PODS || about == ApiResource.CLAIMS || (about != null && isWarning(event));
     }
 
     private static Event decode(Key key, Fields event, Pool pool) {
@@ -93,7 +93,7 @@ final class EventKind {
                 event.time("eventTime"),
                 first);
         int count = series.integer("count", 0);
-        Resource about = Resource.of("", target.text("kind"));
+        ApiResource about = ApiResource.of("", target.text("kind"));
         String namespace = about == null || about.isNamespaced() ? target.text("namespace", key.namespace()) : "";
         return new Event(
                 key,

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Inventory;
@@ -16,7 +17,6 @@ import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Node;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodList;
-import kraftlet.exporter.model.Resource;
 
 /** Builds inventories, and notes when a node or a pod was first missed: no object holds that time. */
 public final class InventoryBuilder {
@@ -24,12 +24,12 @@ public final class InventoryBuilder {
     private PodList pods = PodList.EMPTY;
 
     /** Only the resources in {@code live}, whose views follow the cluster, can show that something is missing. */
-    public Inventory take(Map<Resource, Contents> contents, Set<Resource> live, Instant now) {
-        List<Node> nodes = objects(contents, Resource.NODES);
-        pods = pods.next(objects(contents, Resource.PODS));
-        List<Instance> instances = objects(contents, Resource.INSTANCES);
-        Map<Resource, Set<Key>> unreadable = new EnumMap<>(Resource.class);
-        Map<Resource, List<ClusterObject>> supplementary = new EnumMap<>(Resource.class);
+    public Inventory take(Map<ApiResource, Contents> contents, Set<ApiResource> live, Instant now) {
+        List<Node> nodes = objects(contents, ApiResource.NODES);
+        pods = pods.next(objects(contents, ApiResource.PODS));
+        List<Instance> instances = objects(contents, ApiResource.INSTANCES);
+        Map<ApiResource, Set<Key>> unreadable = new EnumMap<>(ApiResource.class);
+        Map<ApiResource, List<ClusterObject>> supplementary = new EnumMap<>(ApiResource.class);
         contents.forEach((resource, held) -> {
             unreadable.put(resource, held.unreadable());
             if (resource.isSupplementary()) {
@@ -51,21 +51,21 @@ public final class InventoryBuilder {
                 missingPods.remove(pods.get(i).key());
             }
         }
-        missingNodes.removeAll(unreadable.getOrDefault(Resource.NODES, Set.of()));
-        missingPods.removeAll(unreadable.getOrDefault(Resource.PODS, Set.of()));
+        missingNodes.removeAll(unreadable.getOrDefault(ApiResource.NODES, Set.of()));
+        missingPods.removeAll(unreadable.getOrDefault(ApiResource.PODS, Set.of()));
 
         Map<Key, Instant> missed = new HashMap<>();
-        note(missingNodes, live.containsAll(List.of(Resource.NODES, Resource.PODS)), now, missed);
-        note(missingPods, live.containsAll(List.of(Resource.INSTANCES, Resource.PODS)), now, missed);
+        note(missingNodes, live.containsAll(List.of(ApiResource.NODES, ApiResource.PODS)), now, missed);
+        note(missingPods, live.containsAll(List.of(ApiResource.INSTANCES, ApiResource.PODS)), now, missed);
         firstMissed = missed;
         return new Inventory(
                 nodes,
                 pods,
-                objects(contents, Resource.NAMESPACES),
+                objects(contents, ApiResource.NAMESPACES),
                 instances,
-                objects(contents, Resource.CLAIMS),
-                objects(contents, Resource.VOLUMES),
-                objects(contents, Resource.STORAGE_CLASSES),
+                objects(contents, ApiResource.CLAIMS),
+                objects(contents, ApiResource.VOLUMES),
+                objects(contents, ApiResource.STORAGE_CLASSES),
                 unreadable,
                 Collections.unmodifiableMap(missed),
                 supplementary);
@@ -80,7 +80,7 @@ public final class InventoryBuilder {
     }
 
     @SuppressWarnings("unchecked") // The decoder gives each resource one type; a copy would only check that.
-    private static <T> List<T> objects(Map<Resource, Contents> contents, Resource resource) {
+    private static <T> List<T> objects(Map<ApiResource, Contents> contents, ApiResource resource) {
         return (List<T>) contents.getOrDefault(resource, Contents.EMPTY).objects();
     }
 }

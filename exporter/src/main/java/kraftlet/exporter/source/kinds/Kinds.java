@@ -6,14 +6,14 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.source.decode.Envelope;
 import kraftlet.exporter.source.decode.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Every kind that is read. */
 public final class Kinds {
-    private static final Map<Resource, Kind> BY_RESOURCE = new EnumMap<>(Resource.class);
+    private static final Map<ApiResource, KindReader> BY_RESOURCE = new EnumMap<>(ApiResource.class);
 
     static {
         Stream.of(
@@ -28,22 +28,23 @@ public final class Kinds {
     }
 
     /** In the order of their resources. */
-    public static final List<Kind> ALL = List.copyOf(BY_RESOURCE.values());
+    public static final List<KindReader> ALL = List.copyOf(BY_RESOURCE.values());
 
     private Kinds() {}
 
-    public static Kind of(Resource resource) {
+    public static KindReader of(ApiResource resource) {
         return requireNonNull(BY_RESOURCE.get(resource), resource.plural());
     }
 
     /** The kind of an object in a file, in any version. Null if such objects are not read. */
-    public static @Nullable Kind find(String apiVersion, String kind) {
-        Resource resource = Resource.of(apiVersion.startsWith(EventKind.OTHER_GROUP + "/") ? "v1" : apiVersion, kind);
+    public static @Nullable KindReader find(String apiVersion, String kind) {
+        ApiResource resource =
+                ApiResource.of(apiVersion.startsWith(EventKind.OTHER_GROUP + "/") ? "v1" : apiVersion, kind);
         return resource == null ? null : of(resource);
     }
 
     /** A new schema with the fields of every kind, for files, where an object's kind may come last. */
     public static Schema anyObject() {
-        return ALL.stream().map(Kind::schema).reduce(Envelope.SCHEMA, Schema::union);
+        return ALL.stream().map(KindReader::schema).reduce(Envelope.SCHEMA, Schema::union);
     }
 }

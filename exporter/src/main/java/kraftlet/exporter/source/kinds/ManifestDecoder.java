@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Manifest;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodTemplate;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
@@ -23,7 +23,7 @@ import kraftlet.exporter.source.decode.Schema;
 
 /** Turns the objects of a manifest into the pods that the API server and the controllers would make of them. */
 public final class ManifestDecoder {
-    private static final Kind CLAIM = Kinds.of(Resource.CLAIMS);
+    private static final KindReader CLAIM = Kinds.of(ApiResource.CLAIMS);
     private static final Schema METADATA = Schema.json("name", "generateName", "namespace", "labels");
     private static final Schema POD_SPEC = PodKind.SPEC.union(Schema.json("runtimeClassName")
             .and("volumes", Schema.EMPTY.and("ephemeral", Schema.EMPTY.and("volumeClaimTemplate", CLAIM.schema()))));
@@ -65,8 +65,11 @@ public final class ManifestDecoder {
     public void add(String apiVersion, String kind, Fields fields) {
         Fields object = fields.as(SCHEMA);
         boolean builtIn = BUILT_IN_VERSIONS.contains(apiVersion) && WORKLOADS.contains(kind);
-        Resource resource = Resource.of(apiVersion, kind);
-        if (!builtIn && !hasTemplate(object, kind) && resource != Resource.CLAIMS && resource != Resource.INSTANCES) {
+        ApiResource resource = ApiResource.of(apiVersion, kind);
+        if (!builtIn
+                && !hasTemplate(object, kind)
+                && resource != ApiResource.CLAIMS
+                && resource != ApiResource.INSTANCES) {
             return;
         }
         String what = Text.clip(kind, 63);
@@ -76,9 +79,9 @@ public final class ManifestDecoder {
                     Text.clip(metadata.text("namespace", "default"), 63),
                     Text.clip(metadata.text("name", metadata.text("generateName", "unnamed")), 253));
             what += " " + key;
-            if (resource == Resource.CLAIMS) {
+            if (resource == ApiResource.CLAIMS) {
                 claims.put(key, (Claim) CLAIM.decode(key, object, pool));
-            } else if (resource == Resource.INSTANCES) {
+            } else if (resource == ApiResource.INSTANCES) {
                 note(what + " has no pod template; ask about an instance by its size");
             } else {
                 workloads.add(workload(Text.clip(kind, 63), key, object));

@@ -6,12 +6,12 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.CsiVolume;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Owner;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodSpec;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
 import kraftlet.exporter.source.decode.Schema;
@@ -60,7 +60,7 @@ final class PodKind {
             .object(2, "spec", SPEC)
             .object(3, "status", PodStatusDecoder.SCHEMA);
 
-    static final Kind KIND = Kind.protobuf(Resource.PODS, SCHEMA, PodKind::decode);
+    static final KindReader KIND = KindReader.protobuf(ApiResource.PODS, SCHEMA, PodKind::decode);
 
     private PodKind() {}
 

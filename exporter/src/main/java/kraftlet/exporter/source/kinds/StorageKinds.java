@@ -3,12 +3,12 @@ package kraftlet.exporter.source.kinds;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.CsiVolume;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.NodeAffinity;
 import kraftlet.exporter.model.Requirement;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.Selector;
 import kraftlet.exporter.model.Storage;
@@ -54,10 +54,10 @@ final class StorageKinds {
             .and("provisioner", "volumeBindingMode")
             .and("allowedTopologies", Schema.EMPTY.and("matchLabelExpressions", SelectorDecoder.REQUIREMENT));
 
-    static final List<Kind> ALL = List.of(
-            Kind.json(Resource.CLAIMS, CLAIM, StorageKinds::claim),
-            Kind.json(Resource.VOLUMES, VOLUME, StorageKinds::volume),
-            Kind.json(Resource.STORAGE_CLASSES, CLASS, StorageKinds::storageClass));
+    static final List<KindReader> ALL = List.of(
+            KindReader.json(ApiResource.CLAIMS, CLAIM, StorageKinds::claim),
+            KindReader.json(ApiResource.VOLUMES, VOLUME, StorageKinds::volume),
+            KindReader.json(ApiResource.STORAGE_CLASSES, CLASS, StorageKinds::storageClass));
 
     private StorageKinds() {}
 

@@ -1,4 +1,4 @@
-/** One descriptor per kind of object: where it is served, which fields are read, and how they are decoded. Internal. */
+/** One descriptor per kind of object: where it is served, which fields are read, and how they are decoded. */
 @NullMarked
 package kraftlet.exporter.source.kinds;
 

@@ -10,9 +10,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import kraftlet.exporter.model.BadInputException;
-import kraftlet.exporter.source.TextFile;
 import kraftlet.exporter.source.decode.SyntaxException;
 import kraftlet.exporter.source.decode.Tree;
+import kraftlet.exporter.source.dump.TextFile;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -12,8 +12,8 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import kraftlet.exporter.model.BadInputException;
-import kraftlet.exporter.source.TextFile;
 import kraftlet.exporter.source.decode.Tree;
+import kraftlet.exporter.source.dump.TextFile;
 
 /** One context's cluster and user. Each comes with the file that defines it, to which its paths are relative. */
 record Profile(Tree cluster, Path clusterFile, String userName, Tree user, Path userFile) {

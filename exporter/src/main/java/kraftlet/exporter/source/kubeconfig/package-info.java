@@ -1,4 +1,4 @@
-/** Finds a cluster and its credentials as kubectl does. Internal: not offered to other programs. */
+/** Finds a cluster and its credentials as kubectl does. */
 @NullMarked
 package kraftlet.exporter.source.kubeconfig;
 

@@ -5,21 +5,21 @@ import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.source.decode.Tree;
-import kraftlet.exporter.source.kinds.Kind;
+import kraftlet.exporter.source.kinds.KindReader;
 
 /** Knows where a resource is read, and asks the API server in which version it serves it. */
 final class Discovery {
     private static final int MOST_VERSIONS = 16;
 
     private final ApiClient client;
-    private final Resource resource;
+    private final ApiResource resource;
     private final List<String> known;
     private final String selector;
     private volatile String version;
 
-    Discovery(ApiClient client, Kind kind) {
+    Discovery(ApiClient client, KindReader kind) {
         this.client = client;
         resource = kind.resource();
         known = kind.versions();
@@ -62,7 +62,7 @@ final class Discovery {
         List<String> candidates = new ArrayList<>(known);
         candidates.retainAll(served);
         // Instances are read leniently, so any version is tried. Kubernetes' own kinds change shape between versions.
-        if (resource == Resource.INSTANCES) {
+        if (resource == ApiResource.INSTANCES) {
             served.stream()
                     .filter(one -> one.matches("[a-z0-9-]+") && !known.contains(one))
                     .limit(MOST_VERSIONS)

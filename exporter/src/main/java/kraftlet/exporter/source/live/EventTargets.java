@@ -3,6 +3,7 @@ package kraftlet.exporter.source.live;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.ContainerStatus;
@@ -10,17 +11,16 @@ import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodController;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.ResourceClaim;
 import org.jspecify.annotations.Nullable;
 
 /** Says which objects' Events may explain a finding. Those of a healthy object are kept from the diagnosis. */
 final class EventTargets {
     /** The resources whose objects' Events are read, by kind. */
-    static final Map<String, Resource> BY_KIND = Stream.concat(
-                    Stream.of(Resource.PODS, Resource.INSTANCES, Resource.CLAIMS, Resource.RESOURCE_CLAIMS),
+    static final Map<String, ApiResource> BY_KIND = Stream.concat(
+                    Stream.of(ApiResource.PODS, ApiResource.INSTANCES, ApiResource.CLAIMS, ApiResource.RESOURCE_CLAIMS),
                     PodController.RESOURCES.stream())
-            .collect(Collectors.toUnmodifiableMap(Resource::kind, resource -> resource));
+            .collect(Collectors.toUnmodifiableMap(ApiResource::kind, resource -> resource));
 
     private EventTargets() {}
 

@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Consumer;
-import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.SourceHealth.State;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +27,7 @@ final class Reflector {
     private final ApiClient client;
     private final Timeouts timeouts;
     private final Store store;
-    private final Resource resource;
+    private final ApiResource resource;
     private final Clock clock;
     private final Backoff backoff;
     private final Absence absence;
@@ -175,7 +175,7 @@ final class Reflector {
             uselessWatches = 0;
             // Events have no bookmarks. Without this, the server would replay all that the selector left out at every
             // watch, until the version expired. The server's version is from when the watch that has ended began.
-            boolean skipAhead = resource == Resource.EVENTS
+            boolean skipAhead = resource == ApiResource.EVENTS
                     && ended.ranItsTime()
                     && ResourceVersions.isBefore(ended.resourceVersion(), serverVersion);
             resourceVersion = skipAhead ? serverVersion : ended.resourceVersion();

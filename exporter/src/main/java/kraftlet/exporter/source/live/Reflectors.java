@@ -9,12 +9,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Event;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth.State;
 import kraftlet.exporter.source.decode.Pool;
-import kraftlet.exporter.source.kinds.Kind;
+import kraftlet.exporter.source.kinds.KindReader;
 import kraftlet.exporter.source.kinds.Kinds;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,9 +29,9 @@ public final class Reflectors {
 
     private final ApiClient client;
     private final Clock clock;
-    private final Map<Resource, Store> stores = new EnumMap<>(Resource.class);
-    private final Map<Resource, Reflector> reflectors = new EnumMap<>(Resource.class);
-    private final Map<Resource, Discovery> discoveries = new EnumMap<>(Resource.class);
+    private final Map<ApiResource, Store> stores = new EnumMap<>(ApiResource.class);
+    private final Map<ApiResource, Reflector> reflectors = new EnumMap<>(ApiResource.class);
+    private final Map<ApiResource, Discovery> discoveries = new EnumMap<>(ApiResource.class);
     private final Snapshots snapshots;
     private boolean once;
     private boolean supplementaryStarted;
@@ -43,8 +43,8 @@ public final class Reflectors {
         this.client = client;
         this.clock = clock;
         Pool pool = new Pool();
-        for (Kind kind : Kinds.ALL) {
-            Supplier<Table> tables = kind.resource() == Resource.EVENTS
+        for (KindReader kind : Kinds.ALL) {
+            Supplier<Table> tables = kind.resource() == ApiResource.EVENTS
                     ? () -> new EventTable(EventTable.BUDGET_BYTES, this::mayBeNeeded)
                     : ObjectTable::new;
             Store store = new Store(kind, pool, tables, clock.instant());
@@ -65,7 +65,7 @@ public final class Reflectors {
         });
     }
 
-    private void startAll(Predicate<Resource> which) {
+    private void startAll(Predicate<ApiResource> which) {
         reflectors.forEach((resource, reflector) -> {
             if (which.test(resource) && !closed) {
                 reflector.start(once);
@@ -74,9 +74,9 @@ public final class Reflectors {
     }
 
     private void stateChanged() {
-        if (!supplementaryStarted && haveAnswered(Resource.PODS::equals)) {
+        if (!supplementaryStarted && haveAnswered(ApiResource.PODS::equals)) {
             supplementaryStarted = true;
-            startAll(Resource::isSupplementary);
+            startAll(ApiResource::isSupplementary);
         }
         if (primaryAnswered == null && haveAnswered(resource -> !resource.isSupplementary())) {
             primaryAnswered = clock.instant();
@@ -87,7 +87,7 @@ public final class Reflectors {
         }
     }
 
-    private boolean haveAnswered(Predicate<Resource> which) {
+    private boolean haveAnswered(Predicate<ApiResource> which) {
         return stores.values().stream()
                 .noneMatch(
                         store -> which.test(store.resource()) && store.health().state() == State.SYNCING);
@@ -108,7 +108,7 @@ public final class Reflectors {
 
     /** While the view of an Event's object is incomplete, the Event gets the benefit of the doubt. */
     private boolean mayBeNeeded(Event event) {
-        Resource resource = EventTargets.BY_KIND.get(event.target().kind());
+        ApiResource resource = EventTargets.BY_KIND.get(event.target().kind());
         boolean always = EventTargets.isAlwaysNeeded(event);
         if (always || resource == null) {
             return always;
@@ -132,7 +132,7 @@ public final class Reflectors {
     }
 
     /** The version in which the resource is being read. */
-    public String version(Resource resource) {
+    public String version(ApiResource resource) {
         return requireNonNull(discoveries.get(resource)).version();
     }
 

@@ -6,11 +6,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.EventList;
 import kraftlet.exporter.model.ListChanges;
-import kraftlet.exporter.model.Resource;
 
 /**
  * Chooses the Events that a diagnosis sees: those about an object that is not healthy. An Event is judged when it comes,
@@ -30,7 +30,7 @@ final class ShownEvents {
     private int[] hashes = new int[0];
     private boolean[] needed = new boolean[0];
 
-    void objectsChanged(Resource resource, List<ClusterObject> before, List<ClusterObject> after) {
+    void objectsChanged(ApiResource resource, List<ClusterObject> before, List<ClusterObject> after) {
         if (EventTargets.BY_KIND.containsValue(resource)) {
             ListChanges<ClusterObject> changes = new ListChanges<>(before, after);
             forEachUnhealthy(resource, changes.removed(), unhealthy::remove);
@@ -39,7 +39,7 @@ final class ShownEvents {
     }
 
     private void forEachUnhealthy(
-            Resource resource, List<? extends ClusterObject> objects, Consumer<Event.Target> action) {
+            ApiResource resource, List<? extends ClusterObject> objects, Consumer<Event.Target> action) {
         for (ClusterObject object : objects) {
             String uid = EventTargets.uidIfUnhealthy(object);
             if (uid != null) {

@@ -8,9 +8,9 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.Inventory;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
 import kraftlet.exporter.source.kinds.Contents;
@@ -21,12 +21,12 @@ import org.jspecify.annotations.Nullable;
 final class Snapshots {
     private final List<Store> stores;
     private final InventoryBuilder builder = new InventoryBuilder();
-    private final Map<Resource, Contents> contents = new EnumMap<>(Resource.class);
-    private final Map<Resource, Long> versions = new EnumMap<>(Resource.class);
+    private final Map<ApiResource, Contents> contents = new EnumMap<>(ApiResource.class);
+    private final Map<ApiResource, Long> versions = new EnumMap<>(ApiResource.class);
 
     private final ShownEvents events = new ShownEvents();
     private List<ClusterObject> allEvents = List.of();
-    private Set<Resource> wasLive = Set.of();
+    private Set<ApiResource> wasLive = Set.of();
     private @Nullable Inventory inventory;
 
     Snapshots(List<Store> stores) {
@@ -35,8 +35,8 @@ final class Snapshots {
 
     Snapshot take(Instant now) {
         // Health is read before the objects, so that "live" is never said of objects from before the recovery.
-        Map<Resource, SourceHealth> sources = new EnumMap<>(Resource.class);
-        Set<Resource> live = EnumSet.noneOf(Resource.class);
+        Map<ApiResource, SourceHealth> sources = new EnumMap<>(ApiResource.class);
+        Set<ApiResource> live = EnumSet.noneOf(ApiResource.class);
         for (Store store : stores) {
             SourceHealth health = store.health();
             sources.put(store.resource(), health);
@@ -52,7 +52,7 @@ final class Snapshots {
             if (version.equals(versions.put(store.resource(), version))) {
                 continue;
             }
-            if (store.resource() == Resource.EVENTS) {
+            if (store.resource() == ApiResource.EVENTS) {
                 allEvents = store.contents().objects();
                 eventsChanged = true;
             } else {
@@ -63,7 +63,7 @@ final class Snapshots {
             }
         }
         if ((changed || eventsChanged) && events.choose(allEvents)) {
-            contents.put(Resource.EVENTS, new Contents(events.shown(), Set.of()));
+            contents.put(ApiResource.EVENTS, new Contents(events.shown(), Set.of()));
             changed = true;
         }
         if (changed || inventory == null) {

@@ -7,16 +7,16 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.Key;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.SourceHealth;
 import kraftlet.exporter.model.SourceHealth.State;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
 import kraftlet.exporter.source.kinds.Contents;
-import kraftlet.exporter.source.kinds.Kind;
+import kraftlet.exporter.source.kinds.KindReader;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,8 +26,8 @@ import org.slf4j.event.Level;
 final class Store {
     private static final Logger LOG = LoggerFactory.getLogger(Store.class);
 
-    private final Kind kind;
-    private final Resource resource;
+    private final KindReader kind;
+    private final ApiResource resource;
     private final Pool pool;
     private final Supplier<Table> tables;
     private final AtomicLong version = new AtomicLong();
@@ -41,7 +41,7 @@ final class Store {
 
     private boolean skipLogged;
 
-    Store(Kind kind, Pool pool, Supplier<Table> tables, Instant start) {
+    Store(KindReader kind, Pool pool, Supplier<Table> tables, Instant start) {
         this.kind = kind;
         this.resource = kind.resource();
         this.pool = pool;
@@ -50,11 +50,11 @@ final class Store {
         health = new SourceHealth(State.SYNCING, false, start, start, 0, "");
     }
 
-    Kind kind() {
+    KindReader kind() {
         return kind;
     }
 
-    Resource resource() {
+    ApiResource resource() {
         return resource;
     }
 

@@ -1,4 +1,4 @@
-/** Lists and watches a live cluster. Internal: not offered to other programs. */
+/** Lists and watches a live cluster. */
 @NullMarked
 package kraftlet.exporter.source.live;
 

@@ -6,8 +6,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Fault;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Fault;
 
 /** The rule file, from alerts/src. */
 final class RuleFile {

@@ -19,13 +19,13 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import kraftlet.exporter.fixtures.Dumps;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.PodController;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.source.dump.ManifestReader;
 import kraftlet.exporter.source.kinds.Body;
-import kraftlet.exporter.source.kinds.Kind;
+import kraftlet.exporter.source.kinds.KindReader;
 import kraftlet.exporter.source.kinds.Kinds;
 import kraftlet.exporter.testkit.Json;
 import kraftlet.exporter.testkit.Scratch;
@@ -70,13 +70,13 @@ class FuzzTest {
             - {kind: ResourceClaim, metadata: {name: c}, spec: {devices: {requests: [{name: r, firstAvailable: [{deviceClassName: c, count: 2}]}]}},
                status: {reservedFor: [{uid: u}], allocation: {devices: {results: [{driver: d, pool: p, device: d}]}, nodeSelector: {nodeSelectorTerms: []}}}}
             """;
-    private static final Map<Resource, List<JsonNode>> CORPUS = corpus();
+    private static final Map<ApiResource, List<JsonNode>> CORPUS = corpus();
 
     private final Pool pool = new Pool();
     private final List<ClusterObject> decoded = new ArrayList<>();
 
-    private static Map<Resource, List<JsonNode>> corpus() {
-        Map<Resource, List<JsonNode>> corpus = new EnumMap<>(Resource.class);
+    private static Map<ApiResource, List<JsonNode>> corpus() {
+        Map<ApiResource, List<JsonNode>> corpus = new EnumMap<>(ApiResource.class);
         try (Stream<Path> files = Files.list(Dumps.SCENARIOS.resolveSibling("incidents"))) {
             Stream.concat(
                             files.filter(file -> file.toString().endsWith(".yaml"))
@@ -85,7 +85,8 @@ class FuzzTest {
                             Stream.of(RARE))
                     .flatMap(dump -> Json.yaml(dump).get("items").values().stream())
                     .forEach(item -> {
-                        Resource resource = Resource.of("", item.get("kind").asString());
+                        ApiResource resource =
+                                ApiResource.of("", item.get("kind").asString());
                         if (resource != null) {
                             corpus.computeIfAbsent(resource, unused -> new ArrayList<>())
                                     .add(item);
@@ -136,15 +137,15 @@ class FuzzTest {
 
     private interface Round {
         /** Whether the damaged object was still read. */
-        boolean run(Kind kind, JsonNode object, Random random);
+        boolean run(KindReader kind, JsonNode object, Random random);
     }
 
-    private static void fuzz(Predicate<Kind> wanted, Round round) {
-        List<Kind> kinds = Kinds.ALL.stream().filter(wanted).toList();
+    private static void fuzz(Predicate<KindReader> wanted, Round round) {
+        List<KindReader> kinds = Kinds.ALL.stream().filter(wanted).toList();
         int read = 0;
         for (long seed = SEED; seed < SEED + ROUNDS; seed++) {
             Random random = new Random(seed * 0x9E3779B97F4A7C15L);
-            Kind kind = any(kinds, random);
+            KindReader kind = any(kinds, random);
             try {
                 read += round.run(kind, any(CORPUS.get(kind.resource()), random), random) ? 1 : 0;
             } catch (BadInputException | SyntaxException e) {
@@ -160,7 +161,7 @@ class FuzzTest {
         assertThat(read).isStrictlyBetween(ROUNDS / 20, ROUNDS);
     }
 
-    private boolean stream(Kind kind, boolean list, String contentType, byte[] bytes) {
+    private boolean stream(KindReader kind, boolean list, String contentType, byte[] bytes) {
         decoded.clear();
         Consumer<Fields> decode = object -> {
             boolean unused = kind.isWanted(object);
@@ -182,8 +183,8 @@ class FuzzTest {
 
     @Test
     void undamagedObjectsDecodeAlikeFromJsonAndProtobuf() {
-        assertThat(CORPUS).containsOnlyKeys(Resource.values());
-        for (Kind kind : Kinds.ALL) {
+        assertThat(CORPUS).containsOnlyKeys(ApiResource.values());
+        for (KindReader kind : Kinds.ALL) {
             for (JsonNode object : CORPUS.get(kind.resource())) {
                 assertThat(stream(kind, true, "", jsonBody(true, object).getBytes(UTF_8)))
                         .isTrue();
@@ -211,7 +212,7 @@ class FuzzTest {
 
     @Test
     void damagedProtobufIsReadOrRefused() {
-        fuzz(Kind::hasProtobuf, (kind, object, random) -> {
+        fuzz(KindReader::hasProtobuf, (kind, object, random) -> {
             boolean list = random.nextBoolean();
             byte[] message = ProtobufWriter.message(kind.schema(), object);
             return stream(
@@ -239,7 +240,7 @@ class FuzzTest {
     @Test
     void aDamagedManifestIsReadOrRefused() {
         fuzz(
-                kind -> kind.resource() == Resource.PODS || PodController.RESOURCES.contains(kind.resource()),
+                kind -> kind.resource() == ApiResource.PODS || PodController.RESOURCES.contains(kind.resource()),
                 (kind, object, random) -> {
                     byte[] manifest = damageText(
                             object, random.nextBoolean() ? JsonNode::toString : YAML::writeValueAsString, random);

@@ -20,9 +20,9 @@ import java.util.function.Function;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Node;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.source.Dump;
 import kraftlet.exporter.source.DumpReader;
 import kraftlet.exporter.testkit.Command;
@@ -56,8 +56,8 @@ class DumpFilesTest {
     }
 
     private static void assertWhole(Dump dump) {
-        assertThat(dump.count(Resource.NODES)).isEqualTo(2);
-        assertThat(dump.count(Resource.PODS)).isEqualTo(1);
+        assertThat(dump.count(ApiResource.NODES)).isEqualTo(2);
+        assertThat(dump.count(ApiResource.PODS)).isEqualTo(1);
         assertThat(dump.warnings()).isEmpty();
     }
 

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.Event;
@@ -19,7 +20,6 @@ import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodController;
 import kraftlet.exporter.model.PodSpec;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.ResourceClaim;
 import kraftlet.exporter.model.ResourceSlice;
 import kraftlet.exporter.model.Resources;
@@ -106,9 +106,9 @@ class DecodingTest {
                 "dump");
         Snapshot snapshot = dump.snapshot(NOW);
 
-        assertThat(snapshot.inventory().isUnreadable(Resource.DEPLOYMENTS, new Key("apps", "web")))
+        assertThat(snapshot.inventory().isUnreadable(ApiResource.DEPLOYMENTS, new Key("apps", "web")))
                 .isTrue();
-        assertThat(snapshot.health(Resource.EVENTS).undecodable()).isEqualTo(1);
+        assertThat(snapshot.health(ApiResource.EVENTS).undecodable()).isEqualTo(1);
         assertThat(dump.warnings()).singleElement().asString().contains("2 objects", "line 3", "spec.replicas");
     }
 
@@ -196,13 +196,13 @@ class DecodingTest {
         Inventory stable = devices("v1", "exactly: {" + request + "}", device);
 
         assertThat(devices("v1beta1", request, "basic: {" + device + "}")).isEqualTo(stable);
-        assertThat(stable.all(Resource.RESOURCE_CLAIMS, ResourceClaim.class)
+        assertThat(stable.all(ApiResource.RESOURCE_CLAIMS, ResourceClaim.class)
                         .get(0)
                         .requests()
                         .get(0)
                         .options())
                 .containsExactly(new ResourceClaim.Option("gpu", false, 2, List.of("e"), List.of(), false, false));
-        ResourceSlice.Device read = stable.all(Resource.RESOURCE_SLICES, ResourceSlice.class)
+        ResourceSlice.Device read = stable.all(ApiResource.RESOURCE_SLICES, ResourceSlice.class)
                 .get(0)
                 .devices()
                 .get(0);

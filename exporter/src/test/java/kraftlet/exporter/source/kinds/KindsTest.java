@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import kraftlet.exporter.fixtures.Dumps;
-import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Schema;
 import kraftlet.exporter.source.decode.Wire;
@@ -22,7 +22,7 @@ import tools.jackson.databind.JsonNode;
 class KindsTest {
     private static final List<String> READ = List.of("get", "list", "watch");
 
-    private static String qualified(Resource resource) {
+    private static String qualified(ApiResource resource) {
         return resource.plural() + (resource.group().isEmpty() ? "" : "." + resource.group());
     }
 
@@ -36,7 +36,7 @@ class KindsTest {
 
     @Test
     void everyResourceHasADescriptor() {
-        assertThat(Kinds.ALL).map(Kind::resource).containsExactly(Resource.values());
+        assertThat(Kinds.ALL).map(KindReader::resource).containsExactly(ApiResource.values());
     }
 
     @Test
@@ -69,8 +69,8 @@ class KindsTest {
                         Kinds.ALL.stream().map(KindsTest::row).toList());
     }
 
-    private static String row(Kind kind) {
-        Resource resource = kind.resource();
+    private static String row(KindReader kind) {
+        ApiResource resource = kind.resource();
         String need = resource.isRequired() ? "required" : resource.isSupplementary() ? "supplementary" : "optional";
         return "| `%s` | %s | %s | %s |"
                 .formatted(
@@ -89,12 +89,12 @@ class KindsTest {
 
         assertThat(dumped)
                 .containsExactlyInAnyOrderElementsOf(
-                        Stream.of(Resource.values()).map(Resource::plural).toList());
+                        Stream.of(ApiResource.values()).map(ApiResource::plural).toList());
     }
 
     @Test
     void readingAFieldThatIsNotDeclaredFails() {
-        Schema pod = Kinds.of(Resource.PODS).schema();
+        Schema pod = Kinds.of(ApiResource.PODS).schema();
         byte[] json = "{\"spec\": {\"hostname\": \"a\"}}".getBytes(UTF_8);
 
         for (Fields fields : List.of(pod.readJson(json, 0, json.length), pod.readProtobuf(new Wire(json, 0, 0)))) {

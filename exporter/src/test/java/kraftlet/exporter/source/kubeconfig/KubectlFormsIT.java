@@ -17,8 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.BadInputException;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.SourceHealth;
 import kraftlet.exporter.source.ApiSource;
 import kraftlet.exporter.source.ClusterConfig;
@@ -303,7 +303,7 @@ class KubectlFormsIT {
     }
 
     private static SourceHealth nodes(ApiSource source) {
-        return source.snapshot(Instant.now()).health(Resource.NODES);
+        return source.snapshot(Instant.now()).health(ApiResource.NODES);
     }
 
     private static void assertBothWork(Map<String, String> environment) {

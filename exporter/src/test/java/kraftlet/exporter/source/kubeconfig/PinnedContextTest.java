@@ -8,7 +8,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.source.ApiSource;
 import kraftlet.exporter.source.ClusterConfig;
 import kraftlet.exporter.testkit.Loopback;
@@ -88,7 +88,7 @@ class PinnedContextTest {
         try (ApiSource source = follow(kubeconfig(server(sentToFirst, 307, second + "/api/v1/pods"), second))) {
             Wait.patiently()
                     .until(() -> source.snapshot(Instant.now())
-                            .health(Resource.PODS)
+                            .health(ApiResource.PODS)
                             .problem()
                             .contains("307"));
 

@@ -8,7 +8,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
-import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.source.ApiSource;
 import kraftlet.exporter.source.ClusterConfig;
 import kraftlet.exporter.testkit.Loopback;
@@ -60,7 +60,7 @@ class ApiClientTest {
         Wait.atMost(Duration.ofSeconds(30))
                 .until(
                         () -> source.snapshot(Instant.now())
-                                .health(Resource.PODS)
+                                .health(ApiResource.PODS)
                                 .problem(),
                         problem -> problem.contains(text));
     }

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Random;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
 import kraftlet.exporter.source.kinds.Kinds;
@@ -22,9 +22,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SnapshotsTest {
     private final Pool pool = new Pool();
     private final Store events = new Store(
-            Kinds.of(Resource.EVENTS), pool, () -> new EventTable(EventTable.BUDGET_BYTES, event -> true), NOW);
+            Kinds.of(ApiResource.EVENTS), pool, () -> new EventTable(EventTable.BUDGET_BYTES, event -> true), NOW);
 
-    private Store holding(Resource resource, String fields) {
+    private Store holding(ApiResource resource, String fields) {
         Store store = new Store(Kinds.of(resource), pool, ObjectTable::new, NOW);
         update(store, "{metadata: {namespace: apps, name: web, uid: present}, " + fields + "}");
         return store;
@@ -39,7 +39,7 @@ class SnapshotsTest {
         return store.kind().schema().readJson(json, 0, json.length);
     }
 
-    private void record(Resource about, String uid, int count) {
+    private void record(ApiResource about, String uid, int count) {
         update(events, """
                 metadata: {namespace: apps, name: event-%2$s}
                 involvedObject: {kind: %1$s, namespace: apps, name: web, uid: %2$s}
@@ -66,7 +66,7 @@ class SnapshotsTest {
                 "STATEFUL_SETS | spec: {replicas: 2}, status: {replicas: 2, updatedReplicas: 2} | false",
                 "STATEFUL_SETS | spec: {replicas: 2}, status: {replicas: 1, updatedReplicas: 1} | true"
             })
-    void onlyAnEventAboutAnUnhealthyObjectCostsADiagnosis(Resource resource, String fields, boolean unhealthy) {
+    void onlyAnEventAboutAnUnhealthyObjectCostsADiagnosis(ApiResource resource, String fields, boolean unhealthy) {
         Snapshots snapshots = new Snapshots(List.of(holding(resource, fields), events));
         Inventory before = snapshots.take(NOW).inventory();
 
@@ -82,14 +82,14 @@ class SnapshotsTest {
 
     @Test
     void norDoesOneAboutAnEarlierPodOfTheSameName() {
-        Snapshots snapshots = new Snapshots(List.of(holding(Resource.PODS, "status: {phase: Pending}"), events));
-        record(Resource.PODS, "present", 1);
+        Snapshots snapshots = new Snapshots(List.of(holding(ApiResource.PODS, "status: {phase: Pending}"), events));
+        record(ApiResource.PODS, "present", 1);
         Inventory before = snapshots.take(NOW).inventory();
 
-        record(Resource.PODS, "earlier", 1);
+        record(ApiResource.PODS, "earlier", 1);
         assertThat(snapshots.take(NOW).inventory()).isSameAs(before);
 
-        record(Resource.PODS, "present", 2);
+        record(ApiResource.PODS, "present", 2);
         assertThat(snapshots.take(NOW).inventory().events()).singleElement().matches(event -> event.count() == 2);
     }
 
@@ -97,7 +97,7 @@ class SnapshotsTest {
     @ValueSource(ints = {1, 2, 3})
     void afterAnyChangesTheEventsAreThoseOfThePendingPods(int seed) {
         Random random = new Random(seed);
-        Store pods = holding(Resource.PODS, "status: {phase: Running}");
+        Store pods = holding(ApiResource.PODS, "status: {phase: Running}");
         Snapshots snapshots = new Snapshots(List.of(pods, events));
         int shown = 0;
 

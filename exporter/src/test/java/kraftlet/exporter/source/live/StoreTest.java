@@ -13,25 +13,24 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.logging.Logger;
 import java.util.stream.IntStream;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Key;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
-import kraftlet.exporter.source.decode.Shape;
 import kraftlet.exporter.source.kinds.Contents;
 import kraftlet.exporter.source.kinds.InventoryBuilder;
 import kraftlet.exporter.source.kinds.Kinds;
 import org.junit.jupiter.api.Test;
 
 class StoreTest {
-    private final Store store = new Store(Kinds.of(Resource.PODS), new Pool(), ObjectTable::new, NOW);
+    private final Store store = new Store(Kinds.of(ApiResource.PODS), new Pool(), ObjectTable::new, NOW);
 
     private static Fields pod(String metadata, String spec) {
         byte[] json = ("{'metadata': {'name': 'p', 'namespace': 'apps', " + metadata + "}, 'spec': {" + spec + "}}")
                 .replace('\'', '"')
                 .getBytes(UTF_8);
-        return Shape.OBJECT.read(json, 0, json.length);
+        return Kinds.anyObject().readJson(json, 0, json.length);
     }
 
     @Test
@@ -53,11 +52,11 @@ class StoreTest {
         Supplier<Set<Key>> missed = () -> new InventoryBuilder()
                 .take(
                         Map.of(
-                                Resource.PODS,
+                                ApiResource.PODS,
                                 store.contents(),
-                                Resource.INSTANCES,
+                                ApiResource.INSTANCES,
                                 new Contents(List.of(instance), Set.of())),
-                        EnumSet.allOf(Resource.class),
+                        EnumSet.allOf(ApiResource.class),
                         NOW)
                 .firstMissed()
                 .keySet();
@@ -88,12 +87,12 @@ class StoreTest {
     @Test
     void firstSightIsTakenOnlyFromLiveViewsAndThenKept() {
         store.update(pod("'uid': '1'", "'nodeName': 'gone'"));
-        Map<Resource, Contents> contents = Map.of(Resource.PODS, store.contents());
+        Map<ApiResource, Contents> contents = Map.of(ApiResource.PODS, store.contents());
         InventoryBuilder builder = new InventoryBuilder();
 
-        assertThat(builder.take(contents, Set.of(Resource.PODS), NOW).firstMissed())
+        assertThat(builder.take(contents, Set.of(ApiResource.PODS), NOW).firstMissed())
                 .isEmpty();
-        builder.take(contents, Set.of(Resource.PODS, Resource.NODES), NOW.plusSeconds(1));
+        builder.take(contents, Set.of(ApiResource.PODS, ApiResource.NODES), NOW.plusSeconds(1));
         assertThat(builder.take(contents, Set.of(), NOW.plusSeconds(2)).firstMissed())
                 .containsExactly(Map.entry(Key.of("gone"), NOW.plusSeconds(1)));
     }

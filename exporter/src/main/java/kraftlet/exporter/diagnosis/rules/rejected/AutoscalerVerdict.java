@@ -11,17 +11,17 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import kraftlet.exporter.diagnosis.Autoscaler;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Fault;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Times;
-import kraftlet.exporter.scheduling.Fit;
+import kraftlet.exporter.report.Autoscaler;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Fault;
+import kraftlet.exporter.report.Words;
+import kraftlet.exporter.scheduling.result.Fit;
 
 /** Adds what a node autoscaler has said. It changes the words and never the cause, since Events come and go. */
 public final class AutoscalerVerdict implements Refinement {

@@ -1,14 +1,14 @@
 package kraftlet.exporter.diagnosis.rules.rejected;
 
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Fault;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.RuntimeSpec;
-import kraftlet.exporter.scheduling.Culprit;
-import kraftlet.exporter.scheduling.Fit;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Fault;
+import kraftlet.exporter.report.Words;
+import kraftlet.exporter.scheduling.result.Culprit;
+import kraftlet.exporter.scheduling.result.Fit;
 
 /** A pod that no node could ever hold is its owner's mistake, unless the platform promised that much. */
 final class NodeSizeFault implements Refinement {

@@ -7,17 +7,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Verdict;
-import kraftlet.exporter.diagnosis.wording.Phrases;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.scheduling.Fit;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Words;
 import kraftlet.exporter.scheduling.Fork;
 import kraftlet.exporter.scheduling.Narrowing;
-import kraftlet.exporter.scheduling.NodeInfo;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.scheduling.result.Fit;
+import kraftlet.exporter.wording.Phrases;
 
 /** A rollout's new pod that would fit but for the old pods, which its controller keeps until the new one runs. */
 final class OwnRollout implements Refinement {
@@ -85,7 +85,7 @@ final class OwnRollout implements Refinement {
         if (old.isEmpty()) {
             return old;
         }
-        Fork without = context.index().fork();
+        Fork without = new Fork(context.index());
         old.forEach(without::remove);
         if (!(new Narrowing(without).of(pod) instanceof Fit.Fits fits)) {
             return List.of();

@@ -3,17 +3,17 @@ package kraftlet.exporter.diagnosis.rules.rejected;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import kraftlet.exporter.diagnosis.Finding;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Verdict;
-import kraftlet.exporter.diagnosis.wording.Phrases;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.Resource;
-import kraftlet.exporter.scheduling.Fit;
-import kraftlet.exporter.scheduling.NodeInfo;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.Words;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.scheduling.result.Fit;
+import kraftlet.exporter.wording.Phrases;
 
 /** A pod for which the scheduler has evicted others, and that waits for them to leave. */
 final class Preemption implements Refinement {
@@ -33,7 +33,7 @@ final class Preemption implements Refinement {
         }
         String names = Phrases.some(victims, victim -> victim.key().toString());
         return verdict.causedBy(new Finding.Reference(
-                        Resource.PODS.kind(), victims.get(0).key()))
+                        ApiResource.PODS.kind(), victims.get(0).key()))
                 .reworded(words -> new Words(
                         words.detail(),
                         "The pod is nominated for node " + node.name()

@@ -6,19 +6,19 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.StorageClass;
-import kraftlet.exporter.scheduling.Culprit;
-import kraftlet.exporter.scheduling.Fit;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Words;
+import kraftlet.exporter.scheduling.result.Culprit;
+import kraftlet.exporter.scheduling.result.Fit;
 
 /** Adds what a claim's provisioner has said, or that it has said nothing. */
 public final class ProvisionerEvents implements Refinement {
@@ -68,7 +68,7 @@ public final class ProvisionerEvents implements Refinement {
     public Verdict explain(Verdict verdict, Claim claim) {
         List<Event> events = context.events(claim.uid());
         List<Event> failures = failures(events);
-        Verdict sharpened = verdict.sharpenedBy(Resource.EVENTS);
+        Verdict sharpened = verdict.sharpenedBy(ApiResource.EVENTS);
         if (!failures.isEmpty()) {
             boolean byProvisioner =
                     !claim.provisioner().isEmpty() || events.stream().anyMatch(ProvisionerEvents::isHandOver);

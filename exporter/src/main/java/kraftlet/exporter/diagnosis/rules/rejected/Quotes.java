@@ -2,8 +2,8 @@ package kraftlet.exporter.diagnosis.rules.rejected;
 
 import java.util.List;
 import kraftlet.exporter.diagnosis.rules.Verdict;
-import kraftlet.exporter.diagnosis.wording.Phrases;
 import kraftlet.exporter.model.Event;
+import kraftlet.exporter.wording.Phrases;
 
 /** Puts an Event into a sentence. Messages are no API, so they are quoted and not interpreted. */
 public final class Quotes {

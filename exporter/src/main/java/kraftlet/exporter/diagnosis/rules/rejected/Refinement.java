@@ -2,7 +2,7 @@ package kraftlet.exporter.diagnosis.rules.rejected;
 
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Verdict;
-import kraftlet.exporter.scheduling.Fit;
+import kraftlet.exporter.scheduling.result.Fit;
 
 /** Sharpens the narrowing's verdict on one pod with what else the cluster says. */
 interface Refinement {

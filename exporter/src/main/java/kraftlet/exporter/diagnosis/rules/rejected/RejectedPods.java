@@ -3,16 +3,16 @@ package kraftlet.exporter.diagnosis.rules.rejected;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Supplier;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.AgentCheck;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Verdict;
-import kraftlet.exporter.diagnosis.wording.FitWording;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.Resource;
-import kraftlet.exporter.scheduling.Fit;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Words;
+import kraftlet.exporter.scheduling.result.Fit;
+import kraftlet.exporter.wording.FitWording;
 
 /** Why the scheduler has turned a pod down: the narrowing's verdict, then each refinement in order. */
 public final class RejectedPods {
@@ -52,14 +52,14 @@ public final class RejectedPods {
     private Verdict narrowed(Fit fit, Pod pod) {
         Supplier<Verdict> fresh = () -> Verdict.of(FitWording.cause(fit), () -> FitWording.words(fit, pod))
                 .withSteps(FitWording.steps(fit))
-                .sharpenedBy(fit.unseen().toArray(Resource[]::new));
+                .sharpenedBy(fit.unseen().toArray(ApiResource[]::new));
         // The words for a pod that fits name its scheduler, which is no part of the fit.
         return fit instanceof Fit.Blocked ? shared.computeIfAbsent(fit, unused -> fresh.get()) : fresh.get();
     }
 
     private static Words nodesUnseen() {
         return new Words(
-                Resource.NODES.plural(),
+                ApiResource.NODES.plural(),
                 "No cause can be named, because nodes could not be read since the wait began.",
                 "Read the pod's events, and the exporter's log for why it cannot read nodes.");
     }

@@ -3,13 +3,13 @@ package kraftlet.exporter.diagnosis.rules.rejected;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import kraftlet.exporter.diagnosis.Cause;
 import kraftlet.exporter.diagnosis.rules.AgentCheck;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.model.RuntimeSpec;
-import kraftlet.exporter.scheduling.Fit;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.scheduling.result.Fit;
 
 /** An instance whose runtime's nodes are all down, because their agent or their host is. */
 final class RuntimeNodesDown implements Refinement {

@@ -1,9 +1,9 @@
 package kraftlet.exporter.diagnosis.rules.rejected;
 
 import java.util.regex.Pattern;
-import kraftlet.exporter.diagnosis.Autoscaler;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.report.Autoscaler;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,16 +2,16 @@ package kraftlet.exporter.diagnosis.rules.rejected;
 
 import java.util.List;
 import java.util.Locale;
-import kraftlet.exporter.diagnosis.Cause;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Verdict;
-import kraftlet.exporter.diagnosis.wording.Phrases;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.scheduling.ClaimLimit;
-import kraftlet.exporter.scheduling.Culprit;
-import kraftlet.exporter.scheduling.Fit;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.scheduling.result.ClaimLimit;
+import kraftlet.exporter.scheduling.result.Culprit;
+import kraftlet.exporter.scheduling.result.Fit;
+import kraftlet.exporter.wording.Phrases;
 
 /** Where the narrowing finds no cause, quotes the scheduler and whoever else has warned about the pod. */
 public final class SchedulerEvents implements Refinement {

@@ -3,16 +3,16 @@ package kraftlet.exporter.diagnosis.rules.rejected;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Verdict;
-import kraftlet.exporter.diagnosis.wording.Phrases;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Key;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
-import kraftlet.exporter.scheduling.Fit;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Words;
+import kraftlet.exporter.scheduling.result.Fit;
+import kraftlet.exporter.wording.Phrases;
 
 /** A node that does not decode may be the very one that a pod is meant for, so its lack is no cause. */
 public final class UndecodableNodes implements Refinement {
@@ -24,14 +24,14 @@ public final class UndecodableNodes implements Refinement {
 
     /** Empty if every node decodes. */
     public static Optional<Verdict> verdict(Snapshot snapshot) {
-        Set<Key> nodes = snapshot.inventory().unreadable().getOrDefault(Resource.NODES, Set.of());
+        Set<Key> nodes = snapshot.inventory().unreadable().getOrDefault(ApiResource.NODES, Set.of());
         if (nodes.isEmpty()) {
             return Optional.empty();
         }
         return Optional.of(Verdict.of(
                 Cause.UNKNOWN,
                 () -> new Words(
-                        Resource.NODES.plural(),
+                        ApiResource.NODES.plural(),
                         "No cause can be named: no node that could be read is suitable, and "
                                 + Phrases.some(new TreeSet<>(nodes)) + " could not be decoded.",
                         "Read the pod's events, and the exporter's log for why the node does not decode.")));

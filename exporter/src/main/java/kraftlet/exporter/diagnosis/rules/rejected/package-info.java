@@ -1,7 +1,4 @@
-/**
- * Why the scheduler has turned a pod down: the narrowing, and what autoscalers, provisioners and other pods add to it.
- * This package is internal, and may change in any release.
- */
+/** Why the scheduler has turned a pod down: the narrowing, and what autoscalers, provisioners and other pods add to it. */
 @NullMarked
 package kraftlet.exporter.diagnosis.rules.rejected;
 

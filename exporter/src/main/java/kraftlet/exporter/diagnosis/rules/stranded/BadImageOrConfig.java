@@ -2,14 +2,14 @@ package kraftlet.exporter.diagnosis.rules.stranded;
 
 import java.util.Optional;
 import java.util.Set;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.model.ContainerStatus;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Words;
 
 /** A container's image or configuration is bad, or an init container fails. */
 record BadImageOrConfig(Context context) implements Rule<Candidate.OfPod> {

@@ -11,12 +11,12 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.ContainerStatus;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Times;
-import kraftlet.exporter.scheduling.NodeInfo;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
 import org.jspecify.annotations.Nullable;
 
 /** What the rules ask about a pod's containers. */
@@ -80,7 +80,7 @@ final class Containers {
             return false;
         }
         Instant since = running.since() != null || exit == null ? running.since() : exit.finished();
-        return since != null && context.hasSeen(since.plus(SOUND_RUN), List.of(Resource.PODS));
+        return since != null && context.hasSeen(since.plus(SOUND_RUN), List.of(ApiResource.PODS));
     }
 
     /** When the pod stopped being Ready or, if it has never run, when it was bound. Null if no object says. */

@@ -10,19 +10,19 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.ContainerStatus;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Text;
-import kraftlet.exporter.scheduling.NodeInfo;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Words;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
 import org.jspecify.annotations.Nullable;
 
 /** A container keeps exiting, whether it is caught in back-off, just after an exit, or in a short run between two. */
@@ -82,7 +82,7 @@ record CrashLooping(Context context) implements Rule<Candidate.OfPod> {
         return BETWEEN_TRIES.contains(Containers.waitingReason(container))
                 && isRestarted(container, exit, pod)
                 && (exit.finished() == null
-                        || !context.hasSeen(exit.finished().plus(Containers.SOUND_RUN), List.of(Resource.PODS)));
+                        || !context.hasSeen(exit.finished().plus(Containers.SOUND_RUN), List.of(ApiResource.PODS)));
     }
 
     /** A kraftlet may not count restarts, and the Instance's controller sees more of them. */
@@ -142,7 +142,7 @@ record CrashLooping(Context context) implements Rule<Candidate.OfPod> {
         // Ready can flip at every restart, so the grace of a loop that is well under way runs from the binding.
         boolean underWay = exit != null
                 && hasExitedOften(container, candidate, context.now())
-                && context.isPastGrace(candidate.since(), List.of(Resource.PODS));
+                && context.isPastGrace(candidate.since(), List.of(ApiResource.PODS));
         verdict = verdict.since(start(candidate, exit, underWay, said));
         return underWay ? verdict.atOnce() : verdict;
     }

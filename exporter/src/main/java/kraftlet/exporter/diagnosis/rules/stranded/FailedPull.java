@@ -2,8 +2,6 @@ package kraftlet.exporter.diagnosis.rules.stranded;
 
 import java.util.Optional;
 import java.util.regex.Pattern;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Rule;
@@ -11,6 +9,8 @@ import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.model.ContainerStatus;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Words;
 import org.jspecify.annotations.Nullable;
 
 /** A kraftlet could not pull an image, and has failed the pod for it. */

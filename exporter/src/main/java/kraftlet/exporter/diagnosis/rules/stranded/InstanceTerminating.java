@@ -2,17 +2,17 @@ package kraftlet.exporter.diagnosis.rules.stranded;
 
 import java.util.List;
 import java.util.Optional;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
-import kraftlet.exporter.diagnosis.wording.Phrases;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Words;
+import kraftlet.exporter.wording.Phrases;
 
 /** A finalizer holds an Instance that was deleted, with or without a pod. */
 record InstanceTerminating(Context context) implements Rule<Candidate> {
@@ -26,7 +26,7 @@ record InstanceTerminating(Context context) implements Rule<Candidate> {
         Pod pod = candidate instanceof Candidate.OfPod live ? live.pod() : null;
         // The finalizer rightly waits while the pod takes its time to stop; past that, the pod's own rule speaks.
         if ((pod != null && pod.deletion() != null)
-                || !context.isPastGrace(deletion.due(), List.of(Resource.INSTANCES))) {
+                || !context.isPastGrace(deletion.due(), List.of(ApiResource.INSTANCES))) {
             return Optional.empty();
         }
         List<Event> events = PodEvents.warningsSince(instance.uid(), deletion.due(), context);

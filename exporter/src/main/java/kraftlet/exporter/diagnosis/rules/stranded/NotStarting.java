@@ -7,22 +7,22 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Fault;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.ContainerStatus;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodSpec;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Times;
-import kraftlet.exporter.scheduling.NodeInfo;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Fault;
+import kraftlet.exporter.report.Words;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
 import org.jspecify.annotations.Nullable;
 
 /** The pod has a node and is Pending for any other reason, or a container of a Running pod waits on an error or is not restarted. */
@@ -94,7 +94,7 @@ record NotStarting(Context context) implements Rule<Candidate.OfPod> {
                 && candidate.pod().spec().restartPolicy() != PodSpec.RestartPolicy.NEVER
                 && Containers.downSince(candidate) != null
                 && (instance == null || !instance.ready())
-                && context.hasSeen(exit.finished().plus(Containers.SOUND_RUN), List.of(Resource.PODS));
+                && context.hasSeen(exit.finished().plus(Containers.SOUND_RUN), List.of(ApiResource.PODS));
     }
 
     /** The container that says most: one that waits on more than its turn, else one that has ended or holds up the rest. */

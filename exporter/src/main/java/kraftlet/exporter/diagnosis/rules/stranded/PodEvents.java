@@ -12,11 +12,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.stranded.StartEvent.Stage;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.ContainerStatus;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.Resource;
 import org.jspecify.annotations.Nullable;
 
 /** Picks, of a bound pod's Events, those whose report still holds, and puts the decisive one first. */
@@ -116,7 +116,7 @@ final class PodEvents {
         return start.stage() == Stage.MOUNT
                 && start.isVague()
                 && seen != null
-                && context.hasSeen(seen.plus(SILENCE), List.of(Resource.EVENTS));
+                && context.hasSeen(seen.plus(SILENCE), List.of(ApiResource.EVENTS));
     }
 
     private static boolean isOvercomeByState(StartEvent start, Pod pod, @Nullable ContainerStatus culprit) {

@@ -10,13 +10,13 @@ import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.diagnosis.rules.rejected.Quotes;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.ContainerStatus;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.Resource;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,7 +81,7 @@ record PodEvidence(
     }
 
     Verdict citedBy(Verdict verdict) {
-        return verdict.citing(events()).sharpenedBy(Resource.EVENTS);
+        return verdict.citing(events()).sharpenedBy(ApiResource.EVENTS);
     }
 
     /** Whether the pod waits for a Secret, a ConfigMap or a key that does not exist. */

@@ -14,20 +14,20 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Verdict;
-import kraftlet.exporter.diagnosis.wording.Phrases;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.ContainerStatus;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Owner;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodController;
 import kraftlet.exporter.model.PodList;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.model.Times;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Words;
+import kraftlet.exporter.wording.Phrases;
 
 /** A kubelet, virtual or not, fails a workload's pods as they come, and none has since run in their place. */
 public final class RejectedByNode {
@@ -117,7 +117,7 @@ public final class RejectedByNode {
                 && pod.isBound()
                 && pod.controller() != null
                 && !pod.isStatic()
-                && !pod.workload().kind().equals(Resource.INSTANCES.kind());
+                && !pod.workload().kind().equals(ApiResource.INSTANCES.kind());
     }
 
     private static boolean wasEvictedEarly(Pod pod) {
@@ -139,7 +139,7 @@ public final class RejectedByNode {
     }
 
     private boolean isRecent(Pod pod) {
-        return !context.hasSeen(created(pod).plus(LONGEST_RETRY), List.of(Resource.PODS));
+        return !context.hasSeen(created(pod).plus(LONGEST_RETRY), List.of(ApiResource.PODS));
     }
 
     private static boolean wasRefused(Pod pod) {
@@ -215,7 +215,7 @@ public final class RejectedByNode {
                         && !created(pod).isBefore(created(newest)))
                 .toList();
         // A successor that has lasted the grace was not refused, and has a finding of its own if it does not run.
-        if (successors.stream().anyMatch(pod -> context.isPastGrace(created(pod), List.of(Resource.PODS)))) {
+        if (successors.stream().anyMatch(pod -> context.isPastGrace(created(pod), List.of(ApiResource.PODS)))) {
             return false;
         }
         Optional<Boolean> wanted = isWanted(newest, siblings);
@@ -242,7 +242,7 @@ public final class RejectedByNode {
         Owner owner = pod.owner();
         PodController controller = owner == null ? null : controllers.get(owner.uid());
         if (owner == null || controller == null) {
-            Resource kind = owner == null ? null : Resource.of("", owner.kind());
+            ApiResource kind = owner == null ? null : ApiResource.of("", owner.kind());
             return kind != null && context.snapshot().health(kind).listed() ? Optional.of(false) : Optional.empty();
         }
         long running = siblings.stream()

@@ -3,17 +3,17 @@ package kraftlet.exporter.diagnosis.rules.stranded;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import kraftlet.exporter.diagnosis.Fault;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodList;
-import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.report.Fault;
+import kraftlet.exporter.report.Words;
 import org.jspecify.annotations.Nullable;
 
 /** The ordered lists of rules for stranded pods and Instances. The first rule that holds gives the cause. */
@@ -68,7 +68,7 @@ public final class StrandedRules {
                         words.explanation() + said.sentences() + PodEvidence.quote(warnings),
                         owners ? said.ownersRemedy(context, candidate.key()) : words.remedy()))
                 .citing(Stream.concat(said.events().stream(), warnings.stream()).toList())
-                .sharpenedBy(Resource.EVENTS);
+                .sharpenedBy(ApiResource.EVENTS);
     }
 
     /** Whether any rule could hold for the pod at that position of the inventory. This spares nearly every pod the list. */

@@ -1,8 +1,6 @@
 package kraftlet.exporter.diagnosis.rules.stranded;
 
 import java.util.Optional;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Rule;
@@ -11,7 +9,9 @@ import kraftlet.exporter.model.ContainerStatus;
 import kraftlet.exporter.model.Node;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Requirement;
-import kraftlet.exporter.scheduling.NodeInfo;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Words;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
 
 /** A DaemonSet's pod landed on a virtual node, and does not run there. */
 record StrayOnVirtualNode(Context context) implements Rule<Candidate.OfPod> {

@@ -2,17 +2,17 @@ package kraftlet.exporter.diagnosis.rules.stranded;
 
 import java.util.List;
 import java.util.Optional;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
-import kraftlet.exporter.diagnosis.wording.Phrases;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Words;
+import kraftlet.exporter.wording.Phrases;
 import org.jspecify.annotations.Nullable;
 
 /** The pod is still there, a grace period after it should have been gone. */
@@ -24,7 +24,7 @@ record StuckTerminating(Context context) implements Rule<Candidate.OfPod> {
     public Optional<Verdict> apply(Candidate.OfPod candidate) {
         Pod pod = candidate.pod();
         Pod.Deletion deletion = pod.deletion();
-        if (deletion == null || !context.isPastGrace(deletion.due(), List.of(Resource.PODS))) {
+        if (deletion == null || !context.isPastGrace(deletion.due(), List.of(ApiResource.PODS))) {
             return Optional.empty();
         }
         List<Event> events = PodEvents.aboutStopping(pod, deletion.due(), context);

@@ -1,4 +1,4 @@
-/** Internal. The rules for what has a node and is not running, or is not leaving. */
+/** The rules for what has a node and is not running, or is not leaving. */
 @NullMarked
 package kraftlet.exporter.diagnosis.rules.stranded;
 

@@ -1,17 +1,17 @@
 package kraftlet.exporter.diagnosis.rules.waiting;
 
 import java.util.Optional;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.diagnosis.rules.rejected.ProvisionerEvents;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.StorageClass;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Words;
 
 /**
  * A pod that waits for a volume to be provisioned. The scheduler writes no condition while it waits at binding, and
@@ -60,7 +60,7 @@ final class ClaimPending implements Rule<Candidate.OfPod> {
             return storageClass.waitsForConsumer();
         }
         return !claim.wanted().className().isEmpty()
-                && !context.index().storage().knows(Resource.STORAGE_CLASSES, pod);
+                && !context.index().storage().knows(ApiResource.STORAGE_CLASSES, pod);
     }
 
     private static Words words(Claim claim, Pod pod) {

@@ -2,19 +2,19 @@ package kraftlet.exporter.diagnosis.rules.waiting;
 
 import java.util.List;
 import java.util.Optional;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.diagnosis.rules.rejected.Quotes;
-import kraftlet.exporter.diagnosis.wording.FitWording;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.Resource;
-import kraftlet.exporter.scheduling.Culprit;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Words;
 import kraftlet.exporter.scheduling.Narrowing;
+import kraftlet.exporter.scheduling.result.Culprit;
+import kraftlet.exporter.wording.FitWording;
 
 /** A pod that the scheduler will not even queue, and so gives no condition, until its ResourceClaims exist. */
 final class DeviceClaimMissing implements Rule<Candidate.OfPod> {
@@ -43,7 +43,7 @@ final class DeviceClaimMissing implements Rule<Candidate.OfPod> {
                 .filter(event -> event.warning() && event.reason().contains("ResourceClaim"))
                 .toList();
         return failures.isEmpty()
-                ? verdict.sharpenedBy(Resource.EVENTS)
+                ? verdict.sharpenedBy(ApiResource.EVENTS)
                 : verdict.citing(failures)
                         .reworded(words -> new Words(
                                 words.detail(),

@@ -5,16 +5,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.diagnosis.rules.rejected.Quotes;
-import kraftlet.exporter.diagnosis.wording.Phrases;
 import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.Instance;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Words;
+import kraftlet.exporter.wording.Phrases;
 
 /** An Instance or a pod with a scheduling gate that nobody lifts. */
 final class Gated implements Rule<Candidate> {

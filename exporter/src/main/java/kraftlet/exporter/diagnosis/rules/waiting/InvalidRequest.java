@@ -1,14 +1,14 @@
 package kraftlet.exporter.diagnosis.rules.waiting;
 
 import java.util.Optional;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Fault;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.Instance;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Fault;
+import kraftlet.exporter.report.Words;
 
 /** An Instance whose gate stays because what it asks for was rejected as invalid. */
 final class InvalidRequest implements Rule<Candidate> {

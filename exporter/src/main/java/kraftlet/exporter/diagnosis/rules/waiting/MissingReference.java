@@ -2,13 +2,13 @@ package kraftlet.exporter.diagnosis.rules.waiting;
 
 import java.util.Map;
 import java.util.Optional;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Fault;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.model.Condition;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Fault;
+import kraftlet.exporter.report.Words;
 
 /** A gated Instance whose ConfigMap or Secret cannot be delivered. */
 final class MissingReference implements Rule<Candidate> {

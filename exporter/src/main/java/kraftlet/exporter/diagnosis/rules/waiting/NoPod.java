@@ -1,9 +1,9 @@
 package kraftlet.exporter.diagnosis.rules.waiting;
 
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Words;
 
 /** An Instance that nothing holds back, and that has no live pod. */
 final class NoPod {

@@ -13,11 +13,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Shortfall;
 import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Key;
@@ -25,9 +24,10 @@ import kraftlet.exporter.model.Owner;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodController;
 import kraftlet.exporter.model.PodList;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.model.Times;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Words;
 import org.jspecify.annotations.Nullable;
 
 /** Controllers that are short of pods because the API server will not admit them. There is no pod to look at. */
@@ -52,7 +52,7 @@ final class PodRefused {
 
     List<Shortfall> all() {
         List<PodController> suspects = new ArrayList<>();
-        for (Resource resource : PodController.RESOURCES) {
+        for (ApiResource resource : PodController.RESOURCES) {
             for (PodController controller : context.snapshot().inventory().all(resource, PodController.class)) {
                 if (wanted(controller) > 0
                         && (failure(controller) != null
@@ -66,7 +66,7 @@ final class PodRefused {
         }
         Map<Workload, Integer> inReplicaSets = new HashMap<>();
         for (PodController replicaSet :
-                context.snapshot().inventory().all(Resource.REPLICA_SETS, PodController.class)) {
+                context.snapshot().inventory().all(ApiResource.REPLICA_SETS, PodController.class)) {
             inReplicaSets.merge(workload(replicaSet), replicaSet.existing(), Integer::sum);
         }
         // A Deployment only copies its ReplicaSet's condition, so it counts where the ReplicaSet cannot be seen.
@@ -86,7 +86,7 @@ final class PodRefused {
     private static int wanted(PodController controller) {
         boolean surging = controller.state() == PodController.State.ACTIVE
                 && controller.updated() < controller.desired()
-                && (isDeployment(controller) || controller.kind().equals(Resource.DAEMON_SETS.kind()));
+                && (isDeployment(controller) || controller.kind().equals(ApiResource.DAEMON_SETS.kind()));
         return Math.max(controller.missing(), surging ? 1 : 0);
     }
 
@@ -128,7 +128,7 @@ final class PodRefused {
             context.expiresAt(lapses);
         }
         return !lastMade.isAfter(last)
-                && lapses.isAfter(context.snapshot().seenUntil(context.now(), List.of(Resource.EVENTS)))
+                && lapses.isAfter(context.snapshot().seenUntil(context.now(), List.of(ApiResource.EVENTS)))
                 && Stream.of(event.message().split("[\\s\"]", -1)).noneMatch(podNames::contains);
     }
 
@@ -205,7 +205,7 @@ final class PodRefused {
     }
 
     private static boolean isDeployment(PodController controller) {
-        return controller.kind().equals(Resource.DEPLOYMENTS.kind());
+        return controller.kind().equals(ApiResource.DEPLOYMENTS.kind());
     }
 
     private static Workload self(PodController controller) {
@@ -215,7 +215,7 @@ final class PodRefused {
     /** A ReplicaSet is reported as its Deployment, as its pods are. */
     private static Workload workload(PodController controller) {
         Owner owner = controller.owner();
-        return owner != null && owner.kind().equals(Resource.DEPLOYMENTS.kind())
+        return owner != null && owner.kind().equals(ApiResource.DEPLOYMENTS.kind())
                 ? new Workload(owner.kind(), new Key(controller.key().namespace(), owner.name()))
                 : self(controller);
     }

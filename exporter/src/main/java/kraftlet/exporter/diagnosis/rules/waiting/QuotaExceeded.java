@@ -1,12 +1,12 @@
 package kraftlet.exporter.diagnosis.rules.waiting;
 
 import java.util.Optional;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Fault;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Fault;
+import kraftlet.exporter.report.Words;
 
 /** A gated Instance whose project has used up its quota. */
 final class QuotaExceeded implements Rule<Candidate> {

@@ -3,7 +3,7 @@ package kraftlet.exporter.diagnosis.rules.waiting;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import kraftlet.exporter.diagnosis.Fault;
+import kraftlet.exporter.report.Fault;
 
 /**
  * Who refused to admit a pod. An admission error has no code, so this alone goes by the API server's fixed wording. What

@@ -4,20 +4,20 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.StepResult;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.AgentCheck;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.diagnosis.rules.rejected.UndecodableNodes;
-import kraftlet.exporter.diagnosis.wording.FitWording;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Selector;
 import kraftlet.exporter.model.Text;
-import kraftlet.exporter.scheduling.Check;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.StepResult;
+import kraftlet.exporter.report.Words;
+import kraftlet.exporter.scheduling.result.Check;
+import kraftlet.exporter.wording.FitWording;
 
 /** An instance in a cluster that has no node of its runtime. */
 final class RuntimeMissing implements Rule<Candidate> {

@@ -3,20 +3,20 @@ package kraftlet.exporter.diagnosis.rules.waiting;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Words;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.diagnosis.rules.rejected.Quotes;
 import kraftlet.exporter.diagnosis.rules.rejected.SchedulerEvents;
-import kraftlet.exporter.diagnosis.wording.Phrases;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Constraints;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodSpec;
-import kraftlet.exporter.model.Resource;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Words;
+import kraftlet.exporter.wording.Phrases;
 
 /** A pod with no PodScheduled condition. Some schedulers give their answer in Events alone. */
 final class SchedulerSilent implements Rule<Candidate.OfPod> {
@@ -50,8 +50,8 @@ final class SchedulerSilent implements Rule<Candidate.OfPod> {
                         .citing(answers);
         return Optional.of(
                 pod.spec().deviceClaims().isEmpty()
-                        ? verdict.sharpenedBy(Resource.EVENTS)
-                        : verdict.sharpenedBy(Resource.EVENTS, Resource.RESOURCE_CLAIMS));
+                        ? verdict.sharpenedBy(ApiResource.EVENTS)
+                        : verdict.sharpenedBy(ApiResource.EVENTS, ApiResource.RESOURCE_CLAIMS));
     }
 
     private static Words answered(Pod pod, Event answer) {
@@ -67,9 +67,9 @@ final class SchedulerSilent implements Rule<Candidate.OfPod> {
     private Words silent(Pod pod, List<Event> warnings) {
         String scheduler = pod.constraints().schedulerName();
         boolean volumesUnchecked =
-                !pod.claims().isEmpty() && !context.index().storage().knows(Resource.CLAIMS, pod);
+                !pod.claims().isEmpty() && !context.index().storage().knows(ApiResource.CLAIMS, pod);
         List<String> unseenClaims =
-                context.snapshot().health(Resource.RESOURCE_CLAIMS).listed()
+                context.snapshot().health(ApiResource.RESOURCE_CLAIMS).listed()
                         ? List.of()
                         : pod.spec().deviceClaims().stream()
                                 .map(PodSpec.DeviceClaim::claimName)

@@ -2,7 +2,6 @@ package kraftlet.exporter.diagnosis.rules.waiting;
 
 import java.util.List;
 import java.util.Optional;
-import kraftlet.exporter.diagnosis.Cause;
 import kraftlet.exporter.diagnosis.rules.AgentCheck;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
@@ -11,6 +10,7 @@ import kraftlet.exporter.diagnosis.rules.Shortfall;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.diagnosis.rules.rejected.AutoscalerVerdict;
 import kraftlet.exporter.diagnosis.rules.rejected.RejectedPods;
+import kraftlet.exporter.report.Cause;
 
 /** Why something has no node. The first rule that holds gives the cause; if none does, the narrowing gives it. */
 public final class WaitingRules {

@@ -1,7 +1,4 @@
-/**
- * The ordered rules for what has no node: Instances without a pod, pods that wait, and pods that are never made. This
- * package is internal, and may change in any release.
- */
+/** The ordered rules for what has no node: Instances without a pod, pods that wait, and pods that are never made. */
 @NullMarked
 package kraftlet.exporter.diagnosis.rules.waiting;
 

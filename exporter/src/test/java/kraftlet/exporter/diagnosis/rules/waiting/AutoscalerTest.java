@@ -12,11 +12,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.stream.Stream;
-import kraftlet.exporter.diagnosis.Autoscaler;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Fault;
-import kraftlet.exporter.diagnosis.Finding;
 import kraftlet.exporter.fixtures.Dumps.Item;
+import kraftlet.exporter.report.Autoscaler;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Fault;
+import kraftlet.exporter.report.Finding;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

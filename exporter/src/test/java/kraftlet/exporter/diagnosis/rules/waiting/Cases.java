@@ -2,8 +2,8 @@ package kraftlet.exporter.diagnosis.rules.waiting;
 
 import static kraftlet.exporter.fixtures.Dumps.ago;
 
-import kraftlet.exporter.diagnosis.Finding;
-import kraftlet.exporter.diagnosis.Words;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.Words;
 import kraftlet.exporter.testkit.Json;
 
 /** Events, and the text of a finding. An object's uid is its name. */

@@ -20,19 +20,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import kraftlet.exporter.diagnosis.Cause;
 import kraftlet.exporter.diagnosis.Diagnosis;
-import kraftlet.exporter.diagnosis.Fault;
-import kraftlet.exporter.diagnosis.Finding;
-import kraftlet.exporter.diagnosis.questions.FitAnswer;
-import kraftlet.exporter.diagnosis.questions.InstanceShape;
-import kraftlet.exporter.diagnosis.questions.Outcome;
-import kraftlet.exporter.diagnosis.questions.Questions;
 import kraftlet.exporter.fixtures.Dumps.Item;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
-import kraftlet.exporter.model.Resource;
 import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.questions.FitAnswer;
+import kraftlet.exporter.questions.InstanceShape;
+import kraftlet.exporter.questions.Outcome;
+import kraftlet.exporter.questions.Questions;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Fault;
+import kraftlet.exporter.report.Finding;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -177,7 +177,7 @@ class InstancesWithoutNodeTest {
                         List.of(),
                         List.of(),
                         List.of(),
-                        Map.of(Resource.NODES, Set.of(Key.of("broken"))),
+                        Map.of(ApiResource.NODES, Set.of(Key.of("broken"))),
                         Map.of()),
                 read.sources());
 

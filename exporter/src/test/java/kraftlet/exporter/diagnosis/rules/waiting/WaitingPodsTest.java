@@ -16,11 +16,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import java.util.List;
-import kraftlet.exporter.diagnosis.Cause;
-import kraftlet.exporter.diagnosis.Evidence;
-import kraftlet.exporter.diagnosis.Finding;
 import kraftlet.exporter.fixtures.Dumps.Item;
 import kraftlet.exporter.model.Key;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Evidence;
+import kraftlet.exporter.report.Finding;
 import org.junit.jupiter.api.Test;
 
 class WaitingPodsTest {

@@ -1,0 +1,165 @@
+package kraftlet.exporter.report;
+
+import static kraftlet.exporter.report.InstanceState.STRANDED;
+import static kraftlet.exporter.report.InstanceState.UNSCHEDULABLE;
+
+import kraftlet.exporter.model.Labelled;
+
+/** Why something is stuck, with the sentence that an instance's owner may read: it names no node and no other tenant. */
+public enum Cause implements Labelled {
+    QUOTA_EXCEEDED(
+            UNSCHEDULABLE,
+            "the project's quota is used up",
+            "Your instance cannot start because your project's quota is used up; free some or ask for more."),
+    MISSING_REFERENCE(
+            UNSCHEDULABLE,
+            "referenced data is not available",
+            "Your instance cannot start because data that it refers to is missing, not shared with it or too large."),
+    RUNTIME_MISSING(
+            UNSCHEDULABLE,
+            "the cluster has no node of the runtime",
+            "Your instance was placed in a location that cannot run its runtime, which is the platform's fault and not yours."),
+    SCHEDULING_GATED(
+            UNSCHEDULABLE,
+            "a scheduling gate has not been lifted",
+            "Your instance is waiting for the platform to finish preparing it."),
+    NO_POD(UNSCHEDULABLE, "there is no live pod", "Your instance was accepted, but the platform has not started it."),
+    SCHEDULER_SILENT(
+            UNSCHEDULABLE,
+            "the scheduler has not answered",
+            "Your instance is waiting for the platform to choose a machine for it."),
+    NO_MATCHING_NODE(
+            UNSCHEDULABLE,
+            "no node matches",
+            "Your instance needs a kind of machine that this location does not have."),
+    EXCEEDS_NODE_SIZE(
+            UNSCHEDULABLE,
+            "no node is large enough",
+            "Your instance needs more resources than any machine in this location offers at present."),
+    VOLUME(UNSCHEDULABLE, "a volume is not available", "Your instance is waiting for its storage."),
+    POD_AFFINITY(
+            UNSCHEDULABLE,
+            "no node satisfies the pod affinity",
+            "Your instance must run near another workload, and no machine in this location allows that."),
+    UNTOLERATED_TAINT(
+            UNSCHEDULABLE,
+            "the suitable nodes are tainted",
+            "The machines that could run your instance are not accepting it at present."),
+    NODES_NOT_READY(
+            UNSCHEDULABLE,
+            "the suitable nodes are not ready",
+            "The machines that could run your instance are out of service."),
+    NODES_CORDONED(
+            UNSCHEDULABLE,
+            "the suitable nodes are cordoned",
+            "The machines that could run your instance are closed to new work at present."),
+    INSUFFICIENT_CAPACITY(
+            UNSCHEDULABLE,
+            "the suitable nodes are full",
+            "This location has no free capacity for your instance at present."),
+    HOST_PORT_CONFLICT(
+            UNSCHEDULABLE,
+            "a host port is taken",
+            "A network port that your instance needs is not free on any suitable machine."),
+    TOPOLOGY_SPREAD(
+            UNSCHEDULABLE,
+            "no node keeps the topology spread",
+            "Your instance cannot be placed in this location while keeping its replicas evenly spread."),
+    POD_ANTI_AFFINITY(
+            UNSCHEDULABLE,
+            "no node satisfies the pod anti-affinity",
+            "Your instance must be kept apart from others, and this location has no machine left that allows that."),
+    UNKNOWN(
+            UNSCHEDULABLE,
+            "the cause is not known",
+            "Your instance has not been given a machine, and the reason is not yet known."),
+    NODE_LOST(
+            STRANDED,
+            "the node is lost",
+            "The machine that holds your instance is out of service, so your instance may not be running."),
+    STRAY_ON_VIRTUAL_NODE(
+            STRANDED,
+            "a DaemonSet's pod landed on a virtual node",
+            "Your workload was placed on a machine that cannot run it."),
+    STUCK_TERMINATING(
+            STRANDED, "deletion has not finished", "Your instance is taking longer to shut down than it should."),
+    BAD_IMAGE_OR_CONFIG(
+            STRANDED,
+            "the image or the configuration is bad",
+            "Your instance cannot start; check its image, its configuration and its start-up steps."),
+    NOT_STARTING(
+            STRANDED,
+            "the node has not started the containers",
+            "Your instance has a machine, but has not started on it."),
+    CRASH_LOOPING(
+            STRANDED,
+            "a container keeps exiting",
+            "Your instance keeps exiting and being restarted; its logs should say why."),
+    REJECTED_BY_NODE(
+            STRANDED,
+            "the node refuses the pods",
+            "The machines that were given your instance have refused to run it."),
+    POD_REFUSED(
+            UNSCHEDULABLE,
+            "the API server refuses the pods",
+            "Your instance cannot be created in this location at present."),
+    DEVICE_CLAIM(
+            UNSCHEDULABLE,
+            "a claimed device is not available",
+            "Your instance is waiting for a device that it asked for.");
+
+    private final InstanceState state;
+    private final String summary;
+    private final String consumerMessage;
+
+    Cause(InstanceState state, String summary, String consumerMessage) {
+        this.summary = summary;
+        this.state = state;
+        this.consumerMessage = consumerMessage;
+    }
+
+    public InstanceState state() {
+        return state;
+    }
+
+    /** A clause for the operator, such as "the suitable nodes are full". */
+    String summary() {
+        return summary;
+    }
+
+    /** The sentence for its usual fault. */
+    public String consumerMessage() {
+        return consumerMessage(usualFault());
+    }
+
+    public String consumerMessage(Fault fault) {
+        if (fault == Fault.PLATFORM) {
+            return this == MISSING_REFERENCE
+                    ? "Your instance cannot start because the platform has not been able to read data that it refers to."
+                    : consumerMessage;
+        }
+        return switch (this) {
+            case SCHEDULING_GATED -> "Your instance cannot start because its settings are not valid; correct them.";
+            case NO_POD, NOT_STARTING ->
+                "Your instance cannot start; check its image, its configuration and the data that it refers to.";
+            case EXCEEDS_NODE_SIZE ->
+                "Your instance asks for more resources than any machine in this location has; ask for less.";
+            case POD_REFUSED ->
+                "Your instance cannot be created because it does not meet your project's quota or security policy.";
+            default -> consumerMessage;
+        };
+    }
+
+    /** The usual fault, as "tenant" or "platform". Each finding has its own: see {@link Finding#fault()}. */
+    public String fault() {
+        return usualFault().label();
+    }
+
+    /** The fault of a finding about which nothing more is known. */
+    public Fault usualFault() {
+        return switch (this) {
+            case QUOTA_EXCEEDED, MISSING_REFERENCE, BAD_IMAGE_OR_CONFIG, CRASH_LOOPING -> Fault.TENANT;
+            default -> Fault.PLATFORM;
+        };
+    }
+}

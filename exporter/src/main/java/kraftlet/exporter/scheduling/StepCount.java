@@ -1,8 +1,0 @@
-package kraftlet.exporter.scheduling;
-
-/**
- * How many nodes were left after a step.
- *
- * @param skipped whether the step lacked the data to judge in full
- */
-public record StepCount(Check check, int remaining, boolean skipped) {}

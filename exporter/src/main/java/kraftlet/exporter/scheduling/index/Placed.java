@@ -1,6 +1,0 @@
-package kraftlet.exporter.scheduling.index;
-
-import kraftlet.exporter.model.Pod;
-
-/** A pod on the node with that index. */
-public record Placed(Pod pod, int node) {}

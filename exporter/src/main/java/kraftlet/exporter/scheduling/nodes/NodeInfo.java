@@ -1,0 +1,149 @@
+package kraftlet.exporter.scheduling.nodes;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.Node;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Resources;
+import kraftlet.exporter.model.Taint;
+import org.jspecify.annotations.Nullable;
+
+/** A node with the unfinished pods that are bound to it. Immutable: a fork that changes a node replaces its NodeInfo. */
+public final class NodeInfo {
+    /** Assumed pods, newest first. A linked list, so that assuming one more copies none of the others. */
+    private record Assumed(Pod pod, @Nullable Assumed earlier) {}
+
+    private final Node node;
+    private final int index;
+    private final List<Taint> taints;
+    private final BoundPods bound;
+    private final @Nullable Assumed assumed;
+    private final Resources requested;
+    private final boolean drained;
+    private final boolean cordoned;
+    private final boolean tainted;
+
+    // Computed on first use. Threads that race compute equal immutable values.
+    private @Nullable Resources free;
+    private @Nullable List<Pod> withHostPorts;
+
+    public NodeInfo(Node node, int index, BoundPods bound) {
+        this(node, index, bound, null, bound.requested(), false);
+    }
+
+    private NodeInfo(
+            Node node, int index, BoundPods bound, @Nullable Assumed assumed, Resources requested, boolean drained) {
+        this.node = node;
+        this.index = index;
+        this.bound = bound;
+        this.assumed = assumed;
+        this.requested = requested;
+        this.drained = drained;
+        this.taints = drained && !node.taints().contains(Taint.CORDON)
+                ? Stream.concat(node.taints().stream(), Stream.of(Taint.CORDON)).toList()
+                : node.taints();
+        this.cordoned = drained || node.cordoned();
+        this.tainted = !taints.isEmpty();
+    }
+
+    public NodeInfo with(Pod pod) {
+        NodeInfo next = new NodeInfo(
+                node,
+                index,
+                bound,
+                new Assumed(pod, assumed),
+                requested.plus(pod.constraints().requests()),
+                drained);
+        next.withHostPorts = pod.constraints().hostPorts().isEmpty() ? withHostPorts : null;
+        return next;
+    }
+
+    /** Without the pod of that key, and without any copy of it that was assumed. */
+    public NodeInfo without(Key pod) {
+        BoundPods left = bound.without(pod);
+        NodeInfo next = new NodeInfo(node, index, left, null, left.requested(), drained);
+        for (Assumed one = assumed; one != null; one = one.earlier) {
+            next = one.pod.key().equals(pod) ? next : next.with(one.pod);
+        }
+        return next;
+    }
+
+    public NodeInfo cordon() {
+        return new NodeInfo(node, index, bound, assumed, requested, true);
+    }
+
+    public Node node() {
+        return node;
+    }
+
+    /** Its position among the cluster's nodes, which is the same in every fork. */
+    public int index() {
+        return index;
+    }
+
+    public String name() {
+        return node.name();
+    }
+
+    public @Nullable String label(String key) {
+        return node.labels().get(key);
+    }
+
+    /** The node's own taints, and the one that a fork's cordon adds. */
+    public List<Taint> taints() {
+        return taints;
+    }
+
+    public boolean isTainted() {
+        return tainted;
+    }
+
+    public boolean isCordoned() {
+        return cordoned;
+    }
+
+    public List<Pod> pods() {
+        if (assumed == null) {
+            return bound;
+        }
+        List<Pod> pods = new ArrayList<>(bound);
+        for (Assumed one = assumed; one != null; one = one.earlier) {
+            pods.add(one.pod);
+        }
+        return pods;
+    }
+
+    public Resources requested() {
+        return requested;
+    }
+
+    public Resources free() {
+        Resources left = free;
+        if (left == null) {
+            left = node.allocatable().less(requested());
+            free = left;
+        }
+        return left;
+    }
+
+    /** In the order of their names. */
+    public List<Pod> podsWithHostPorts() {
+        List<Pod> pods = withHostPorts;
+        if (pods == null) {
+            pods = pods().stream()
+                    .filter(pod -> !pod.constraints().hostPorts().isEmpty())
+                    .sorted(Comparator.comparing(Pod::key))
+                    .toList();
+            withHostPorts = pods;
+        }
+        return pods;
+    }
+
+    @Override
+    public String toString() {
+        return name();
+    }
+}

@@ -1,0 +1,46 @@
+package kraftlet.exporter.wording;
+
+import java.util.Collection;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import kraftlet.exporter.report.Words;
+import kraftlet.exporter.scheduling.nodes.Sample;
+
+/** The small pieces that sentences are made of. */
+public final class Phrases {
+    private Phrases() {}
+
+    /** Up to three of the items, and how many more there are: "a, b, c and 2 more". */
+    public static <T> String some(Collection<T> items, Function<? super T, String> name) {
+        return some(Sample.of(items), name);
+    }
+
+    public static String some(Collection<?> items) {
+        return some(items, Object::toString);
+    }
+
+    public static <T> String some(Sample<T> sample, Function<? super T, String> name) {
+        String shown = sample.first().stream().map(name).collect(Collectors.joining(", "));
+        int more = sample.total() - sample.first().size();
+        return more > 0 ? shown + " and " + more + " more" : shown;
+    }
+
+    public static String some(Sample<?> sample) {
+        return some(sample, Object::toString);
+    }
+
+    /** "the only suitable node" or "each of the 4 suitable nodes". */
+    public static String suitable(Collection<?> nodes) {
+        return nodes.size() == 1 ? "the only suitable node" : "each of the " + nodes.size() + " suitable nodes";
+    }
+
+    /** The same, or "2 of the 4 suitable nodes". */
+    public static String suitable(int part, Collection<?> nodes) {
+        return part == nodes.size() ? suitable(nodes) : part + " of the " + nodes.size() + " suitable nodes";
+    }
+
+    /** The words, with one more sentence in the explanation. */
+    public static Words plus(Words words, String sentence) {
+        return new Words(words.detail(), words.explanation() + " " + sentence, words.remedy());
+    }
+}
