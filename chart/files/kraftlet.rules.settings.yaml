@@ -958,6 +958,10 @@ groups:
             pod_refused/tenant: Your instance cannot be created because it does not meet your project's quota or security policy.
             pod_refused: Your instance cannot be created in this location at present.
             device_claim: Your instance is waiting for a device that it asked for.
+            not_ready: Your instance has started, but the platform has not finished making it ready.
+            image_pull_blocked: Your instance cannot start because its image could not be fetched from the registry.
+            controller_silent: Your instance was accepted, but the platform has not acted on it.
+            no_instance: The platform has not created all of your workload's instances in this location.
             other: Your instance is stuck.
             ` }}
           runbook_url: alerts/runbooks/KraftletOwnerNotice.md

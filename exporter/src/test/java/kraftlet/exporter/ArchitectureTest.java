@@ -35,7 +35,7 @@ class ArchitectureTest {
             layer("diagnosis", "scheduling admission report wording questions"),
             layer("history", "report"),
             layer("metrics", "report history"),
-            layer("render", "scheduling report questions history"),
+            layer("render", "scheduling report wording questions history"),
             layer("publish", "source report"),
             layer("web", "config report questions history metrics render"),
             layer("app", "source scheduling report questions diagnosis history metrics render publish web"),

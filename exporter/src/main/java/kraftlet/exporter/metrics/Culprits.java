@@ -6,28 +6,29 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Fault;
-import kraftlet.exporter.report.Finding;
 import kraftlet.exporter.report.Problem;
+import kraftlet.exporter.report.SubjectType;
 
 /** What lies behind the instances that are stuck through the platform's fault, for the text of a page. */
 final class Culprits {
     private static final int MOST_PER_CAUSE = 3;
 
-    private record Blame(String runtime, Cause cause, Finding.Reference culprit) {}
+    private record Blame(String runtime, Cause cause, ObjectRef culprit) {}
 
     private Culprits() {}
 
     static void autoscaler(Reading reading, MetricReader.Series series) {
         paging(reading)
                 .forEach(problem -> problem.findings().forEach(finding -> {
-                    if (finding.autoscaler() != null) {
+                    if (finding.grounds().autoscaler() != null) {
                         series.count(
                                 1,
                                 problem.runtime(),
                                 problem.cause().label(),
-                                finding.autoscaler().label());
+                                finding.grounds().autoscaler().label());
                     }
                 }));
     }
@@ -36,9 +37,14 @@ final class Culprits {
         Map<Blame, Integer> counts = new LinkedHashMap<>();
         paging(reading)
                 .forEach(problem -> problem.findings().forEach(finding -> {
-                    if (finding.causedBy() != null) {
+                    if (finding.grounds().causedBy() != null) {
                         counts.merge(
-                                new Blame(problem.runtime(), problem.cause(), finding.causedBy()), 1, Integer::sum);
+                                new Blame(
+                                        problem.runtime(),
+                                        problem.cause(),
+                                        finding.grounds().causedBy()),
+                                1,
+                                Integer::sum);
                     }
                 }));
         Map<List<?>, Integer> shown = new HashMap<>();
@@ -59,7 +65,7 @@ final class Culprits {
         }
     }
 
-    private static String causeOf(Finding.Reference culprit, Reading reading) {
+    private static String causeOf(ObjectRef culprit, Reading reading) {
         return reading.report().findings().stream()
                 .filter(finding ->
                         finding.key().equals(culprit.key()) && finding.kind().equals(culprit.kind()))
@@ -70,6 +76,6 @@ final class Culprits {
 
     private static Stream<Problem> paging(Reading reading) {
         return reading.report().problems().stream()
-                .filter(problem -> problem.subject() == Finding.Subject.INSTANCE && problem.fault() == Fault.PLATFORM);
+                .filter(problem -> problem.subject() == SubjectType.INSTANCE && problem.fault() == Fault.PLATFORM);
     }
 }

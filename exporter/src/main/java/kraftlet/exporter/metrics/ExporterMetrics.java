@@ -6,7 +6,7 @@ import static kraftlet.exporter.metrics.MetricReader.gauge;
 import java.util.List;
 import java.util.function.BiConsumer;
 import kraftlet.exporter.metrics.MetricReader.Series;
-import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.SubjectType;
 
 /** The exporter's own state. */
 final class ExporterMetrics {
@@ -32,7 +32,7 @@ final class ExporterMetrics {
                     "Findings that have no series of their own because of --max-series.",
                     List.of("subject"),
                     (reading, series) -> {
-                        for (Finding.Subject subject : Finding.Subject.values()) {
+                        for (SubjectType subject : SubjectType.values()) {
                             series.add((double) reading.dropped(subject), subject.label());
                         }
                     }),

@@ -9,6 +9,7 @@ import kraftlet.exporter.metrics.MetricReader.Series;
 import kraftlet.exporter.report.Finding;
 import kraftlet.exporter.report.InstanceState;
 import kraftlet.exporter.report.Problem;
+import kraftlet.exporter.report.Tenancy;
 
 /** What is stuck: per finding up to the cap, and in totals. */
 final class FindingMetrics {
@@ -93,8 +94,8 @@ final class FindingMetrics {
     private static BiConsumer<Reading, Series> instanceDurations(InstanceState state) {
         return (reading, series) -> {
             for (Finding finding : reading.shown()) {
-                Finding.Owner owner = finding.owner();
-                if (owner != null && finding.cause().state() == state) {
+                Tenancy owner = finding.tenancy();
+                if (owner != null && finding.state() == state) {
                     series.add(
                             (double) finding.durationSeconds(reading.now()),
                             owner.runtime(),
@@ -114,7 +115,7 @@ final class FindingMetrics {
                 .forEach(stuck -> series.add(
                         (double) value.applyAsLong(stuck),
                         stuck.runtime(),
-                        stuck.cause().state().label(),
+                        stuck.state().label(),
                         stuck.cause().label(),
                         stuck.fault().label()));
     }
@@ -122,8 +123,7 @@ final class FindingMetrics {
     private static String[] labels(Finding workload) {
         return new String[] {
             workload.key().namespace(), workload.kind(), workload.key().name(),
-            workload.cause().state().label(), workload.cause().label(),
-                    workload.words().detail()
+            workload.state().label(), workload.cause().label(), workload.words().detail()
         };
     }
 
@@ -136,7 +136,7 @@ final class FindingMetrics {
 
     private static void ownerNames(Reading reading, Series series) {
         for (Finding finding : reading.shown()) {
-            Finding.Owner owner = finding.owner();
+            Tenancy owner = finding.tenancy();
             if (owner != null && owner.hasNamesBeyondProject()) {
                 series.add(
                         1,

@@ -11,17 +11,18 @@ import java.util.stream.Stream;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Fault;
 import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.InstanceState;
 import kraftlet.exporter.report.Problem;
-import kraftlet.exporter.report.ProblemCap;
 import kraftlet.exporter.report.Report;
 import kraftlet.exporter.report.Selection;
+import kraftlet.exporter.report.SubjectType;
 
 /** A report as the metrics read it, with what several of them share worked out once. */
 final class Reading {
     /** The instances of one runtime that are stuck for one cause, through one party's fault. */
-    record Stuck(String runtime, Cause cause, Fault fault, int count, long longestSeconds) {}
+    record Stuck(String runtime, Cause cause, InstanceState state, Fault fault, int count, long longestSeconds) {}
 
-    private record Group(String runtime, Cause cause, Fault fault) {}
+    private record Group(String runtime, Cause cause, InstanceState state, Fault fault) {}
 
     private final Report report;
     private final List<Finding> shown;
@@ -32,16 +33,27 @@ final class Reading {
     Reading(Report report, int maxSeries, Optional<Duration> diagnosisTook) {
         this.report = report;
         this.shown = new Selection(report.findings(), 0).sharedOut(maxSeries).findings();
-        this.problems = ProblemCap.sharedOut(report.problems(), maxSeries);
+        this.problems = Problem.sharedOut(report.problems(), maxSeries);
         this.diagnosisTook = diagnosisTook;
         for (Finding finding : report.findings()) {
-            if (finding.owner() != null) {
-                String runtime = finding.owner().runtime();
+            if (finding.tenancy() != null) {
+                String runtime = finding.tenancy().runtime();
                 stuck.merge(
-                        new Group(runtime, finding.cause(), finding.fault()),
-                        new Stuck(runtime, finding.cause(), finding.fault(), 1, finding.durationSeconds(report.time())),
+                        new Group(runtime, finding.cause(), finding.state(), finding.fault()),
+                        new Stuck(
+                                runtime,
+                                finding.cause(),
+                                finding.state(),
+                                finding.fault(),
+                                1,
+                                finding.faultSeconds(report.time())),
                         (oldest, next) -> new Stuck(
-                                runtime, oldest.cause, oldest.fault, oldest.count + 1, oldest.longestSeconds));
+                                runtime,
+                                oldest.cause,
+                                oldest.state,
+                                oldest.fault,
+                                oldest.count + 1,
+                                Math.max(oldest.longestSeconds, next.longestSeconds)));
             }
         }
     }
@@ -60,7 +72,7 @@ final class Reading {
     }
 
     Stream<Finding> workloads() {
-        return shown.stream().filter(finding -> finding.owner() == null);
+        return shown.stream().filter(finding -> finding.tenancy() == null);
     }
 
     Report report() {
@@ -76,11 +88,11 @@ final class Reading {
         return stuck.values();
     }
 
-    long dropped(Finding.Subject subject) {
+    long dropped(SubjectType subject) {
         return count(report.findings(), subject) - count(shown, subject);
     }
 
-    private static long count(List<Finding> findings, Finding.Subject subject) {
+    private static long count(List<Finding> findings, SubjectType subject) {
         return findings.stream().filter(finding -> finding.subject() == subject).count();
     }
 }

@@ -24,7 +24,10 @@ public enum ApiResource {
     STORAGE_CAPACITIES("csistoragecapacities", "CSIStorageCapacity", "storage.k8s.io/v1", Scope.NAMESPACE),
     RESOURCE_CLAIMS("resourceclaims", "ResourceClaim", "resource.k8s.io/v1", Scope.NAMESPACE),
     DEVICE_CLASSES("deviceclasses", "DeviceClass", "resource.k8s.io/v1", Scope.CLUSTER),
-    RESOURCE_SLICES("resourceslices", "ResourceSlice", "resource.k8s.io/v1", Scope.CLUSTER);
+    RESOURCE_SLICES("resourceslices", "ResourceSlice", "resource.k8s.io/v1", Scope.CLUSTER),
+    WORKLOAD_DEPLOYMENTS("workloaddeployments", "WorkloadDeployment", "compute.datumapis.com/v1alpha", Scope.NAMESPACE),
+    MEMBER_CLUSTERS("clusters", "Cluster", "cluster.karmada.io/v1alpha1", Scope.CLUSTER),
+    LEASES("leases", "Lease", "coordination.k8s.io/v1", Scope.NAMESPACE);
 
     private enum Scope {
         CLUSTER,

@@ -21,19 +21,8 @@ public record Claim(
         boolean bindCompleted,
         String provisioner,
         @Nullable Instant created,
-        @Nullable Owner owner)
+        @Nullable ObjectId owner)
         implements ClusterObject {
-    public Claim(
-            Key key,
-            String uid,
-            State state,
-            String volumeName,
-            String selectedNode,
-            Selector selector,
-            Storage wanted) {
-        this(key, uid, state, volumeName, selectedNode, selector, wanted, state == State.BOUND, "", null, null);
-    }
-
     public enum State {
         UNBOUND,
         BOUND,

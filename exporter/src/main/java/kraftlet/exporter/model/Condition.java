@@ -11,6 +11,8 @@ public record Condition(
         String reason,
         String message,
         @Nullable Instant changed) {
+    public static final String READY = "Ready";
+
     public enum Status {
         TRUE,
         FALSE,

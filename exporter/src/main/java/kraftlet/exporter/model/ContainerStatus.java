@@ -4,7 +4,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the kubelet reports of one container. Readiness is left out: it follows probes, which explain no finding.
+ * What the kubelet reports of one container.
  *
  * @param started whether it has passed its startup probe
  * @param state null until the kubelet reports one
@@ -14,6 +14,7 @@ public record ContainerStatus(
         String name,
         Role role,
         boolean started,
+        boolean ready,
         int restarts,
         @Nullable State state,
         @Nullable Terminated lastExit) {
@@ -58,5 +59,9 @@ public record ContainerStatus(
     /** The present exit, or else the previous one. */
     public @Nullable Terminated latestExit() {
         return state instanceof Terminated terminated ? terminated : lastExit;
+    }
+
+    public boolean isCompletedInit() {
+        return role == Role.INIT && state instanceof Terminated exit && exit.exitCode == 0;
     }
 }

@@ -4,14 +4,17 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An Event that may explain a finding. Probe and hook output and the exporter's own Events are never read.
+ * An Event that may explain a finding. What a probe or a hook printed is never kept, and the exporter's own Events are
+ * never read.
  *
+ * @param container the container that it is about, or empty
  * @param message clipped, and without the prefix that marks combined Events
  * @param from the reporting component, or empty
  */
 public record Event(
         Key key,
-        Target target,
+        ObjectId about,
+        String container,
         boolean warning,
         String reason,
         String message,
@@ -23,6 +26,5 @@ public record Event(
     /** The reporting component of the Events that the exporter publishes. */
     public static final String EXPORTER = "kraftlet-exporter";
 
-    /** The object that an Event is about. */
-    public record Target(String kind, Key key, String uid) {}
+    public static final String FAILED_CREATE = "FailedCreate";
 }

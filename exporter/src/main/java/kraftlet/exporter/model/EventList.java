@@ -31,7 +31,7 @@ public final class EventList extends AbstractList<Event> implements RandomAccess
                 : new EventList(
                         List.copyOf(events),
                         events.stream()
-                                .mapToInt(event -> hash(event.target().uid()))
+                                .mapToInt(event -> hash(event.about().uid()))
                                 .toArray());
     }
 
@@ -44,7 +44,7 @@ public final class EventList extends AbstractList<Event> implements RandomAccess
     public List<Event> about(String uid) {
         List<Event> found = new ArrayList<>();
         for (int at = first[Math.floorMod(hash(uid), first.length)]; at > 0; at = next[at - 1]) {
-            if (get(at - 1).target().uid().equals(uid)) {
+            if (get(at - 1).about().uid().equals(uid)) {
                 found.add(get(at - 1));
             }
         }

@@ -2,47 +2,70 @@ package kraftlet.exporter.model;
 
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An Instance object.
  *
- * @param expectsPod false while it is being deleted or suspended, and for anything but a sandbox
- * @param changed the latest of its creation and its conditions' transitions
- * @param refusals the reason of each condition that is False, by type
- * @param location where its owner placed it, or empty
- * @param workload the owner's name for what it belongs to, or empty
- * @param conditions all of them; one that its controller has not touched has no transition time
+ * @param owner its WorkloadDeployment
+ * @param conditions those of its present generation; one that its controller has not touched has no transition time
+ * @param outdated those of an older generation. They are no evidence, but still say since when it has waited
  */
 public record Instance(
         Key key,
-        String runtimeClass,
-        boolean expectsPod,
-        List<String> gates,
-        boolean ready,
-        @Nullable Instant changed,
-        Map<String, String> refusals,
         String uid,
-        String location,
-        String workload,
+        @Nullable ObjectId owner,
+        Spec spec,
+        boolean suspended,
         @Nullable Instant created,
-        Pod.@Nullable Deletion deletion,
-        List<Condition> conditions)
+        @Nullable Deletion deletion,
+        List<Condition> conditions,
+        List<Condition> outdated)
         implements ClusterObject {
-
-    public Instance(
-            Key key,
+    /**
+     * What its owner asked for. Replicas share one.
+     *
+     * @param sandbox whether it runs as a pod; a virtual machine does not
+     * @param containers their names
+     * @param location where its owner placed it, or empty
+     * @param workload the owner's name for what it belongs to, or empty
+     */
+    public record Spec(
             String runtimeClass,
-            boolean expectsPod,
+            boolean sandbox,
+            List<String> containers,
             List<String> gates,
-            boolean ready,
-            @Nullable Instant changed,
-            Map<String, String> refusals) {
-        this(key, runtimeClass, expectsPod, gates, ready, changed, refusals, "", "", "", null, null, List.of());
+            String location,
+            String workload) {}
+
+    public boolean isWanted() {
+        return !suspended && deletion == null;
+    }
+
+    public boolean expectsPod() {
+        return spec.sandbox && isWanted();
     }
 
     public @Nullable Condition condition(String type) {
         return Condition.find(conditions, type);
+    }
+
+    /** The condition as last written, for whichever generation. */
+    public @Nullable Condition lastWritten(String type) {
+        Condition present = condition(type);
+        return present != null ? present : Condition.find(outdated, type);
+    }
+
+    public boolean ready() {
+        Condition ready = lastWritten(Condition.READY);
+        return ready != null && ready.isTrue();
+    }
+
+    /** Whether it runs, given its pod. The pod of an Instance that is scaled to zero is Running and not Ready. */
+    public boolean runsWith(@Nullable Pod pod) {
+        if (pod == null) {
+            return !spec.sandbox && ready();
+        }
+        return ready() ? pod.phase() == Pod.Phase.RUNNING : lastWritten(Condition.READY) == null && pod.isReady();
     }
 }

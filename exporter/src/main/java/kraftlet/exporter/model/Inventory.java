@@ -28,19 +28,6 @@ public record Inventory(
         pods = PodList.of(pods);
     }
 
-    public Inventory(
-            List<Node> nodes,
-            List<Pod> pods,
-            List<Namespace> namespaces,
-            List<Instance> instances,
-            List<Claim> claims,
-            List<Volume> volumes,
-            List<StorageClass> storageClasses,
-            Map<ApiResource, Set<Key>> unreadable,
-            Map<Key, Instant> firstMissed) {
-        this(nodes, pods, namespaces, instances, claims, volumes, storageClasses, unreadable, firstMissed, Map.of());
-    }
-
     /** The same as {@link #pods}, for a pass over all of them. */
     public PodList podList() {
         return (PodList) pods;

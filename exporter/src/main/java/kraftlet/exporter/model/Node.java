@@ -33,17 +33,6 @@ public record Node(
             KRAFTLET,
             Requirement.equal("type", "virtual-kubelet"));
 
-    public Node(
-            Key key,
-            Map<String, String> labels,
-            List<Taint> taints,
-            boolean cordoned,
-            Resources allocatable,
-            boolean ready,
-            @Nullable Instant readyChanged) {
-        this(key, labels, taints, cordoned, allocatable, ready, readyChanged, "", null, null, List.of(), Map.of());
-    }
-
     public @Nullable Condition condition(String type) {
         return Condition.find(conditions, type);
     }

@@ -10,68 +10,27 @@ import org.jspecify.annotations.Nullable;
 /**
  * A pod.
  *
- * @param controller what it belongs to, with a ReplicaSet read as its Deployment
  * @param nodeName empty until it is bound
  * @param claims the names of the volume claims that it mounts
  * @param ephemeralClaims those of them that were made for this pod
- * @param waiting what holds up a pending pod's containers
- * @param owner its controller as written, so a ReplicaSet where {@code controller} is a Deployment
  */
 public record Pod(
         Key key,
+        String uid,
         Map<String, String> labels,
-        @Nullable Controller controller,
-        boolean isStatic,
+        Lineage lineage,
         @Nullable Instant created,
         @Nullable Deletion deletion,
         String nodeName,
         Constraints constraints,
         List<String> claims,
         List<String> ephemeralClaims,
-        Phase phase,
-        @Nullable Scheduled scheduled,
-        @Nullable Waiting waiting,
-        String uid,
-        @Nullable Owner owner,
         PodSpec spec,
         PodStatus status)
         implements ClusterObject {
+
     private static final Set<String> REPLICATING_KINDS =
             PodController.RESOURCES.stream().map(ApiResource::kind).collect(Collectors.toSet());
-
-    public Pod(
-            Key key,
-            Map<String, String> labels,
-            @Nullable Controller controller,
-            boolean isStatic,
-            @Nullable Instant created,
-            @Nullable Deletion deletion,
-            String nodeName,
-            Constraints constraints,
-            List<String> claims,
-            List<String> ephemeralClaims,
-            Phase phase,
-            @Nullable Scheduled scheduled,
-            @Nullable Waiting waiting) {
-        this(
-                key,
-                labels,
-                controller,
-                isStatic,
-                created,
-                deletion,
-                nodeName,
-                constraints,
-                claims,
-                ephemeralClaims,
-                phase,
-                scheduled,
-                waiting,
-                "",
-                null,
-                PodSpec.DEFAULT,
-                PodStatus.NONE);
-    }
 
     public enum Phase {
         PENDING,
@@ -81,10 +40,17 @@ public record Pod(
         UNKNOWN
     }
 
-    public record Controller(String kind, String name) {}
-
-    /** The time by which the pod should be gone, and what may hold it back. */
-    public record Deletion(Instant due, List<String> finalizers) {}
+    /**
+     * What made a pod. Replicas share one.
+     *
+     * @param owner its controller as written
+     * @param controller the same, with a ReplicaSet read as its Deployment
+     * @param mirror the uid by which a kubelet knows its static pod; empty for any other pod
+     */
+    public record Lineage(
+            @Nullable ObjectId owner, @Nullable ObjectRef controller, String mirror) {
+        public static final Lineage NONE = new Lineage(null, null, "");
+    }
 
     /** The PodScheduled condition. */
     public record Scheduled(
@@ -93,22 +59,68 @@ public record Pod(
             String message,
             @Nullable Instant changed) {}
 
-    public record Waiting(String container, String reason, boolean initFailed) {
-        private static final Set<String> BAD_SPEC =
-                Set.of("ErrImagePull", "ImagePullBackOff", "InvalidImageName", "CreateContainerConfigError");
+    /** A pod that does not exist, to ask questions about. */
+    public static Pod unborn(Key key, Map<String, String> labels, Constraints constraints) {
+        return new Pod(
+                key,
+                "",
+                labels,
+                Lineage.NONE,
+                null,
+                null,
+                "",
+                constraints,
+                List.of(),
+                List.of(),
+                PodSpec.DEFAULT,
+                PodStatus.NONE);
+    }
 
-        public boolean isOwnersFault() {
-            return initFailed || BAD_SPEC.contains(reason);
-        }
+    /** The same pod, asking something else of a node. */
+    public Pod with(Constraints asked, List<String> mounted) {
+        return new Pod(
+                key,
+                uid,
+                labels,
+                lineage,
+                created,
+                deletion,
+                nodeName,
+                asked,
+                mounted,
+                ephemeralClaims.stream().filter(mounted::contains).toList(),
+                spec,
+                status);
     }
 
     public String namespace() {
         return key.namespace();
     }
 
+    public @Nullable ObjectId owner() {
+        return lineage.owner;
+    }
+
+    public @Nullable ObjectRef controller() {
+        return lineage.controller;
+    }
+
     /** Its controller, or itself. */
-    public Controller workload() {
-        return controller != null ? controller : new Controller("Pod", name());
+    public ObjectRef workload() {
+        return lineage.controller != null ? lineage.controller : ObjectRef.of(ApiResource.PODS, key);
+    }
+
+    /** The uid that its Events carry. */
+    public String eventUid() {
+        return lineage.mirror.isEmpty() ? uid : lineage.mirror;
+    }
+
+    public Phase phase() {
+        return status.phase();
+    }
+
+    public @Nullable Scheduled scheduled() {
+        return status.scheduled();
     }
 
     public boolean isBound() {
@@ -116,35 +128,51 @@ public record Pod(
     }
 
     public boolean isFinished() {
-        return phase == Phase.SUCCEEDED || phase == Phase.FAILED;
+        return phase() == Phase.SUCCEEDED || phase() == Phase.FAILED;
+    }
+
+    public boolean isStatic() {
+        return !lineage.mirror.isEmpty() || isControlledBy(ApiResource.NODES);
     }
 
     public boolean isDaemon() {
-        return controller != null && controller.kind.equals("DaemonSet");
+        return isControlledBy(ApiResource.DAEMON_SETS);
+    }
+
+    public boolean isControlledBy(ApiResource resource) {
+        return lineage.controller != null && lineage.controller.is(resource);
     }
 
     /** Whether a Deployment, a Job or one of their like made it. */
     public boolean isReplica() {
-        return controller != null && REPLICATING_KINDS.contains(controller.kind);
+        return lineage.controller != null && REPLICATING_KINDS.contains(lineage.controller.kind());
     }
 
-    /** Whether it runs on a node, is not being deleted, and has only containers that run and report no exit. */
+    /** Whether it is Running and does not say that it is unready. A pod with no Ready condition is not thereby unready. */
+    public boolean isReady() {
+        Condition ready = status.condition(Condition.READY);
+        return phase() == Phase.RUNNING && (ready == null || ready.isTrue());
+    }
+
+    /** Whether it is Ready on a node, is not being deleted, and no container reports an exit but a completed init container. */
     public boolean isSettled() {
         for (ContainerStatus container : status.containers()) {
-            if (container.running() == null || container.lastExit() != null) {
+            if (!container.isCompletedInit() && (container.running() == null || container.lastExit() != null)) {
                 return false;
             }
         }
-        return phase == Phase.RUNNING && deletion == null && isBound();
+        return isReady() && deletion == null && isBound();
     }
 
     /** Whether the scheduler has tried it and found no node. */
     public boolean isRejected() {
+        Scheduled scheduled = scheduled();
         return scheduled != null && !scheduled.done && scheduled.reason.equals("Unschedulable");
     }
 
     /** When it began to wait for a node or, once bound, when it got one. */
     public @Nullable Instant schedulingChanged() {
+        Scheduled scheduled = scheduled();
         return scheduled != null && scheduled.changed != null ? scheduled.changed : created;
     }
 }

@@ -7,10 +7,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * A Deployment, ReplicaSet, StatefulSet, DaemonSet or Job, without its pod template.
  *
- * @param desired how many pods it wants now: for a Job, its parallelism or the completions that are left
- * @param existing how many it has by its own status: a Job's active pods, a DaemonSet's nodes that have one
- * @param updated those of them that have the present template; for a ReplicaSet or a Job, all
- * @param ordered whether it makes each pod only once the one before is ready
  * @param failure its ReplicaFailure condition, while that is True
  */
 public record PodController(
@@ -18,12 +14,10 @@ public record PodController(
         String kind,
         String uid,
         @Nullable Instant created,
-        @Nullable Owner owner,
+        @Nullable ObjectId owner,
         State state,
-        int desired,
-        int existing,
-        int updated,
-        boolean ordered,
+        Counts counts,
+        Rollout rollout,
         @Nullable Condition failure)
         implements ClusterObject {
     public static final List<ApiResource> RESOURCES = List.of(
@@ -44,6 +38,47 @@ public record PodController(
 
     /** How many more pods it is trying to make. */
     public int missing() {
-        return state == State.ACTIVE ? Math.max(0, desired - existing) : 0;
+        return state == State.ACTIVE ? Math.max(0, desired() - existing()) : 0;
+    }
+
+    /**
+     * Its pods, by its own status.
+     *
+     * @param desired how many it wants now: for a Job, its parallelism or the completions that are left
+     * @param existing a Job's active pods, a DaemonSet's nodes that have one
+     * @param updated those that have the present template; for a ReplicaSet or a Job, all
+     * @param failed how many of a Job's pods have failed
+     */
+    public record Counts(int desired, int existing, int updated, int ready, int failed) {}
+
+    /**
+     * How far its controller has got.
+     *
+     * @param observed the last generation that its controller saw, or zero. A Job's status names none, so it counts as
+     *     observed once it has started
+     * @param revision the controller-revision-hash that a StatefulSet's new pods get, or empty
+     * @param ordered whether it makes each pod only once the one before is ready
+     */
+    public record Rollout(long generation, long observed, String revision, boolean ordered) {}
+
+    public int desired() {
+        return counts.desired;
+    }
+
+    public int existing() {
+        return counts.existing;
+    }
+
+    public int updated() {
+        return counts.updated;
+    }
+
+    /** What its pods are reported under: a ReplicaSet's Deployment, or else itself. */
+    public ObjectRef workload() {
+        return owner != null
+                        && kind.equals(ApiResource.REPLICA_SETS.kind())
+                        && owner.ref().is(ApiResource.DEPLOYMENTS)
+                ? owner.ref()
+                : new ObjectRef(kind, key);
     }
 }

@@ -23,6 +23,7 @@ public final class PodList extends AbstractList<Pod> implements RandomAccess {
     private final String[] namespaces;
     private final String[] nodeNames;
     private final Map<?, ?>[] labels;
+    private final Pod.Lineage[] lineages;
     private final Constraints[] constraints;
     private final byte[] flags;
 
@@ -31,6 +32,7 @@ public final class PodList extends AbstractList<Pod> implements RandomAccess {
         namespaces = new String[0];
         nodeNames = new String[0];
         labels = new Map<?, ?>[0];
+        lineages = new Pod.Lineage[0];
         constraints = new Constraints[0];
         flags = new byte[0];
     }
@@ -41,6 +43,7 @@ public final class PodList extends AbstractList<Pod> implements RandomAccess {
         namespaces = changes.carry(earlier.namespaces, new String[pods.size()]);
         nodeNames = changes.carry(earlier.nodeNames, new String[pods.size()]);
         labels = changes.carry(earlier.labels, new Map<?, ?>[pods.size()]);
+        lineages = changes.carry(earlier.lineages, new Pod.Lineage[pods.size()]);
         constraints = changes.carry(earlier.constraints, new Constraints[pods.size()]);
         flags = changes.carry(earlier.flags, new byte[pods.size()]);
         for (int i = changes.kept(); i < pods.size(); i++) {
@@ -52,6 +55,7 @@ public final class PodList extends AbstractList<Pod> implements RandomAccess {
         namespaces[i] = pod.namespace();
         nodeNames[i] = pod.nodeName();
         labels[i] = pod.labels();
+        lineages[i] = pod.lineage();
         constraints[i] = pod.constraints();
         flags[i] = (byte) ((pod.isFinished() ? FINISHED : 0)
                 | (pod.isSettled() ? SETTLED : 0)
@@ -90,6 +94,10 @@ public final class PodList extends AbstractList<Pod> implements RandomAccess {
     @SuppressWarnings("unchecked") // Java has no arrays of a generic type.
     public Map<String, String> labels(int i) {
         return (Map<String, String>) labels[i];
+    }
+
+    public Pod.Lineage lineage(int i) {
+        return lineages[i];
     }
 
     public Constraints constraints(int i) {

@@ -17,9 +17,10 @@ public record PodSpec(
         Resources limits,
         Resources committed,
         List<DeviceClaim> deviceClaims,
-        List<CsiVolume> inlineVolumes) {
-    public static final PodSpec DEFAULT =
-            new PodSpec(0, true, RestartPolicy.ALWAYS, Resources.NONE, Resources.NONE, List.of(), List.of());
+        List<CsiVolume> inlineVolumes,
+        Launch launch) {
+    public static final PodSpec DEFAULT = new PodSpec(
+            0, true, RestartPolicy.ALWAYS, Resources.NONE, Resources.NONE, List.of(), List.of(), Launch.NONE);
 
     public enum RestartPolicy {
         ALWAYS,

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public record ResourceClaim(
         Key key,
         String uid,
-        @Nullable Owner owner,
+        @Nullable ObjectId owner,
         boolean deleting,
         List<Request> requests,
         boolean constrained,

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The cluster as last seen, and how fresh each part of that is. */
-public record Snapshot(Inventory inventory, Map<ApiResource, SourceHealth> sources) {
+public record Snapshot(Inventory inventory, Map<ApiResource, SourceHealth> sources, Coverage coverage) {
     private static final SourceHealth NOT_READ =
             new SourceHealth(SourceHealth.State.LIVE, false, Instant.MAX, null, 0, "");
 

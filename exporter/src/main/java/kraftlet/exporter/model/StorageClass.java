@@ -16,10 +16,6 @@ public record StorageClass(
         boolean isDefault,
         @Nullable Instant created)
         implements ClusterObject {
-    public StorageClass(Key key, String provisioner, boolean waitsForConsumer, NodeAffinity allowedTopologies) {
-        this(key, provisioner, waitsForConsumer, allowedTopologies, false, null);
-    }
-
     public boolean provisions() {
         return !provisioner.isEmpty() && !provisioner.equals("kubernetes.io/no-provisioner");
     }

@@ -22,18 +22,6 @@ public record Volume(
         @Nullable CsiVolume csi)
         implements ClusterObject {
 
-    public Volume(
-            Key key,
-            Map<String, String> labels,
-            NodeAffinity nodeAffinity,
-            Storage offered,
-            boolean available,
-            boolean deleting,
-            @Nullable Key claim,
-            String claimUid) {
-        this(key, labels, nodeAffinity, offered, available, deleting, claim, claimUid, null);
-    }
-
     public boolean isReservedFor(Claim candidate) {
         return candidate.key().equals(claim) && (claimUid.isEmpty() || claimUid.equals(candidate.uid()));
     }

@@ -19,6 +19,7 @@ import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Times;
 import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.Tenancy;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -33,7 +34,7 @@ record Notice(ApiResource resource, Key key, String uid, String project, String 
     static List<Notice> of(List<Finding> findings, Inventory inventory) {
         Map<Key, Finding> stuck = new LinkedHashMap<>();
         for (Finding finding : findings) {
-            if (finding.owner() != null) {
+            if (finding.tenancy() != null) {
                 stuck.putIfAbsent(finding.key(), finding);
             }
         }
@@ -52,11 +53,11 @@ record Notice(ApiResource resource, Key key, String uid, String project, String 
         List<Notice> notices = new ArrayList<>();
         stuck.forEach((key, finding) -> {
             String uid = instances.getOrDefault(key, pods.get(key));
-            Finding.Owner owner = finding.owner();
-            if (uid != null && owner != null && finding.diagnosed()) {
+            Tenancy owner = finding.tenancy();
+            if (uid != null && owner != null && finding.grounds().diagnosed()) {
                 ApiResource resource = instances.containsKey(key) ? ApiResource.INSTANCES : ApiResource.PODS;
-                notices.add(
-                        new Notice(resource, key, uid, owner.project(), finding.consumerMessage(), finding.since()));
+                notices.add(new Notice(
+                        resource, key, uid, owner.project(), finding.blame().consumerMessage(), finding.since()));
             }
         });
         return notices;

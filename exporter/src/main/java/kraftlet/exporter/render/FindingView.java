@@ -8,8 +8,10 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import java.time.Instant;
 import java.util.List;
+import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.Tenancy;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,8 +75,8 @@ public record FindingView(
     }
 
     static FindingView of(Finding finding, Instant now, List<NodeVerdict> verdicts) {
-        Finding.Owner owner = finding.owner();
-        Finding.Reference culprit = finding.causedBy();
+        Tenancy owner = finding.tenancy();
+        ObjectRef culprit = finding.grounds().causedBy();
         return new FindingView(
                 finding.subject().label(),
                 finding.kind(),
@@ -83,7 +85,7 @@ public record FindingView(
                 finding.podCount(),
                 owner == null ? null : owner.runtime(),
                 owner == null ? null : owner.project(),
-                finding.cause().state().label(),
+                finding.state().label(),
                 finding.cause().label(),
                 finding.fault().label(),
                 finding.words().detail(),
@@ -91,9 +93,9 @@ public record FindingView(
                 finding.durationSeconds(now),
                 finding.words().explanation(),
                 finding.words().remedy(),
-                ifAny(finding.consumerMessage()),
-                finding.schedulerMessage(),
-                finding.steps().stream()
+                ifAny(finding.blame().consumerMessage()),
+                finding.grounds().schedulerMessage(),
+                finding.grounds().steps().stream()
                         .map(step -> new Step(step.step(), step.remaining(), ifAny(step.note())))
                         .toList(),
                 finding.problem(),
@@ -101,14 +103,16 @@ public record FindingView(
                 owner == null ? null : ifAny(owner.location()),
                 owner == null ? null : ifAny(owner.workload()),
                 owner == null ? null : ifAny(owner.upstreamNamespace()),
-                finding.autoscaler() == null ? null : finding.autoscaler().label(),
+                finding.grounds().autoscaler() == null
+                        ? null
+                        : finding.grounds().autoscaler().label(),
                 culprit == null
                         ? null
                         : new Reference(
                                 culprit.key().namespace(),
                                 culprit.kind(),
                                 culprit.key().name()),
-                finding.evidence().stream()
+                finding.grounds().evidence().stream()
                         .map(event -> new Evidence(
                                 event.reason(),
                                 event.message(),
@@ -117,8 +121,8 @@ public record FindingView(
                                 seconds(event.lastSeen())))
                         .toList(),
                 verdicts,
-                finding.notes(),
-                finding.diagnosed() ? null : false);
+                finding.grounds().notes(),
+                finding.grounds().diagnosed() ? null : false);
     }
 
     /** {@code namespace/name}. */

@@ -34,8 +34,7 @@ final class NodeVerdicts {
     }
 
     static boolean applyTo(Finding finding) {
-        return finding.cause().state() == InstanceState.UNSCHEDULABLE
-                && !finding.pods().isEmpty();
+        return finding.state() == InstanceState.UNSCHEDULABLE && !finding.pods().isEmpty();
     }
 
     private static NodeVerdict verdict(String node, Fit fit) {

@@ -9,8 +9,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import kraftlet.exporter.report.Finding;
 import kraftlet.exporter.report.Problem;
+import kraftlet.exporter.report.SubjectType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,7 +61,7 @@ public record ProblemView(
                 problem.findings().size(),
                 problem.pods(),
                 problem.projects(),
-                problem.subject() == Finding.Subject.WORKLOAD ? namespaces(problem) : Map.of(),
+                problem.subject() == SubjectType.WORKLOAD ? namespaces(problem) : Map.of(),
                 oldest.since(),
                 oldest.durationSeconds(),
                 problem.summary(),

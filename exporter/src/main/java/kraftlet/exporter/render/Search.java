@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.Tenancy;
 
 /**
  * The words of the search box, all of which a finding must have, without regard to case. A word that is the whole of a
@@ -48,17 +49,17 @@ record Search(List<String> exact, List<String> partial) implements Predicate<Fin
                 finding.key().name(),
                 finding.kind(),
                 finding.cause().label(),
-                finding.cause().state().label(),
+                finding.state().label(),
                 finding.fault().label(),
                 finding.words().detail()));
-        Finding.Owner owner = finding.owner();
+        Tenancy owner = finding.tenancy();
         if (owner != null) {
             terms.addAll(List.of(
                     owner.project(), owner.runtime(), owner.location(), owner.workload(), owner.upstreamNamespace()));
         }
-        terms.addAll(finding.nodes());
-        if (finding.causedBy() != null) {
-            terms.add(finding.causedBy().key().toString());
+        terms.addAll(finding.replicas().nodes());
+        if (finding.grounds().causedBy() != null) {
+            terms.add(finding.grounds().causedBy().key().toString());
         }
         for (String pod : finding.pods()) {
             terms.add(pod);

@@ -16,7 +16,6 @@ import kraftlet.exporter.questions.Questions;
 import kraftlet.exporter.render.ReportView.SourceView;
 import kraftlet.exporter.report.Finding;
 import kraftlet.exporter.report.Problem;
-import kraftlet.exporter.report.ProblemCap;
 import kraftlet.exporter.report.Report;
 import kraftlet.exporter.report.Scope;
 import kraftlet.exporter.report.Selection;
@@ -58,7 +57,7 @@ public record Views(
     }
 
     private ReportView of(Filter filter, Selection selection, List<Problem> problems, int cap) {
-        List<Problem> kept = ProblemCap.sharedOut(problems, Math.max(cap, LEAST_PROBLEM_CAP));
+        List<Problem> kept = Problem.sharedOut(problems, Math.max(cap, LEAST_PROBLEM_CAP));
         int matching = selection.findings().size() + selection.omitted();
         Report.Backlog backlog = report.backlog();
         Snapshot snapshot = questions == null ? null : questions.snapshot();

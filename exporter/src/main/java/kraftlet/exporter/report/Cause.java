@@ -106,7 +106,23 @@ public enum Cause implements Labelled {
     DEVICE_CLAIM(
             UNSCHEDULABLE,
             "a claimed device is not available",
-            "Your instance is waiting for a device that it asked for.");
+            "Your instance is waiting for a device that it asked for."),
+    NOT_READY(
+            STRANDED,
+            "it has started and is not Ready",
+            "Your instance has started, but the platform has not finished making it ready."),
+    IMAGE_PULL_BLOCKED(
+            STRANDED,
+            "the image cannot be fetched",
+            "Your instance cannot start because its image could not be fetched from the registry."),
+    CONTROLLER_SILENT(
+            UNSCHEDULABLE,
+            "its controller has not acted",
+            "Your instance was accepted, but the platform has not acted on it."),
+    NO_INSTANCE(
+            UNSCHEDULABLE,
+            "instances that are wanted have not been made",
+            "The platform has not created all of your workload's instances in this location.");
 
     private final InstanceState state;
     private final String summary;
@@ -118,6 +134,7 @@ public enum Cause implements Labelled {
         this.consumerMessage = consumerMessage;
     }
 
+    /** The state of its findings. Those of an unknown cause can be stranded too. */
     public InstanceState state() {
         return state;
     }
@@ -125,11 +142,6 @@ public enum Cause implements Labelled {
     /** A clause for the operator, such as "the suitable nodes are full". */
     String summary() {
         return summary;
-    }
-
-    /** The sentence for its usual fault. */
-    public String consumerMessage() {
-        return consumerMessage(usualFault());
     }
 
     public String consumerMessage(Fault fault) {
@@ -148,11 +160,6 @@ public enum Cause implements Labelled {
                 "Your instance cannot be created because it does not meet your project's quota or security policy.";
             default -> consumerMessage;
         };
-    }
-
-    /** The usual fault, as "tenant" or "platform". Each finding has its own: see {@link Finding#fault()}. */
-    public String fault() {
-        return usualFault().label();
     }
 
     /** The fault of a finding about which nothing more is known. */

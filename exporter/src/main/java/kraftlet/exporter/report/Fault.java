@@ -2,8 +2,9 @@ package kraftlet.exporter.report;
 
 import kraftlet.exporter.model.Labelled;
 
-/** Who must act on a finding. It is the platform unless the evidence shows that the owner can correct it. */
+/** Who must act on a finding, the most urgent first. It is unknown unless the evidence shows whose it is. */
 public enum Fault implements Labelled {
     PLATFORM,
+    UNKNOWN,
     TENANT
 }

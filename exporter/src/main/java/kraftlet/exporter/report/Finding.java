@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import kraftlet.exporter.model.Key;
-import kraftlet.exporter.model.Labelled;
+import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.model.Times;
 import org.jspecify.annotations.Nullable;
@@ -12,35 +12,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * One stuck instance, or the pods of one workload that are stuck for one cause.
  *
- * @param pods the names of the pods; none for an Instance that has no pod
- * @param owner null for a workload
- * @param missingPods how many pods a controller could not create; they have no names
- * @param nodes the nodes that its pods are bound to, that of the oldest first
- * @param evidence the Events that still hold, the decisive one first
- * @param autoscaler null where no autoscaler has spoken
- * @param causedBy what is at fault one level down, such as the runtime's agent
- * @param notes what could not be seen, and would have sharpened it
- * @param diagnosed false while it is in the {@link Report#backlog()}: its cause is then unknown, or from an earlier look
+ * @param tenancy null for a workload
+ * @param state unschedulable or stranded
  */
 public record Finding(
-        String kind,
-        Key key,
-        List<String> pods,
-        @Nullable Owner owner,
+        ObjectRef ref,
+        @Nullable Tenancy tenancy,
         Cause cause,
-        Instant since,
+        InstanceState state,
         Words words,
-        String schedulerMessage,
-        List<StepResult> steps,
-        Fault fault,
-        int missingPods,
-        List<String> nodes,
-        List<Evidence> evidence,
-        @Nullable Autoscaler autoscaler,
-        @Nullable Reference causedBy,
-        List<String> notes,
-        boolean diagnosed) {
-
+        Blame blame,
+        Clocks clocks,
+        Replicas replicas,
+        Grounds grounds) {
     public static final Comparator<Finding> OLDEST_FIRST = Comparator.comparing(Finding::since)
             .thenComparing(Finding::key)
             .thenComparing(Finding::kind)
@@ -48,55 +32,71 @@ public record Finding(
             .thenComparing(Finding::subject)
             .thenComparing(Finding::fault);
 
-    /** A finding with its cause's usual fault, and no evidence. */
-    public Finding(
-            String kind,
-            Key key,
-            List<String> pods,
-            @Nullable Owner owner,
-            Cause cause,
-            Instant since,
-            Words words,
+    /**
+     * Whose fault it is.
+     *
+     * @param reason why, in one sentence for the operator
+     * @param consumerMessage a fixed sentence for an instance's owner, which names no node and no other tenant; empty for a workload
+     */
+    public record Blame(Fault fault, String reason, String consumerMessage) {}
+
+    /**
+     * The two clocks of its episode.
+     *
+     * @param since how long the owner has waited
+     * @param faultSince how long the present fault is known to have held; pages run on this
+     * @param wasRunning whether the episode began with something that ran going down, and not with a first start
+     */
+    public record Clocks(Instant since, Instant faultSince, boolean wasRunning) {}
+
+    /**
+     * The pods that it stands for.
+     *
+     * @param pods their names; none for an Instance that has no pod
+     * @param missing how many pods, or Instances, were never made; they have no names
+     * @param nodes the nodes that its pods are bound to, that of the oldest first
+     * @param wanted how many replicas the whole workload wants
+     * @param ready how many of them run
+     */
+    public record Replicas(List<String> pods, int missing, List<String> nodes, int wanted, int ready) {}
+
+    /**
+     * What the diagnosis rests on.
+     *
+     * @param evidence the Events that still hold, the decisive one first
+     * @param autoscaler null where no autoscaler has spoken
+     * @param causedBy what is at fault one level down, such as the runtime's agent or a node
+     * @param notes what could not be seen, and would have sharpened it
+     * @param diagnosed false while it is in the {@link Report#backlog()}: its cause is then unknown, or from an earlier look
+     */
+    public record Grounds(
             String schedulerMessage,
-            List<StepResult> steps) {
-        this(
-                kind,
-                key,
-                pods,
-                owner,
-                cause,
-                since,
-                words,
-                schedulerMessage,
-                steps,
-                cause.usualFault(),
-                0,
-                List.of(),
-                List.of(),
-                null,
-                null,
-                List.of(),
-                true);
+            List<StepResult> steps,
+            List<Evidence> evidence,
+            @Nullable Autoscaler autoscaler,
+            @Nullable ObjectRef causedBy,
+            List<String> notes,
+            boolean diagnosed) {}
+
+    public String kind() {
+        return ref.kind();
     }
 
-    public enum Subject implements Labelled {
-        INSTANCE,
-        WORKLOAD
+    public Key key() {
+        return ref.key();
     }
 
-    /** Whose an instance is, in the names that its owner knows. Those after the project are empty if it has none. */
-    public record Owner(String runtime, String project, String location, String workload, String upstreamNamespace) {
-        public Owner(String runtime, String project) {
-            this(runtime, project, "", "", "");
-        }
-
-        public boolean hasNamesBeyondProject() {
-            return !location.isEmpty() || !workload.isEmpty() || !upstreamNamespace.isEmpty();
-        }
+    public Fault fault() {
+        return blame.fault;
     }
 
-    /** Another object, named as its own finding would name it. The namespace of a node is empty. */
-    public record Reference(String kind, Key key) {}
+    public Instant since() {
+        return clocks.since;
+    }
+
+    public List<String> pods() {
+        return replicas.pods;
+    }
 
     /** The id of the problem that it belongs to. */
     public String problem() {
@@ -105,34 +105,33 @@ public record Finding(
 
     /** The node of its oldest pod, or empty. */
     public String node() {
-        return nodes.isEmpty() ? "" : nodes.get(0);
+        return replicas.nodes.isEmpty() ? "" : replicas.nodes.get(0);
     }
 
     /** How many pods it stands for, those that could not be created included. */
     public int podCount() {
-        return pods.size() + missingPods;
+        return replicas.pods.size() + replicas.missing;
     }
 
-    public Subject subject() {
-        return owner == null ? Subject.WORKLOAD : Subject.INSTANCE;
+    public SubjectType subject() {
+        return tenancy == null ? SubjectType.WORKLOAD : SubjectType.INSTANCE;
     }
 
     /** What stands beside its name: "project orchard" for an instance, "3 pods" for a workload. */
     public String about() {
-        return owner == null ? Text.count(podCount(), "pod") : "project " + owner.project();
-    }
-
-    /** The sentence for an instance's owner; empty for a workload. */
-    public String consumerMessage() {
-        return owner == null ? "" : cause.consumerMessage(fault);
+        return tenancy == null ? Text.count(podCount(), "pod") : "project " + tenancy.project();
     }
 
     /** The scheduler's words, to show beside the explanation; empty for an unknown cause, whose explanation quotes them. */
     public String schedulerAside() {
-        return cause == Cause.UNKNOWN ? "" : schedulerMessage;
+        return cause == Cause.UNKNOWN ? "" : grounds.schedulerMessage;
     }
 
     public long durationSeconds(Instant now) {
-        return Times.secondsBetween(since, now);
+        return Times.secondsBetween(clocks.since, now);
+    }
+
+    public long faultSeconds(Instant now) {
+        return Times.secondsBetween(clocks.faultSince, now);
     }
 }

@@ -24,7 +24,7 @@ import kraftlet.exporter.model.Times;
  */
 public record Problem(
         String id,
-        Finding.Subject subject,
+        SubjectType subject,
         String runtime,
         Cause cause,
         Fault fault,
@@ -40,19 +40,22 @@ public record Problem(
             .thenComparing(Problem::since)
             .thenComparing(Problem::id);
 
-    record Signature(Finding.Subject subject, String runtime, Cause cause, Fault fault, String detail) {
+    record Signature(
+            SubjectType subject, String runtime, Cause cause, InstanceState state, Fault fault, String detail) {
         static Signature of(Finding finding) {
             return new Signature(
                     finding.subject(),
-                    finding.owner() == null ? "" : finding.owner().runtime(),
+                    finding.tenancy() == null ? "" : finding.tenancy().runtime(),
                     finding.cause(),
+                    finding.state(),
                     finding.fault(),
                     finding.words().detail());
         }
 
         /** Twelve hexadecimal digits; with six, two of a few thousand problems would often share an id. */
         String id() {
-            String text = String.join("\n", subject.label(), runtime, cause.label(), fault.label(), detail);
+            String text = String.join("\n", subject.label(), runtime, cause.label(), fault.label(), detail)
+                    + (state == cause.state() ? "" : "\n" + state.label());
             return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString().substring(24);
         }
     }
@@ -78,8 +81,8 @@ public record Problem(
         int pods = 0;
         for (Finding member : members) {
             pods += member.podCount();
-            if (member.owner() != null) {
-                counts.merge(member.owner().project(), 1, Integer::sum);
+            if (member.tenancy() != null) {
+                counts.merge(member.tenancy().project(), 1, Integer::sum);
             }
         }
         Map<String, Integer> projects = new LinkedHashMap<>();
@@ -99,7 +102,7 @@ public record Problem(
     }
 
     public InstanceState state() {
-        return cause.state();
+        return oldest().state();
     }
 
     /** The finding whose explanation, remedy, evidence and steps stand for the problem. */
@@ -118,7 +121,7 @@ public record Problem(
     /** One sentence, such as "3 unikraft instances of project orchard cannot be placed: ...". */
     public String summary() {
         String who;
-        if (subject == Finding.Subject.INSTANCE) {
+        if (subject == SubjectType.INSTANCE) {
             who = Text.count(findings.size(), runtime + " instance") + " of "
                     + (projects.size() == 1
                             ? "project " + projects.keySet().iterator().next()
@@ -129,5 +132,11 @@ public record Problem(
         }
         return who + (findings.size() == 1 ? " is " : " are ") + state().label() + ": " + cause.summary()
                 + (detail.isEmpty() ? "" : " (" + detail + ")") + ".";
+    }
+
+    /** At most {@code limit}, in their order. Causes take turns, each giving its worst, so a flood of one hides no other. */
+    public static List<Problem> sharedOut(List<Problem> problems, int limit) {
+        return FairShare.of(
+                problems, limit, List.of(problem -> List.of(problem.subject, problem.cause, problem.fault)));
     }
 }

@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import kraftlet.exporter.model.ApiResource;
+import kraftlet.exporter.model.Coverage;
 import kraftlet.exporter.model.SourceHealth;
 import kraftlet.exporter.model.Times;
 
@@ -19,10 +20,10 @@ import kraftlet.exporter.model.Times;
 public record Report(
         Instant time,
         Map<ApiResource, SourceHealth> sources,
+        Coverage coverage,
         boolean ready,
-        List<RuntimeStatus> runtimes,
+        Census census,
         List<Finding> findings,
-        Cores cores,
         List<String> notes,
         Instant validUntil,
         List<Problem> problems,
@@ -44,26 +45,36 @@ public record Report(
         }
     }
 
-    /** A report with nothing left to diagnose. */
-    public Report(
-            Instant time,
-            Map<ApiResource, SourceHealth> sources,
-            boolean ready,
-            List<RuntimeStatus> runtimes,
-            List<Finding> findings,
-            Cores cores,
-            List<String> notes,
-            Instant validUntil) {
-        this(time, sources, ready, runtimes, findings, cores, notes, validUntil, Problem.of(findings), Backlog.NONE);
-    }
-
     public static Report notReady(Instant time, Map<ApiResource, SourceHealth> sources) {
-        return new Report(time, sources, false, List.of(), List.of(), new Cores(0, 0), List.of(), Instant.MAX);
+        return new Report(
+                time,
+                sources,
+                Coverage.WHOLE,
+                false,
+                Census.NONE,
+                List.of(),
+                List.of(),
+                Instant.MAX,
+                List.of(),
+                Backlog.NONE);
     }
 
     /** The same findings at a later time. Durations and ages grow; nothing is diagnosed again. */
     public Report asOf(Instant now, Map<ApiResource, SourceHealth> health) {
-        return new Report(now, health, ready, runtimes, findings, cores, notes, validUntil, problems, backlog);
+        return new Report(now, health, coverage, ready, census, findings, notes, validUntil, problems, backlog);
+    }
+
+    public List<RuntimeStatus> runtimes() {
+        return census.runtimes();
+    }
+
+    public Cores cores() {
+        return census.cores();
+    }
+
+    /** Stale data shows neither that a runtime serves nor that it does not. */
+    public Serving serving(RuntimeStatus runtime) {
+        return isStale() ? Serving.UNKNOWN : runtime.canStart() ? Serving.YES : Serving.NO;
     }
 
     public long ageSeconds(SourceHealth source) {

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param sizedByLimits whether its instances are sized by their limits, and request nothing
  * @param loads one per node, in the same order
  * @param headroom null where it is not known
+ * @param canStart whether an instance of the smallest size would be placed, on a node where starts do not fail
  */
 public record RuntimeStatus(
         String name,
@@ -28,14 +29,17 @@ public record RuntimeStatus(
         boolean sizedByLimits,
         List<NodeLoad> loads,
         @Nullable Headroom headroom,
-        Starts starts) {
+        Starts starts,
+        boolean canStart) {
 
     /**
      * What one of the runtime's nodes holds.
      *
      * @param state as this runtime sees it, which may be usable where {@link Node#state()} is not
+     * @param tolerated whether the runtime's instances tolerate its taints
      */
-    public record NodeLoad(Node node, NodeState state, int instances, Resources requested, Resources committed) {}
+    public record NodeLoad(
+            Node node, NodeState state, boolean tolerated, int instances, Resources requested, Resources committed) {}
 
     /**
      * What the runtime could still take.
@@ -44,16 +48,6 @@ public record RuntimeStatus(
      * @param atRisk the instances of the fullest node that would find no other
      */
     public record Headroom(Map<String, Integer> instances, int atRisk) {}
-
-    /** A runtime sized by requests, of whose load and starts nothing more is known. */
-    public RuntimeStatus(
-            String name,
-            List<Node> nodes,
-            Resources allocatable,
-            Resources requested,
-            Map<InstanceState, Integer> instances) {
-        this(name, nodes, allocatable, requested, instances, requested, false, List.of(), null, Starts.NONE);
-    }
 
     /** Instances that request nothing fit a node that advertises only pods. */
     public static NodeState state(Node node, boolean sizedByLimits) {
@@ -78,7 +72,7 @@ public record RuntimeStatus(
     }
 
     public boolean isAvailable() {
-        return count(NodeState.USABLE) > 0;
+        return loads.stream().anyMatch(load -> load.state == NodeState.USABLE && load.tolerated);
     }
 
     /** Whether its usable nodes have any of the resource. Without any, there is no ratio. */

@@ -10,6 +10,7 @@ import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Labelled;
+import kraftlet.exporter.model.ObjectRef;
 
 /**
  * The findings that someone asks about. An empty project, namespace or name stands for any.
@@ -43,7 +44,7 @@ public record Scope(String project, String namespace, String name, Map<Field, St
         WORKLOAD;
 
         private boolean matches(Finding finding, String value) {
-            Finding.Owner owner = finding.owner();
+            Tenancy owner = finding.tenancy();
             return switch (this) {
                 case PROJECT -> owner != null && owner.project().equals(value);
                 case NAMESPACE -> finding.key().namespace().equals(value);
@@ -52,13 +53,13 @@ public record Scope(String project, String namespace, String name, Map<Field, St
                 case KIND -> finding.kind().equalsIgnoreCase(value);
                 case POD -> finding.pods().contains(value);
                 case NODE ->
-                    finding.nodes().contains(value)
-                            || new Finding.Reference(ApiResource.NODES.kind(), Key.of(value))
-                                    .equals(finding.causedBy());
+                    finding.replicas().nodes().contains(value)
+                            || new ObjectRef(ApiResource.NODES.kind(), Key.of(value))
+                                    .equals(finding.grounds().causedBy());
                 case PROBLEM -> finding.problem().equals(value);
                 case CAUSE -> finding.cause().label().equals(value);
                 case FAULT -> finding.fault().label().equals(value);
-                case STATE -> finding.cause().state().label().equals(value);
+                case STATE -> finding.state().label().equals(value);
                 case SUBJECT -> finding.subject().label().equals(value);
                 case RUNTIME -> owner != null && owner.runtime().equals(value);
                 case LOCATION -> owner != null && owner.location().equals(value);

@@ -6,6 +6,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import kraftlet.exporter.model.ApiResource;
+import kraftlet.exporter.model.Coverage;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
@@ -58,6 +59,6 @@ public final class Dump implements Source {
                                     .size(),
                             ""));
         }
-        return new Snapshot(inventory, sources);
+        return new Snapshot(inventory, sources, Coverage.WHOLE);
     }
 }

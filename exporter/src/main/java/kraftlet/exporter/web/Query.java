@@ -12,10 +12,10 @@ import kraftlet.exporter.model.Text;
 import kraftlet.exporter.render.Filter;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Fault;
-import kraftlet.exporter.report.Finding;
 import kraftlet.exporter.report.InstanceState;
 import kraftlet.exporter.report.Scope;
 import kraftlet.exporter.report.Scope.Field;
+import kraftlet.exporter.report.SubjectType;
 
 /** A request's parameters. One that is misspelt is an error: ignored, it could hand one project the findings of all. */
 final class Query {
@@ -23,7 +23,7 @@ final class Query {
             Field.CAUSE, labels(Cause.values()),
             Field.FAULT, labels(Fault.values()),
             Field.STATE, labels(InstanceState.UNSCHEDULABLE, InstanceState.STRANDED),
-            Field.SUBJECT, labels(Finding.Subject.values()));
+            Field.SUBJECT, labels(SubjectType.values()));
 
     private final MultiMap parameters;
 

@@ -78,7 +78,7 @@ class DiagnosisLoopTest {
     void aReportThatIsNotKeptUpTurnsStaleByItself() {
         Map<ApiResource, SourceHealth> confirmed = new EnumMap<>(cluster.sources());
         confirmed.put(ApiResource.PODS, new SourceHealth(SourceHealth.State.LIVE, true, NOW, null, 0, ""));
-        cluster = new Snapshot(cluster.inventory(), confirmed);
+        cluster = new Snapshot(cluster.inventory(), confirmed, cluster.coverage());
         assertThat(loop.refresh()).isFalse();
         assertThat(loop.get().isStale()).isFalse();
 

@@ -44,11 +44,11 @@ class BacklogTest {
 
         assertThat(report.runtimes().get(0).isAvailable()).isFalse();
         assertThat(Selection.of(report, new Scope("", "apps", "")).findings())
-                .extracting(Finding::cause, Finding::diagnosed)
+                .extracting(Finding::cause, one -> one.grounds().diagnosed())
                 .containsExactly(tuple(Cause.RUNTIME_MISSING, true), tuple(Cause.EXCEEDS_NODE_SIZE, true));
         assertThat(report.backlog()).isEqualTo(new Report.Backlog(8, NOW));
         assertThat(report.findings())
-                .filteredOn(finding -> !finding.diagnosed())
+                .filteredOn(finding -> !finding.grounds().diagnosed())
                 .hasSize(8)
                 .allSatisfy(finding -> {
                     assertThat(finding.cause()).isEqualTo(Cause.UNKNOWN);
@@ -79,6 +79,8 @@ class BacklogTest {
                 .report();
 
         assertThat(report.findings()).extracting(Finding::cause).containsOnly(Cause.EXCEEDS_NODE_SIZE);
-        assertThat(report.findings()).filteredOn(Finding::diagnosed).hasSize(5);
+        assertThat(report.findings())
+                .filteredOn(one -> one.grounds().diagnosed())
+                .hasSize(5);
     }
 }

@@ -34,7 +34,7 @@ class EvidenceTest {
     void anEventCountsOnlyForThePodWithItsUid() {
         Finding finding = stuckWith(warning(uid("p", 9000), "FailedMount", NO_SECRET, 30, 10));
 
-        assertThat(finding.evidence()).isEmpty();
+        assertThat(finding.grounds().evidence()).isEmpty();
         assertThat(finding.fault()).isEqualTo(Fault.PLATFORM);
     }
 
@@ -50,7 +50,7 @@ class EvidenceTest {
                         3499),
                 warning(POD, "FailedMount", TIMED_OUT, 25, 10));
 
-        assertThat(finding.evidence()).extracting(Evidence::count).containsExactly(1L, 25L);
+        assertThat(finding.grounds().evidence()).extracting(Evidence::count).containsExactly(1L, 25L);
         assertThat(finding.words().explanation()).contains("Multi-Attach").doesNotContain("timed out");
         assertThat(finding.words().detail()).isEqualTo("FailedAttachVolume");
     }
@@ -68,7 +68,7 @@ class EvidenceTest {
                 stuckWith(warning(POD, "FailedMount", NO_SECRET, 9, 2400), warning(POD, reason, message, 20, 10));
 
         assertThat(finding.fault()).isEqualTo(Fault.PLATFORM);
-        assertThat(finding.evidence()).extracting(Evidence::message).containsExactly(message);
+        assertThat(finding.grounds().evidence()).extracting(Evidence::message).containsExactly(message);
     }
 
     @Test
@@ -79,7 +79,7 @@ class EvidenceTest {
                 warning(POD, "FailedScheduling", "0/1 nodes are available", 4, 3590),
                 warning(POD, "FailedMount", NO_SECRET, 4, 3100));
 
-        assertThat(finding.evidence()).isEmpty();
+        assertThat(finding.grounds().evidence()).isEmpty();
         assertThat(finding.fault()).isEqualTo(Fault.PLATFORM);
     }
 
@@ -90,6 +90,7 @@ class EvidenceTest {
                                 creating("p", 3600).status(conditions(condition("PodScheduled", "True", "", 3000))),
                                 warning(POD, "GangNotReady", "3 of 4 members are ready", 9, 3010),
                                 warning(POD, "FailedMount", TIMED_OUT, 2, 2900))
+                        .grounds()
                         .evidence())
                 .isEmpty();
     }
@@ -100,7 +101,7 @@ class EvidenceTest {
                 warning(POD, "FailedMount", NO_SECRET, 5, 3000),
                 warning(POD, "Pulling", "Pulling image app", 1, 2900).replace("Warning", "Normal"));
 
-        assertThat(finding.evidence()).isEmpty();
+        assertThat(finding.grounds().evidence()).isEmpty();
         assertThat(finding.fault()).isEqualTo(Fault.PLATFORM);
     }
 
@@ -129,6 +130,7 @@ class EvidenceTest {
                                                 1,
                                                 3100)
                                         .replace("Warning", "Normal"))
+                        .grounds()
                         .evidence())
                 .isEmpty();
     }
@@ -154,7 +156,7 @@ class EvidenceTest {
                 .contains("(HypervisorBusy): no slot is free")
                 .doesNotContain("Nameserver");
         assertThat(finding.words().detail()).isEqualTo("ContainerCreating");
-        assertThat(finding.evidence())
+        assertThat(finding.grounds().evidence())
                 .singleElement()
                 .satisfies(event -> assertThat(event.message()).hasSize(1024));
     }
@@ -189,7 +191,7 @@ class EvidenceTest {
 
         assertThat(finding.fault()).isEqualTo(Fault.PLATFORM);
         assertThat(finding.words().remedy()).doesNotContain("owner must");
-        assertThat(finding.consumerMessage()).doesNotContain("check", "db-pass");
+        assertThat(finding.blame().consumerMessage()).doesNotContain("check", "db-pass");
     }
 
     @ParameterizedTest
@@ -311,8 +313,13 @@ class EvidenceTest {
 
         assertThat(report.isStale()).isFalse();
         assertThat(report.notes()).anyMatch(note -> note.contains("events")).anyMatch(note -> note.contains("jobs"));
-        assertThat(report.findings().get(0).notes()).singleElement().asString().contains("events cannot be read");
-        assertThat(stuckWith(warning(POD, "FailedMount", NO_SECRET, 5, 10)).notes())
+        assertThat(report.findings().get(0).grounds().notes())
+                .singleElement()
+                .asString()
+                .contains("events cannot be read");
+        assertThat(stuckWith(warning(POD, "FailedMount", NO_SECRET, 5, 10))
+                        .grounds()
+                        .notes())
                 .isEmpty();
     }
 }

@@ -55,7 +55,9 @@ class IncidentsTest {
                 "detail", words.detail(),
                 "pods", String.valueOf(finding.podCount()),
                 "autoscaler",
-                        finding.autoscaler() == null ? "" : finding.autoscaler().label(),
+                        finding.grounds().autoscaler() == null
+                                ? ""
+                                : finding.grounds().autoscaler().label(),
                 "durationSeconds", String.valueOf(finding.durationSeconds(NOW)));
         for (Map.Entry<String, JsonNode> field : wanted.properties()) {
             switch (field.getKey()) {

@@ -20,6 +20,7 @@ import kraftlet.exporter.report.Finding;
 import kraftlet.exporter.report.InstanceState;
 import kraftlet.exporter.report.Report;
 import kraftlet.exporter.report.RuntimeStatus;
+import kraftlet.exporter.report.Tenancy;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -53,7 +54,7 @@ class InstancesTest {
 
         assertThat(report.findings())
                 .hasSize(6)
-                .filteredOn(finding -> finding.owner() != null)
+                .filteredOn(finding -> finding.tenancy() != null)
                 .extracting(finding -> finding.key().name())
                 .containsExactly("by-label", "by-selector", "every-term");
     }
@@ -68,7 +69,7 @@ class InstancesTest {
             })
     void takesTheProjectFromTheNamespace(String labels, String project) {
         assertThat(only(node("a"), object("Namespace", "apps").labels(labels), instance("i"))
-                        .owner()
+                        .tenancy()
                         .project())
                 .isEqualTo(project);
     }
@@ -120,8 +121,8 @@ class InstancesTest {
         assertThat(only(
                                 node("a"),
                                 instance("i").status(overQuota).spec("controller: {schedulingGates: [{name: Quota}]}"))
-                        .cause()
-                        .fault())
+                        .fault()
+                        .label())
                 .isEqualTo("tenant");
         assertThat(only(node("a"), instance("i").status(overQuota)).cause()).isEqualTo(Cause.RUNTIME_MISSING);
     }
@@ -193,10 +194,10 @@ class InstancesTest {
 
         assertThat(report.runtimes()).extracting(RuntimeStatus::isAvailable).containsExactly(true, false);
         assertThat(report.findings())
-                .extracting(Finding::cause, Finding::owner)
+                .extracting(Finding::cause, Finding::tenancy)
                 .containsExactly(
                         tuple(Cause.NO_MATCHING_NODE, null),
-                        tuple(Cause.RUNTIME_MISSING, new Finding.Owner("kata", "apps")));
+                        tuple(Cause.RUNTIME_MISSING, new Tenancy("kata", "apps", "", "", "")));
     }
 
     @Test

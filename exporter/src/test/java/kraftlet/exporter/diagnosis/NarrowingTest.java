@@ -261,8 +261,8 @@ class NarrowingTest {
         Finding finding = only(node("a"), rejected("p"));
 
         assertThat(finding.words().explanation()).endsWith("The scheduler says: no room");
-        assertThat(finding.schedulerMessage()).isEqualTo("no room");
-        assertThat(finding.steps()).hasSize(11).allMatch(step -> step.remaining() == 1);
+        assertThat(finding.grounds().schedulerMessage()).isEqualTo("no room");
+        assertThat(finding.grounds().steps()).hasSize(11).allMatch(step -> step.remaining() == 1);
     }
 
     @Test

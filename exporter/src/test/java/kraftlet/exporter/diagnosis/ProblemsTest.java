@@ -12,6 +12,8 @@ import kraftlet.exporter.report.Problem;
 import kraftlet.exporter.report.Report;
 import kraftlet.exporter.report.Scope;
 import kraftlet.exporter.report.Selection;
+import kraftlet.exporter.report.SubjectType;
+import kraftlet.exporter.report.Tenancy;
 import org.junit.jupiter.api.Test;
 
 class ProblemsTest {
@@ -40,10 +42,10 @@ class ProblemsTest {
                         Problem::subject,
                         problem -> problem.findings().size())
                 .containsExactly(
-                        tuple(Cause.NO_POD, Finding.Subject.INSTANCE, 2),
-                        tuple(Cause.NOT_STARTING, Finding.Subject.INSTANCE, 1),
-                        tuple(Cause.NOT_STARTING, Finding.Subject.WORKLOAD, 1),
-                        tuple(Cause.BAD_IMAGE_OR_CONFIG, Finding.Subject.INSTANCE, 3));
+                        tuple(Cause.NO_POD, SubjectType.INSTANCE, 2),
+                        tuple(Cause.NOT_STARTING, SubjectType.INSTANCE, 1),
+                        tuple(Cause.NOT_STARTING, SubjectType.WORKLOAD, 1),
+                        tuple(Cause.BAD_IMAGE_OR_CONFIG, SubjectType.INSTANCE, 3));
     }
 
     @Test
@@ -75,7 +77,7 @@ class ProblemsTest {
                 instance("p").labels("compute.datumapis.com/location: dfw, compute.datumapis.com/workload-name: web"),
                 creating("p", 3600));
 
-        assertThat(finding.owner()).isEqualTo(new Finding.Owner("unikraft", "apps", "dfw", "web", "shop"));
+        assertThat(finding.tenancy()).isEqualTo(new Tenancy("unikraft", "apps", "dfw", "web", "shop"));
         assertThat(finding.node()).isEqualTo("k");
     }
 }

@@ -101,6 +101,7 @@ class RejectedByNodeTest {
                                 node("other"),
                                 ownedBy(refused("a", 300), "DaemonSet", "agent"),
                                 ownedBy(up("b", 100).spec("nodeName: other"), "DaemonSet", "agent"))
+                        .replicas()
                         .nodes())
                 .containsExactly("k");
     }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import java.util.List;
 import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Finding;
 import kraftlet.exporter.report.Report;
@@ -143,12 +144,12 @@ class StrandedTest {
                         podIn("Running", "agent", 3600, BACKING_OFF + restarts(9, 30, 20)), "DaemonSet", "kraftlet")
                 .metadata("namespace: unikraft-system");
 
-        assertThat(only(lostNode("k", 900), kraftlet, instance, agent).causedBy())
-                .isEqualTo(new Finding.Reference("Node", Key.of("k")));
+        assertThat(only(lostNode("k", 900), kraftlet, instance, agent).grounds().causedBy())
+                .isEqualTo(new ObjectRef("Node", Key.of("k")));
         assertThat(judge(node("k"), kraftlet, instance, agent).findings())
                 .filteredOn(finding -> finding.cause() == Cause.NODE_LOST)
-                .extracting(Finding::causedBy)
-                .containsExactly(new Finding.Reference("DaemonSet", new Key("unikraft-system", "kraftlet")));
+                .extracting(one -> one.grounds().causedBy())
+                .containsExactly(new ObjectRef("DaemonSet", new Key("unikraft-system", "kraftlet")));
     }
 
     @ParameterizedTest

@@ -127,7 +127,8 @@ class VolumesTest {
         assertThat(findings)
                 .extracting(finding -> finding.words().detail())
                 .containsExactly("data-p1", "data-p2", "default-scheduler");
-        assertThat(findings.get(0).steps()).isSameAs(findings.get(1).steps());
+        assertThat(findings.get(0).grounds().steps())
+                .isSameAs(findings.get(1).grounds().steps());
     }
 
     @Test
@@ -147,7 +148,7 @@ class VolumesTest {
                 only(node("a"), rejected("p").spec(MOUNT), boundClaim()))) {
             assertThat(finding.cause()).isEqualTo(Cause.UNKNOWN);
             assertThat(finding.words().explanation()).contains("skipped for claim data");
-            assertThat(finding.steps().get(2).note()).isNotEmpty();
+            assertThat(finding.grounds().steps().get(2).note()).isNotEmpty();
         }
     }
 

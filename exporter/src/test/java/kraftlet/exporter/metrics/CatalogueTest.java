@@ -14,12 +14,15 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.model.ApiResource;
+import kraftlet.exporter.model.Coverage;
 import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
 import kraftlet.exporter.report.Autoscaler;
 import kraftlet.exporter.report.Fault;
 import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.Problem;
 import kraftlet.exporter.report.Report;
 import kraftlet.exporter.testkit.Sample;
 import kraftlet.exporter.testkit.Scrape;
@@ -240,7 +243,18 @@ class CatalogueTest {
         Report base = judge(node("a"));
 
         Scrape scrape = scrape(
-                new Report(NOW, base.sources(), true, base.runtimes(), findings, base.cores(), List.of(), NOW), 5000);
+                new Report(
+                        NOW,
+                        base.sources(),
+                        Coverage.WHOLE,
+                        true,
+                        base.census(),
+                        findings,
+                        List.of(),
+                        NOW,
+                        Problem.of(findings),
+                        Report.Backlog.NONE),
+                5000);
 
         assertThat(scrape.value("kraftlet_stuck_instances", "fault", "platform"))
                 .isEqualTo(1);
@@ -254,22 +268,14 @@ class CatalogueTest {
 
     private static Finding blamed(Finding like, String name, Fault fault) {
         return new Finding(
-                like.kind(),
-                new Key("apps", name),
-                List.of(name),
-                like.owner(),
+                new ObjectRef(like.kind(), new Key("apps", name)),
+                like.tenancy(),
                 like.cause(),
-                like.since(),
+                like.state(),
                 like.words(),
-                "",
-                List.of(),
-                fault,
-                0,
-                List.of(),
-                List.of(),
-                Autoscaler.FAILED,
-                null,
-                List.of(),
-                true);
+                new Finding.Blame(fault, "", ""),
+                like.clocks(),
+                like.replicas(),
+                new Finding.Grounds("", List.of(), List.of(), Autoscaler.FAILED, null, List.of(), true));
     }
 }

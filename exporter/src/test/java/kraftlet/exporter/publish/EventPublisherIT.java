@@ -141,9 +141,10 @@ class EventPublisherIT {
                             + event.at("/involvedObject/name").asString())
                     .containsExactlyInAnyOrder("Instance web", "Pod bare");
             String message = first.findingsIn(namespace).stream()
-                    .filter(finding -> finding.owner() != null)
+                    .filter(finding -> finding.tenancy() != null)
                     .findFirst()
                     .orElseThrow()
+                    .blame()
                     .consumerMessage();
             for (String object : List.of("instance/web", "pod/bare")) {
                 assertThat(describe(object).lines())

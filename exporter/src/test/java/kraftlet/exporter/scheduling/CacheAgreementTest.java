@@ -21,6 +21,8 @@ import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Node;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.PodSpec;
+import kraftlet.exporter.model.PodStatus;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.Taint;
 import kraftlet.exporter.report.Words;
@@ -159,7 +161,8 @@ class CacheAgreementTest {
                         old.unreadable(),
                         old.firstMissed(),
                         supplementary),
-                snapshot.sources());
+                snapshot.sources(),
+                snapshot.coverage());
     }
 
     private static <T> List<T> without(List<T> objects, ClusterObject gone) {
@@ -182,25 +185,36 @@ class CacheAgreementTest {
                     .toList();
             nodes.set(
                     nodes.indexOf(node),
-                    new Node(node.key(), node.labels(), taints, true, node.allocatable(), true, node.readyChanged()));
+                    new Node(
+                            node.key(),
+                            node.labels(),
+                            taints,
+                            true,
+                            node.allocatable(),
+                            true,
+                            node.readyChanged(),
+                            "",
+                            null,
+                            null,
+                            List.of(),
+                            Map.of()));
         } else if (pod.isBound()) {
             fork.remove(pod);
             pods.remove(pod);
         } else {
             Pod copy = new Pod(
                     new Key(pod.namespace(), "copy-" + random.nextInt()),
+                    "",
                     pod.labels(),
-                    null,
-                    false,
+                    Pod.Lineage.NONE,
                     null,
                     null,
                     node.name(),
                     pod.constraints(),
                     List.of(),
                     List.of(),
-                    Pod.Phase.RUNNING,
-                    null,
-                    null);
+                    PodSpec.DEFAULT,
+                    PodStatus.NONE);
             fork.assume(copy, info);
             pods.add(copy);
         }
@@ -256,6 +270,7 @@ class CacheAgreementTest {
                         old.unreadable(),
                         old.firstMissed(),
                         old.supplementary()),
-                snapshot.sources());
+                snapshot.sources(),
+                snapshot.coverage());
     }
 }

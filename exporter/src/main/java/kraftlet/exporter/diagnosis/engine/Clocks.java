@@ -14,12 +14,12 @@ import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodList;
 import kraftlet.exporter.model.Times;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Fault;
-import kraftlet.exporter.report.Finding;
 import kraftlet.exporter.report.InstanceState;
 import org.jspecify.annotations.Nullable;
 
@@ -106,7 +106,7 @@ final class Clocks {
         Replacements replacements = new Replacements(before, suspects, context);
         vacancies = replacements.vacancies();
         List<Timed> timed = new ArrayList<>();
-        Map<Finding.Reference, Instant> turned = new HashMap<>();
+        Map<ObjectRef, Instant> turned = new HashMap<>();
         for (Suspect suspect : suspects) {
             Track earlier = replacements.earlier(suspect);
             if (earlier != null && stands(earlier, suspect)) {

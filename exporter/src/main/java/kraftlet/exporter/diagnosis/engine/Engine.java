@@ -2,9 +2,11 @@ package kraftlet.exporter.diagnosis.engine;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Collectors;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.report.Census;
 import kraftlet.exporter.report.Cores;
 import kraftlet.exporter.report.Finding;
 import kraftlet.exporter.report.Problem;
@@ -34,13 +36,19 @@ public final class Engine {
         Report report = new Report(
                 now,
                 snapshot.sources(),
+                snapshot.coverage(),
                 true,
-                settings.runtimes().stream()
-                        .map(runtime -> RuntimeStatuses.of(
-                                runtime, context, index, findings.tracks(), starts.total(runtime.name())))
-                        .toList(),
+                new Census(
+                        settings.runtimes().stream()
+                                .map(runtime -> RuntimeStatuses.of(
+                                        runtime, context, index, findings.tracks(), starts.total(runtime.name())))
+                                .toList(),
+                        cores,
+                        index.instances().stream()
+                                .collect(Collectors.toMap(
+                                        entry -> entry.runtime().name(), entry -> 1, Integer::sum)),
+                        List.of()),
                 all,
-                cores,
                 Notes.onReport(
                         snapshot,
                         index,

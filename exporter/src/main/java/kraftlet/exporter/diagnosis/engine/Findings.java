@@ -17,6 +17,7 @@ import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Namespace;
+import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Times;
 import kraftlet.exporter.report.Cause;
@@ -24,12 +25,13 @@ import kraftlet.exporter.report.Cores;
 import kraftlet.exporter.report.Evidence;
 import kraftlet.exporter.report.Fault;
 import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.Tenancy;
 import kraftlet.exporter.report.Words;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the findings: one per instance, and one per workload and cause, so that a thousand replicas are one. */
 final class Findings {
-    private record Group(Finding.Reference workload, Cause cause) {}
+    private record Group(ObjectRef workload, Cause cause) {}
 
     /**
      * Replicas are stuck alike, but Events reach only some of them. So the one that speaks for a workload is one of
@@ -64,7 +66,7 @@ final class Findings {
                 continue;
             }
             if (instance != null) {
-                Finding.Reference name = new Finding.Reference(ApiResource.INSTANCES.kind(), instance.key());
+                ObjectRef name = new ObjectRef(ApiResource.INSTANCES.kind(), instance.key());
                 add(name, owner(instance), List.of(timed), timed, shown(timed).words());
             } else {
                 groups.computeIfAbsent(
@@ -83,14 +85,14 @@ final class Findings {
         return requireNonNull(timed.track().shown());
     }
 
-    private Finding.Owner owner(InstanceIndex.Entry entry) {
+    private Tenancy owner(InstanceIndex.Entry entry) {
         Namespace namespace = context.index().namespace(entry.key().namespace());
         Instance object = entry.object();
-        return new Finding.Owner(
+        return new Tenancy(
                 entry.runtime().name(),
                 namespace.project(),
-                object == null ? "" : object.location(),
-                object == null ? "" : object.workload(),
+                object == null ? "" : object.spec().location(),
+                object == null ? "" : object.spec().workload(),
                 namespace.upstreamNamespace());
     }
 
@@ -109,49 +111,55 @@ final class Findings {
     }
 
     private void add(
-            Finding.Reference name,
-            Finding.@Nullable Owner owner,
-            List<Clocks.Timed> members,
-            Clocks.Timed speaker,
-            Words words) {
+            ObjectRef name, @Nullable Tenancy owner, List<Clocks.Timed> members, Clocks.Timed speaker, Words words) {
         Verdict verdict = shown(speaker);
         Fault fault = speaker.track().fault();
         Pod pod = speaker.suspect().pod();
         List<Pod> pods = members.stream()
                 .flatMap(member -> member.suspect().pods().stream())
                 .toList();
+        Instant since = members.stream()
+                .map(Clocks.Timed::track)
+                .filter(track -> fault == Fault.TENANT || track.fault() == fault)
+                .map(Track::since)
+                .reduce(Instant.MAX, Times::earlier);
         findings.add(new Finding(
-                name.kind(),
-                name.key(),
-                pods.stream().map(Pod::name).sorted().toList(),
+                name,
                 owner,
                 verdict.cause(),
-                members.stream()
-                        .map(Clocks.Timed::track)
-                        .filter(track -> fault == Fault.TENANT || track.fault() == fault)
-                        .map(Track::since)
-                        .reduce(Instant.MAX, Times::earlier),
+                verdict.cause().state(),
                 words,
-                // PodScheduled=False can linger on a bound pod.
-                pod == null || pod.isBound() || pod.scheduled() == null
-                        ? ""
-                        : pod.scheduled().message(),
-                verdict.steps(),
-                fault,
-                members.stream().mapToInt(member -> member.suspect().missing()).sum(),
-                Stream.concat(
-                                Stream.ofNullable(pod).map(Pod::nodeName),
-                                pods.stream().map(Pod::nodeName).sorted())
-                        .filter(node -> !node.isEmpty())
-                        .distinct()
-                        .toList(),
-                verdict.evidence().stream().map(this::evidence).toList(),
-                verdict.autoscaler(),
-                verdict.causedBy(),
-                notes.computeIfAbsent(verdict.sources(), sources -> Notes.onFinding(context.snapshot(), sources)),
-                members.stream()
-                        .noneMatch(
-                                member -> queue.isOverdue(member.suspect().id().key()))));
+                new Finding.Blame(
+                        fault,
+                        "It follows from the cause.",
+                        owner == null ? "" : verdict.cause().consumerMessage(fault)),
+                new Finding.Clocks(since, since, verdict.cause() == Cause.NODE_LOST),
+                new Finding.Replicas(
+                        pods.stream().map(Pod::name).sorted().toList(),
+                        members.stream()
+                                .mapToInt(member -> member.suspect().missing())
+                                .sum(),
+                        Stream.concat(
+                                        Stream.ofNullable(pod).map(Pod::nodeName),
+                                        pods.stream().map(Pod::nodeName).sorted())
+                                .filter(node -> !node.isEmpty())
+                                .distinct()
+                                .toList(),
+                        members.size(),
+                        0),
+                new Finding.Grounds(
+                        pod == null || pod.isBound() || pod.scheduled() == null
+                                ? ""
+                                : pod.scheduled().message(),
+                        verdict.steps(),
+                        verdict.evidence().stream().map(this::evidence).toList(),
+                        verdict.autoscaler(),
+                        verdict.causedBy(),
+                        notes.computeIfAbsent(
+                                verdict.sources(), sources -> Notes.onFinding(context.snapshot(), sources)),
+                        members.stream()
+                                .noneMatch(member ->
+                                        queue.isOverdue(member.suspect().id().key())))));
     }
 
     private Evidence evidence(Event event) {

@@ -8,10 +8,10 @@ import java.util.Map;
 import java.util.Set;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.model.Inventory;
+import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Cores;
-import kraftlet.exporter.report.Finding;
 import kraftlet.exporter.report.Words;
 import kraftlet.exporter.wording.Phrases;
 
@@ -27,7 +27,7 @@ final class InflatedCores {
 
     private final Context context;
     private final Cores cores;
-    private final Map<Finding.Reference, Integer> replicas = new HashMap<>();
+    private final Map<ObjectRef, Integer> replicas = new HashMap<>();
     private final Set<String> withAutoscaler = new HashSet<>();
     private long machines;
 
@@ -36,7 +36,7 @@ final class InflatedCores {
         this.cores = cores;
     }
 
-    Words hint(Words words, Finding.Reference workload, Cause cause, int stuck) {
+    Words hint(Words words, ObjectRef workload, Cause cause, int stuck) {
         if (stuck < 2 || !cores.isInflated() || !CROWDING.contains(cause) || !SCALABLE.contains(workload.kind())) {
             return words;
         }

@@ -83,7 +83,7 @@ final class InstanceIndex {
         if (runtime != null) {
             instances.add(new Entry(key, runtime, position < 0 ? null : pods.get(position), position, object));
         } else if (object != null) {
-            unclaimed.merge(object.runtimeClass(), 1, Integer::sum);
+            unclaimed.merge(object.spec().runtimeClass(), 1, Integer::sum);
         }
         return runtime != null;
     }
@@ -110,7 +110,8 @@ final class InstanceIndex {
             return null;
         }
         return runtimes.stream()
-                .filter(runtime -> runtime.instanceClasses().contains(object.runtimeClass()))
+                .filter(runtime ->
+                        runtime.instanceClasses().contains(object.spec().runtimeClass()))
                 .findFirst()
                 .orElse(null);
     }

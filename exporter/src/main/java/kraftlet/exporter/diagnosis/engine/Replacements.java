@@ -16,11 +16,11 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.stranded.RejectedByNode;
+import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodList;
 import kraftlet.exporter.model.Times;
 import kraftlet.exporter.report.Cause;
-import kraftlet.exporter.report.Finding;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,7 +75,7 @@ final class Replacements {
     private void endWhatHasRun(PodList pods, Set<Suspect.Id> suspects) {
         Set<String> namespaces =
                 vacancies.keySet().stream().map(id -> id.key().namespace()).collect(Collectors.toSet());
-        Map<Finding.Reference, Instant> newestRunning = new HashMap<>();
+        Map<ObjectRef, Instant> newestRunning = new HashMap<>();
         for (Pod pod : pods.where(i -> namespaces.contains(pods.namespace(i)))) {
             boolean runs =
                     pod.phase() == Pod.Phase.SUCCEEDED || (pod.phase() == Pod.Phase.RUNNING && pod.deletion() == null);
@@ -117,7 +117,7 @@ final class Replacements {
                 newcomers.add(suspect);
             }
         }
-        Map<Finding.Reference, Deque<Suspect.Id>> open = new HashMap<>();
+        Map<ObjectRef, Deque<Suspect.Id>> open = new HashMap<>();
         vacancies.entrySet().stream()
                 .sorted(Comparator.comparing(entry -> entry.getValue().track.since()))
                 .forEach(entry -> open.computeIfAbsent(entry.getValue().track.workload(), unused -> new ArrayDeque<>())

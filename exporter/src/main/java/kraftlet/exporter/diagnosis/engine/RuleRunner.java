@@ -17,12 +17,12 @@ import kraftlet.exporter.diagnosis.rules.waiting.WaitingRules;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.Instance;
+import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodList;
 import kraftlet.exporter.model.Times;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Fault;
-import kraftlet.exporter.report.Finding;
 import kraftlet.exporter.report.Words;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +44,7 @@ final class RuleRunner {
     private final WaitingRules waiting;
     private final NarrowingQueue queue;
     private final List<Suspect> found = new ArrayList<>();
-    private final Set<Finding.Reference> worded = new HashSet<>();
+    private final Set<ObjectRef> worded = new HashSet<>();
 
     RuleRunner(Context context, NarrowingQueue queue) {
         this.context = context;
@@ -179,9 +179,8 @@ final class RuleRunner {
                 since = Times.later(since, requireNonNullElse(lastTransition(object, OWNERS_CONDITIONS), since));
             }
         }
-        Finding.Reference workload = object == null
-                ? Suspect.workloadOf(pod)
-                : new Finding.Reference(ApiResource.INSTANCES.kind(), pod.key());
+        ObjectRef workload =
+                object == null ? Suspect.workloadOf(pod) : new ObjectRef(ApiResource.INSTANCES.kind(), pod.key());
         found.add(new Suspect(
                 Suspect.Id.of(pod.key()), workload, entry, List.of(pod), 0, verdict, entered, since, diagnosed));
     }
@@ -207,7 +206,7 @@ final class RuleRunner {
         }
         found.add(new Suspect(
                 Suspect.Id.of(object.key()),
-                new Finding.Reference(ApiResource.INSTANCES.kind(), object.key()),
+                new ObjectRef(ApiResource.INSTANCES.kind(), object.key()),
                 entry,
                 List.of(),
                 0,
@@ -222,9 +221,7 @@ final class RuleRunner {
         if (object.ready() || object.deletion() != null) {
             return null;
         }
-        return object.created() == null && object.conditions().isEmpty()
-                ? object.changed()
-                : lastTransition(object, CLOCK_CONDITIONS);
+        return lastTransition(object, CLOCK_CONDITIONS);
     }
 
     /** The latest of the Instance's creation and those conditions' transitions. */

@@ -51,8 +51,16 @@ final class RuntimeStatuses {
                 instances += pods.contains(pod) ? 1 : 0;
             }
             loads.add(new RuntimeStatus.NodeLoad(
-                    info.node(), RuntimeStatus.state(info.node(), byLimits), instances, info.requested(), committed));
+                    info.node(),
+                    RuntimeStatus.state(info.node(), byLimits),
+                    info.node().taints().stream()
+                            .allMatch(taint -> !taint.repels()
+                                    || runtime.tolerations().stream().anyMatch(one -> one.tolerates(taint))),
+                    instances,
+                    info.requested(),
+                    committed));
         }
+        RuntimeStatus.Headroom headroom = Headroom.of(context.index(), runtime, byLimits, pods::contains);
         return new RuntimeStatus(
                 runtime.name(),
                 loads.stream().map(RuntimeStatus.NodeLoad::node).toList(),
@@ -62,8 +70,9 @@ final class RuntimeStatuses {
                 sumOfUsable(loads, RuntimeStatus.NodeLoad::committed),
                 byLimits,
                 List.copyOf(loads),
-                Headroom.of(context.index(), runtime, byLimits, pods::contains),
-                starts);
+                headroom,
+                starts,
+                headroom.instances().values().stream().anyMatch(room -> room > 0));
     }
 
     private static Resources sumOfUsable(

@@ -7,8 +7,8 @@ import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.diagnosis.rules.stranded.RejectedByNode;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.report.Finding;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Suspect(
         Id id,
-        Finding.Reference workload,
+        ObjectRef workload,
         InstanceIndex.@Nullable Entry instance,
         List<Pod> pods,
         int missing,
@@ -41,8 +41,8 @@ record Suspect(
         }
     }
 
-    static Finding.Reference workloadOf(Pod pod) {
-        return new Finding.Reference(
+    static ObjectRef workloadOf(Pod pod) {
+        return new ObjectRef(
                 pod.workload().kind(), new Key(pod.namespace(), pod.workload().name()));
     }
 
@@ -50,7 +50,7 @@ record Suspect(
         Instant since = shortfall.verdict().sinceOr(now);
         return new Suspect(
                 new Id(shortfall.key(), "missing from " + shortfall.kind()),
-                new Finding.Reference(shortfall.kind(), shortfall.key()),
+                new ObjectRef(shortfall.kind(), shortfall.key()),
                 null,
                 List.of(),
                 shortfall.missing(),
@@ -61,7 +61,7 @@ record Suspect(
     }
 
     static Suspect of(RejectedByNode.Rejection rejection, Instant now) {
-        Finding.Reference workload = workloadOf(rejection.pods().get(0));
+        ObjectRef workload = workloadOf(rejection.pods().get(0));
         Instant since = rejection.verdict().sinceOr(now);
         return new Suspect(
                 new Id(workload.key(), "rejected from " + workload.kind() + " " + rejection.place()),

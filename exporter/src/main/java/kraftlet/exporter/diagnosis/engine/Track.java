@@ -8,10 +8,10 @@ import java.util.Objects;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.model.ContainerStatus;
 import kraftlet.exporter.model.Event;
+import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Fault;
-import kraftlet.exporter.report.Finding;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param cited the Events that explained it
  */
 record Track(
-        Finding.Reference workload,
+        ObjectRef workload,
         String uid,
         @Nullable PodState pod,
         Cause cause,

@@ -12,12 +12,12 @@ import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.ContainerStatus;
 import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodController;
 import kraftlet.exporter.model.PodList;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Text;
-import kraftlet.exporter.report.Finding;
 import kraftlet.exporter.report.Words;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
 
@@ -26,7 +26,7 @@ public final class AgentCheck {
     private static final Duration STEADY_RUN = Duration.ofMinutes(10);
 
     /** What is wrong one level down. */
-    public record Below(String sentence, String remedy, Finding.Reference causedBy) {
+    public record Below(String sentence, String remedy, ObjectRef causedBy) {
         /** Adds the sentence, and puts this remedy in the place of the verdict's own. */
         public Verdict explain(Verdict verdict) {
             return verdict.causedBy(causedBy)
@@ -89,7 +89,7 @@ public final class AgentCheck {
                 "Its host " + name + " is not Ready.",
                 "Bring host " + name
                         + " back; its virtual node follows. If the machine is gone for good, place the instances elsewhere.",
-                new Finding.Reference(ApiResource.NODES.kind(), Key.of(name))));
+                new ObjectRef(ApiResource.NODES.kind(), Key.of(name))));
     }
 
     private Optional<Below> agentOn(RuntimeSpec runtime, String host) {
@@ -146,7 +146,7 @@ public final class AgentCheck {
         return new Below(
                 "The runtime's agent " + agent + " " + predicate + ".",
                 "Fix the agent " + agent + ": " + action + ". Deleting the instance's pod will not help.",
-                new Finding.Reference(ApiResource.DAEMON_SETS.kind(), agent));
+                new ObjectRef(ApiResource.DAEMON_SETS.kind(), agent));
     }
 
     /** Completes "The agent ...". */

@@ -91,7 +91,7 @@ public final class Context {
     /** Brings back those of these Events that have expired. */
     public void recall(List<Event> cited) {
         for (Event event : cited) {
-            List<Event> known = about(event.target().uid());
+            List<Event> known = about(event.about().uid());
             if (known.stream().noneMatch(other -> other.key().equals(event.key()))) {
                 known.add(event);
             }

@@ -8,10 +8,10 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Event;
+import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.report.Autoscaler;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Fault;
-import kraftlet.exporter.report.Finding;
 import kraftlet.exporter.report.StepResult;
 import kraftlet.exporter.report.Words;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,7 @@ public final class Verdict {
     private List<StepResult> steps = List.of();
     private List<Event> evidence = List.of();
     private @Nullable Autoscaler autoscaler;
-    private Finding.@Nullable Reference causedBy;
+    private @Nullable ObjectRef causedBy;
     private @Nullable Instant since;
     private boolean atOnce;
     private List<ApiResource> sources = List.of();
@@ -71,7 +71,7 @@ public final class Verdict {
         return with(copy -> copy.autoscaler = said);
     }
 
-    public Verdict causedBy(Finding.@Nullable Reference culprit) {
+    public Verdict causedBy(@Nullable ObjectRef culprit) {
         return with(copy -> copy.causedBy = culprit);
     }
 
@@ -120,7 +120,7 @@ public final class Verdict {
         return autoscaler;
     }
 
-    public Finding.@Nullable Reference causedBy() {
+    public @Nullable ObjectRef causedBy() {
         return causedBy;
     }
 

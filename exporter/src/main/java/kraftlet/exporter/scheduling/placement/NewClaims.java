@@ -60,10 +60,10 @@ public record NewClaims(Pod pod, List<String> leftOut) {
                 "",
                 template.selector(),
                 new Storage(
-                        className,
-                        wanted.attributesClass(),
-                        wanted.volumeMode(),
-                        wanted.accessModes(),
-                        wanted.bytes()));
+                        className, wanted.attributesClass(), wanted.volumeMode(), wanted.accessModes(), wanted.bytes()),
+                false,
+                "",
+                null,
+                null);
     }
 }

@@ -35,20 +35,7 @@ public final class Pods {
                 List.of(),
                 List.of(),
                 Constraints.DEFAULT_SCHEDULER);
-        return new Pod(
-                new Key("default", "instance"),
-                labels,
-                null,
-                false,
-                null,
-                null,
-                "",
-                constraints,
-                List.of(),
-                List.of(),
-                Pod.Phase.PENDING,
-                null,
-                null);
+        return Pod.unborn(new Key("default", "instance"), labels, constraints);
     }
 
     /** The pod, kept to these nodes and with these tolerations. */
@@ -68,14 +55,7 @@ public final class Pods {
     private static Pod with(
             Pod pod, NodeAffinity nodes, List<Toleration> tolerations, Resources requests, List<String> claims) {
         Constraints old = pod.constraints();
-        return new Pod(
-                pod.key(),
-                pod.labels(),
-                pod.controller(),
-                pod.isStatic(),
-                pod.created(),
-                pod.deletion(),
-                pod.nodeName(),
+        return pod.with(
                 new Constraints(
                         nodes,
                         tolerations,
@@ -86,14 +66,6 @@ public final class Pods {
                         old.spread(),
                         old.gates(),
                         old.schedulerName()),
-                claims,
-                pod.ephemeralClaims().stream().filter(claims::contains).toList(),
-                pod.phase(),
-                pod.scheduled(),
-                pod.waiting(),
-                pod.uid(),
-                pod.owner(),
-                pod.spec(),
-                pod.status());
+                claims);
     }
 }

@@ -1,6 +1,5 @@
 package kraftlet.exporter.source.decode;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.math.BigDecimal;
@@ -47,33 +46,6 @@ public final class Fields {
     /** The same values, held to the schema of their kind. */
     public Fields as(Schema kind) {
         return values instanceof Map ? new Fields(values, kind, parent, name) : this;
-    }
-
-    /** A copy in which a field that is not declared reads as missing, for callers that know no schema. */
-    Fields unchecked() {
-        return new Fields((Map<?, ?>) plain(values, schema));
-    }
-
-    private static Object plain(Object value, @Nullable Schema schema) {
-        if (value instanceof Fields fields) {
-            return plain(fields.values, fields.schema);
-        }
-        if (value instanceof List<?> list) {
-            return list.stream().map(element -> plain(element, schema)).toList();
-        }
-        Map<Object, Object> map = new HashMap<>();
-        if (value instanceof Object[] array) {
-            for (Schema.Field field : requireNonNull(schema).fields()) {
-                if (array[field.index()] != null) {
-                    map.put(field.name(), plain(array[field.index()], field.schema()));
-                }
-            }
-        } else if (value instanceof Map<?, ?> entries) {
-            entries.forEach((key, entry) -> map.put(key, plain(entry, null)));
-        } else {
-            return value instanceof Long || value instanceof Boolean ? value.toString() : value;
-        }
-        return map;
     }
 
     public boolean has(String field) {

@@ -2,9 +2,10 @@ package kraftlet.exporter.source.kinds;
 
 import java.util.List;
 import java.util.Set;
-import java.util.function.BiFunction;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.PodController;
+import kraftlet.exporter.model.PodController.Counts;
+import kraftlet.exporter.model.PodController.Rollout;
 import kraftlet.exporter.model.PodController.State;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Schema;
@@ -13,23 +14,40 @@ import org.jspecify.annotations.Nullable;
 /** The controllers of pods. Their pod templates, which are most of their bytes, are passed over. */
 final class ControllerKinds {
     private static final Schema REPLICAS = Schema.EMPTY.integer(1, "replicas");
+
     private static final Schema DEPLOYMENT = controller(
             REPLICAS,
             Schema.EMPTY
+                    .integer(1, "observedGeneration")
                     .integer(2, "replicas")
                     .integer(3, "updatedReplicas")
-                    .objects(6, "conditions", Metadata.condition(7, 4, 5)));
-    private static final Schema REPLICA_SET =
-            controller(REPLICAS, REPLICAS.objects(6, "conditions", Metadata.condition(3, 4, 5)));
+                    .objects(6, "conditions", Metadata.condition(7, 4, 5))
+                    .integer(7, "readyReplicas"));
+
+    private static final Schema REPLICA_SET = controller(
+            REPLICAS,
+            REPLICAS.integer(3, "observedGeneration")
+                    .integer(4, "readyReplicas")
+                    .objects(6, "conditions", Metadata.condition(3, 4, 5)));
+
     private static final Schema STATEFUL_SET = controller(
             REPLICAS.text(6, "podManagementPolicy"),
-            Schema.EMPTY.integer(2, "replicas").integer(5, "updatedReplicas"));
+            Schema.EMPTY
+                    .integer(1, "observedGeneration")
+                    .integer(2, "replicas")
+                    .integer(3, "readyReplicas")
+                    .integer(5, "updatedReplicas")
+                    .text(7, "updateRevision"));
+
     private static final Schema DAEMON_SET = controller(
             Schema.EMPTY,
             Schema.EMPTY
                     .integer(1, "currentNumberScheduled")
                     .integer(3, "desiredNumberScheduled")
+                    .integer(4, "numberReady")
+                    .integer(5, "observedGeneration")
                     .integer(6, "updatedNumberScheduled"));
+
     private static final Schema JOB = controller(
             Schema.EMPTY
                     .integer(1, "parallelism")
@@ -38,8 +56,11 @@ final class ControllerKinds {
                     .text(15, "managedBy"),
             Schema.EMPTY
                     .objects(1, "conditions", Metadata.CONDITION)
+                    .time(2, "startTime")
                     .integer(4, "active")
-                    .integer(5, "succeeded"));
+                    .integer(5, "succeeded")
+                    .integer(6, "failed")
+                    .integer(9, "ready"));
 
     private static final Set<String> JOB_ENDS = Set.of("Complete", "Failed", "SuccessCriteriaMet", "FailureTarget");
     private static final String JOB_CONTROLLER = "kubernetes.io/job-controller";
@@ -54,82 +75,100 @@ final class ControllerKinds {
     /** What each kind says in its own fields. */
     private record Progress(
             State state,
-            int desired,
-            int existing,
-            int updated,
-            boolean ordered,
+            Counts counts,
+            Rollout rollout,
             @Nullable Fields failure) {}
+
+    private interface Reading {
+        Progress of(long generation, Fields spec, Fields status);
+    }
 
     private ControllerKinds() {}
 
     private static Schema controller(Schema spec, Schema status) {
-        return Metadata.object(Metadata.OWNED).object(2, "spec", spec).object(3, "status", status);
+        return Metadata.object(Metadata.OWNED.integer(7, "generation"))
+                .object(2, "spec", spec)
+                .object(3, "status", status);
     }
 
-    private static KindReader kind(
-            ApiResource resource, Schema schema, BiFunction<Fields, Fields, Progress> fromSpecAndStatus) {
+    private static KindReader kind(ApiResource resource, Schema schema, Reading reading) {
         return KindReader.protobuf(resource, schema, (key, object, pool) -> {
             Fields metadata = object.object("metadata");
-            Progress progress = fromSpecAndStatus.apply(object.object("spec"), object.object("status"));
+            Progress progress =
+                    reading.of(metadata.number("generation", 0), object.object("spec"), object.object("status"));
             Fields failure = progress.failure;
             return new PodController(
                     key,
                     resource.kind(),
                     metadata.text("uid"),
                     pool.time(metadata.time("creationTimestamp")),
-                    Metadata.owner(metadata, pool),
+                    Metadata.owner(key, metadata, pool),
                     metadata.time("deletionTimestamp") == null ? progress.state : State.DELETING,
-                    progress.desired,
-                    progress.existing,
-                    progress.updated,
-                    progress.ordered,
+                    pool.share(progress.counts),
+                    pool.share(progress.rollout),
                     failure != null && Metadata.isTrue(failure) ? Metadata.condition(failure, pool) : null);
         });
     }
 
-    private static Progress deployment(Fields spec, Fields status) {
+    private static Progress deployment(long generation, Fields spec, Fields status) {
         return new Progress(
                 State.ACTIVE,
-                spec.integer("replicas", 1),
-                status.integer("replicas", 0),
-                status.integer("updatedReplicas", 0),
-                false,
+                replicas(spec, status, "updatedReplicas"),
+                rollout(generation, status),
                 replicaFailure(status));
     }
 
-    private static Progress replicaSet(Fields spec, Fields status) {
-        int existing = status.integer("replicas", 0);
+    private static Progress replicaSet(long generation, Fields spec, Fields status) {
         return new Progress(
-                State.ACTIVE, spec.integer("replicas", 1), existing, existing, false, replicaFailure(status));
+                State.ACTIVE, replicas(spec, status, "replicas"), rollout(generation, status), replicaFailure(status));
+    }
+
+    private static Counts replicas(Fields spec, Fields status, String updated) {
+        return new Counts(
+                spec.integer("replicas", 1),
+                status.integer("replicas", 0),
+                status.integer(updated, 0),
+                status.integer("readyReplicas", 0),
+                0);
+    }
+
+    private static Rollout rollout(long generation, Fields status) {
+        return new Rollout(generation, status.number("observedGeneration", 0), "", false);
     }
 
     private static @Nullable Fields replicaFailure(Fields status) {
         return Metadata.find(status.objects("conditions"), "ReplicaFailure");
     }
 
-    private static Progress statefulSet(Fields spec, Fields status) {
+    private static Progress statefulSet(long generation, Fields spec, Fields status) {
         return new Progress(
                 State.ACTIVE,
-                spec.integer("replicas", 1),
-                status.integer("replicas", 0),
-                status.integer("updatedReplicas", 0),
-                !spec.text("podManagementPolicy").equals("Parallel"),
+                replicas(spec, status, "updatedReplicas"),
+                new Rollout(
+                        generation,
+                        status.number("observedGeneration", 0),
+                        status.text("updateRevision"),
+                        !spec.text("podManagementPolicy").equals("Parallel")),
                 null);
     }
 
-    private static Progress daemonSet(Fields spec, Fields status) {
+    private static Progress daemonSet(long generation, Fields spec, Fields status) {
         return new Progress(
                 State.ACTIVE,
-                status.integer("desiredNumberScheduled", 0),
-                status.integer("currentNumberScheduled", 0),
-                status.integer("updatedNumberScheduled", 0),
-                false,
+                new Counts(
+                        status.integer("desiredNumberScheduled", 0),
+                        status.integer("currentNumberScheduled", 0),
+                        status.integer("updatedNumberScheduled", 0),
+                        status.integer("numberReady", 0),
+                        0),
+                rollout(generation, status),
                 null);
     }
 
-    private static Progress job(Fields spec, Fields status) {
+    private static Progress job(long generation, Fields spec, Fields status) {
         int active = status.integer("active", 0);
         int succeeded = status.integer("succeeded", 0);
+        int failed = status.integer("failed", 0);
         int desired = spec.integer("parallelism", 1);
         if (spec.has("completions")) {
             desired = Math.min(desired, Math.max(0, spec.integer("completions", 1) - succeeded));
@@ -141,7 +180,11 @@ final class ControllerKinds {
                 .anyMatch(condition -> JOB_ENDS.contains(condition.text("type")) && Metadata.isTrue(condition));
         boolean held =
                 spec.flag("suspend") || !spec.text("managedBy", JOB_CONTROLLER).equals(JOB_CONTROLLER);
-        State state = ended ? State.FINISHED : held ? State.SUSPENDED : State.ACTIVE;
-        return new Progress(state, desired, active, active, false, null);
+        boolean started = status.time("startTime") != null || active + succeeded + failed > 0;
+        return new Progress(
+                ended ? State.FINISHED : held ? State.SUSPENDED : State.ACTIVE,
+                new Counts(desired, active, active, status.integer("ready", 0), failed),
+                new Rollout(generation, started ? generation : 0, "", false),
+                null);
     }
 }

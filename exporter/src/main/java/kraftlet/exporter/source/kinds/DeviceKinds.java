@@ -71,7 +71,7 @@ final class DeviceKinds {
         return new ResourceClaim(
                 key,
                 metadata.text("uid"),
-                Metadata.owner(metadata, pool),
+                Metadata.owner(key, metadata, pool),
                 metadata.time("deletionTimestamp") != null,
                 pool.share(devices.each("requests", DeviceKinds::request)),
                 !devices.objects("constraints").isEmpty(),

@@ -3,11 +3,14 @@ package kraftlet.exporter.source.kinds;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.ObjectId;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
@@ -19,23 +22,29 @@ final class EventKind {
     static final String OTHER_GROUP = "events.k8s.io";
     private static final String COMBINED = "(combined from similar events): ";
 
-    /** The reasons under which a kubelet reports what a probe or a hook printed. */
-    private static final List<String> OUTPUT =
-            List.of("Unhealthy", "ProbeWarning", "FailedPostStartHook", "FailedPreStopHook");
-
-    /** The reasons of a pod's ordinary life, which are most of a cluster's Events. Pulling is not among them: it shows that a failed mount was overcome. */
+    /** Reasons that explain nothing. Most of a cluster's Events have them, and the last two hold a probe's or a hook's output. */
     private static final List<String> ROUTINE = List.of(
             "Scheduled",
             "Pulled",
             "Created",
             "Started",
-            "Killing",
             "SuccessfulCreate",
-            "SuccessfulDelete",
-            "ScalingReplicaSet");
+            "ScalingReplicaSet",
+            "ProbeWarning",
+            "FailedPreStopHook");
 
-    private static final Schema TARGET =
-            Schema.EMPTY.text(1, "kind").text(2, "namespace").text(3, "name").text(4, "uid");
+    /** Of these reasons' messages only the kubelet's own opening is kept. The rest is what a probe or a hook printed. */
+    private static final Map<String, Pattern> OPENINGS = Map.of(
+            "Unhealthy", Pattern.compile("(Liveness|Readiness|Startup) probe (failed|errored)"),
+            "Killing", Pattern.compile("Container [a-z0-9-]+ failed (liveness|startup) probe|FailedPostStartHook"),
+            "FailedPostStartHook", Pattern.compile("(PostStartHook failed)?"));
+
+    private static final Schema TARGET = Schema.EMPTY
+            .text(1, "kind")
+            .text(2, "namespace")
+            .text(3, "name")
+            .text(4, "uid")
+            .text(7, "fieldPath");
     private static final Schema SOURCE = Schema.EMPTY.text(1, "component");
     private static final Schema SCHEMA = Metadata.object(Metadata.NAME.time(8, "creationTimestamp"))
             .object(2, "involvedObject", TARGET)
@@ -64,7 +73,7 @@ final class EventKind {
     private EventKind() {}
 
     private static String fieldSelector() {
-        return Stream.concat(OUTPUT.stream(), ROUTINE.stream())
+        return ROUTINE.stream()
                 .map(reason -> "reason!=" + reason)
                 .collect(Collectors.joining(",", "", ",reportingComponent!=" + Event.EXPORTER));
     }
@@ -72,17 +81,45 @@ final class EventKind {
     /** Autoscalers, schedulers and provisioners report in Normal Events, on pods and claims. */
     private static boolean canExplain(Fields event) {
         String reason = event.text("reason");
-        if (OUTPUT.contains(reason) || ROUTINE.contains(reason) || from(event).equals(Event.EXPORTER)) {
+        if (ROUTINE.contains(reason) || from(event).equals(Event.EXPORTER)) {
             return false;
         }
+        Pattern opening = OPENINGS.get(reason);
+        if (opening != null) {
+            return opening.matcher(message(event)).lookingAt();
+        }
         ApiResource about = ApiResource.of("", target(event).text("kind"));
-        return about == ApiResource.PODS || about == ApiResource.CLAIMS || (about != null && isWarning(event));
+        // Only its many deletions show that a StatefulSet keeps replacing a pod.
+        return reason.equals("SuccessfulDelete")
+                ? about == ApiResource.STATEFUL_SETS
+                : about == ApiResource.PODS
+                        || about == ApiResource.CLAIMS
+                        || (isWarning(event) && (about != null || reason.equals(Event.FAILED_CREATE)));
+    }
+
+    private static String message(Fields event) {
+        String message = event.text(either(event, "message", "note"));
+        return message.startsWith(COMBINED) ? message.substring(COMBINED.length()) : message;
+    }
+
+    private static String withoutOutput(Fields event) {
+        Pattern pattern = OPENINGS.get(event.text("reason"));
+        if (pattern == null) {
+            return message(event);
+        }
+        Matcher opening = pattern.matcher(message(event));
+        return opening.lookingAt() ? opening.group() : "";
+    }
+
+    /** The name in a field path such as {@code spec.containers{app}}. */
+    private static String container(Fields target) {
+        String path = target.text("fieldPath");
+        return path.endsWith("}") ? Text.clip(path.substring(path.indexOf('{') + 1, path.length() - 1), 63) : "";
     }
 
     private static Event decode(Key key, Fields event, Pool pool) {
         Fields target = target(event);
         Fields series = event.object("series");
-        String message = event.text(either(event, "message", "note"));
         Instant first = firstSet(
                 event.time(either(event, "firstTimestamp", "deprecatedFirstTimestamp")),
                 event.time("eventTime"),
@@ -97,13 +134,14 @@ final class EventKind {
         String namespace = about == null || about.isNamespaced() ? target.text("namespace", key.namespace()) : "";
         return new Event(
                 key,
-                new Event.Target(
+                new ObjectId(
                         pool.share(Text.clip(target.text("kind"), 63)),
                         new Key(pool.share(Text.clip(namespace, 63)), Text.clip(target.text("name"), 253)),
                         Text.clip(target.text("uid"), 253)),
+                pool.share(container(target)),
                 isWarning(event),
                 Metadata.reason(event, pool),
-                Metadata.message(message.startsWith(COMBINED) ? message.substring(COMBINED.length()) : message, pool),
+                Metadata.message(withoutOutput(event), pool),
                 pool.share(Text.clip(from(event), 317)),
                 Math.max(1, count > 0 ? count : event.integer(either(event, "count", "deprecatedCount"), 1)),
                 pool.time(first),

@@ -18,7 +18,8 @@ public final class Kinds {
     static {
         Stream.of(
                         ClusterKinds.ALL,
-                        List.of(PodKind.KIND, EventKind.KIND),
+                        PlatformKinds.ALL,
+                        List.of(PodKind.KIND, EventKind.KIND, LeaseKind.KIND),
                         StorageKinds.ALL,
                         CsiKinds.ALL,
                         ControllerKinds.ALL,

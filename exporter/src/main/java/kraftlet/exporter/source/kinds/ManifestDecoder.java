@@ -167,7 +167,7 @@ public final class ManifestDecoder {
         perCopy.values().forEach(claim -> mounted.add(claim.name()));
         return new PodTemplate(
                 kind,
-                withClaims(pod, List.copyOf(mounted)),
+                pod.with(pod.constraints(), List.copyOf(mounted)),
                 replicas(workload),
                 List.copyOf(perCopy.values()),
                 List.of());
@@ -227,26 +227,5 @@ public final class ManifestDecoder {
                 }
             });
         }
-    }
-
-    private static Pod withClaims(Pod pod, List<String> claims) {
-        return new Pod(
-                pod.key(),
-                pod.labels(),
-                pod.controller(),
-                false,
-                null,
-                null,
-                pod.nodeName(),
-                pod.constraints(),
-                claims,
-                pod.ephemeralClaims(),
-                pod.phase(),
-                null,
-                null,
-                "",
-                pod.owner(),
-                pod.spec(),
-                pod.status());
     }
 }

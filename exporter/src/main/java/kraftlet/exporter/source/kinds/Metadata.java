@@ -5,8 +5,9 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import kraftlet.exporter.model.Condition;
-import kraftlet.exporter.model.Owner;
-import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Deletion;
+import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.ObjectId;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
@@ -50,22 +51,22 @@ final class Metadata {
                 .text(message, "message");
     }
 
-    static @Nullable Owner owner(Fields metadata, Pool pool) {
+    static @Nullable ObjectId owner(Key owned, Fields metadata, Pool pool) {
         for (Fields owner : metadata.objects("ownerReferences")) {
             if (owner.flag("controller")) {
                 // The API server checks the length of none of these, and the kind and the name become labels.
-                return pool.share(new Owner(
+                return pool.share(new ObjectId(
                         pool.share(Text.clip(owner.text("kind"), 63)),
-                        Text.clip(owner.text("name"), 253),
+                        new Key(owned.namespace(), Text.clip(owner.text("name"), 253)),
                         Text.clip(owner.text("uid"), 253)));
             }
         }
         return null;
     }
 
-    static Pod.@Nullable Deletion deletion(Fields metadata) {
+    static @Nullable Deletion deletion(Fields metadata) {
         Instant due = metadata.time("deletionTimestamp");
-        return due == null ? null : new Pod.Deletion(due, metadata.texts("finalizers"));
+        return due == null ? null : new Deletion(due, metadata.texts("finalizers"));
     }
 
     static @Nullable Fields find(List<Fields> conditions, String type) {

@@ -9,9 +9,11 @@ import java.util.Set;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.CsiVolume;
 import kraftlet.exporter.model.Key;
-import kraftlet.exporter.model.Owner;
+import kraftlet.exporter.model.ObjectId;
+import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodSpec;
+import kraftlet.exporter.model.Text;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
 import kraftlet.exporter.source.decode.Schema;
@@ -24,10 +26,10 @@ final class PodKind {
             .text(1, "name")
             .embed(
                     2,
-                    CsiKinds.withCloudDisks(Schema.EMPTY
+                    CsiKinds.withCloudDisks(LaunchDecoder.inVolumeSource(Schema.EMPTY)
                             .object(10, "persistentVolumeClaim", Schema.EMPTY.text(1, "claimName"))
                             .object(29, "ephemeral", Schema.EMPTY)));
-    private static final Schema CONTAINER = Schema.EMPTY
+    private static final Schema CONTAINER = LaunchDecoder.inContainer(Schema.EMPTY)
             .text(1, "name")
             .objects(6, "ports", ConstraintsDecoder.PORT)
             .object(8, "resources", RequestsDecoder.RESOURCES)
@@ -47,6 +49,7 @@ final class PodKind {
             .objects(20, "initContainers", CONTAINER)
             .objects(22, "tolerations", ConstraintsDecoder.TOLERATION)
             .integer(25, "priority")
+            .text(29, "runtimeClassName")
             .text(31, "preemptionPolicy")
             .quantities(32, "overhead")
             .objects(33, "topologySpreadConstraints", ConstraintsDecoder.SPREAD)
@@ -69,52 +72,47 @@ final class PodKind {
         Fields spec = object.object("spec");
         Fields status = object.object("status");
         Map<String, String> labels = pool.labels(metadata.textMap("labels"));
-        Owner owner = Metadata.owner(metadata, pool);
         RequestsDecoder amounts = new RequestsDecoder(spec, status);
-        PodStatusDecoder reported = new PodStatusDecoder(spec, status, pool);
         List<Fields> volumes = spec.objects("volumes");
         return new Pod(
                 key,
+                metadata.text("uid"),
                 labels,
-                owner == null ? null : pool.share(controller(owner, labels)),
-                metadata.object("annotations").has(MIRROR)
-                        || (owner != null && owner.kind().equals("Node")),
+                lineage(key, metadata, labels, pool),
                 pool.time(metadata.time("creationTimestamp")),
                 Metadata.deletion(metadata),
                 spec.text("nodeName").intern(),
                 new ConstraintsDecoder(pool, key.namespace(), labels).decode(spec, amounts.requests()),
                 claims(key, volumes, true),
                 claims(key, volumes, false),
-                reported.phase(),
-                reported.scheduled(),
-                reported.waiting(),
-                metadata.text("uid"),
-                owner,
                 pool.share(new PodSpec(
                         spec.integer("priority", 0),
                         !spec.text("preemptionPolicy").equals("Never"),
-                        restartPolicy(spec),
+                        LaunchDecoder.restartPolicy(spec),
                         amounts.limits(),
                         amounts.committed(),
                         deviceClaims(spec, status),
-                        cloudDisks(volumes))),
-                reported.status(owner != null && owner.kind().equals("DaemonSet")));
+                        cloudDisks(volumes),
+                        LaunchDecoder.decode(spec, volumes))),
+                new PodStatusDecoder(spec, status, pool).status());
     }
 
-    private static Pod.Controller controller(Owner owner, Map<String, String> labels) {
+    private static Pod.Lineage lineage(Key pod, Fields metadata, Map<String, String> labels, Pool pool) {
+        ObjectId owner = Metadata.owner(pod, metadata, pool);
+        return pool.share(new Pod.Lineage(
+                owner,
+                owner == null ? null : controller(owner.ref(), labels),
+                Text.clip(metadata.object("annotations").text(MIRROR), 253)));
+    }
+
+    private static ObjectRef controller(ObjectRef owner, Map<String, String> labels) {
         String hash = labels.get("pod-template-hash");
         String name = owner.name();
-        return owner.kind().equals("ReplicaSet") && hash != null && name.endsWith("-" + hash)
-                ? new Pod.Controller("Deployment", name.substring(0, name.length() - hash.length() - 1))
-                : new Pod.Controller(owner.kind(), name);
-    }
-
-    private static PodSpec.RestartPolicy restartPolicy(Fields spec) {
-        return switch (spec.text("restartPolicy")) {
-            case "Never" -> PodSpec.RestartPolicy.NEVER;
-            case "OnFailure" -> PodSpec.RestartPolicy.ON_FAILURE;
-            default -> PodSpec.RestartPolicy.ALWAYS;
-        };
+        return owner.is(ApiResource.REPLICA_SETS) && hash != null && name.endsWith("-" + hash)
+                ? ObjectRef.of(
+                        ApiResource.DEPLOYMENTS,
+                        new Key(owner.key().namespace(), name.substring(0, name.length() - hash.length() - 1)))
+                : owner;
     }
 
     private static List<String> claims(Key pod, List<Fields> volumes, boolean withNamed) {

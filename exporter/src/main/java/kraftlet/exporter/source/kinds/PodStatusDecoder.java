@@ -2,7 +2,6 @@ package kraftlet.exporter.source.kinds;
 
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -11,6 +10,7 @@ import kraftlet.exporter.model.ContainerStatus;
 import kraftlet.exporter.model.ContainerStatus.Role;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodStatus;
+import kraftlet.exporter.model.PullError;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
 import kraftlet.exporter.source.decode.Schema;
@@ -34,6 +34,7 @@ final class PodStatusDecoder {
             .text(1, "name")
             .object(2, "state", STATE)
             .object(3, "lastState", STATE)
+            .flag(4, "ready")
             .integer(5, "restartCount")
             .flag(9, "started")
             .quantities(10, "allocatedResources")
@@ -48,8 +49,7 @@ final class PodStatusDecoder {
             .text(11, "nominatedNodeName")
             .objects(15, "resourceClaimStatuses", Schema.EMPTY.text(1, "name").text(2, "resourceClaimName"));
 
-    private static final List<String> KEPT_CONDITIONS =
-            List.of("Ready", "PodReadyToStartContainers", "DisruptionTarget");
+    private static final int MOST_CONDITIONS = 8;
 
     /** The reasons of an exit whose message is the runtime's or the kubelet's, because the container never ran. */
     private static final Set<String> NEVER_RAN = Set.of("StartError", "ContainerCannotRun", "ContainerStatusUnknown");
@@ -80,7 +80,7 @@ final class PodStatusDecoder {
         }
     }
 
-    Pod.Phase phase() {
+    private Pod.Phase phase() {
         return switch (status.text("phase", "Pending")) {
             case "Pending" -> Pod.Phase.PENDING;
             case "Running" -> Pod.Phase.RUNNING;
@@ -90,7 +90,7 @@ final class PodStatusDecoder {
         };
     }
 
-    Pod.@Nullable Scheduled scheduled() {
+    private Pod.@Nullable Scheduled scheduled() {
         Fields condition = Metadata.find(conditions, "PodScheduled");
         if (condition == null) {
             return null;
@@ -102,16 +102,17 @@ final class PodStatusDecoder {
                 pool.time(condition.time("lastTransitionTime")));
     }
 
-    PodStatus status(boolean daemon) {
-        boolean quiet = !daemon && isUntroubled();
+    PodStatus status() {
+        boolean quiet = isUntroubled();
         List<Condition> kept = new ArrayList<>();
-        for (String type : KEPT_CONDITIONS) {
-            Fields condition = quiet && !type.equals("DisruptionTarget") ? null : Metadata.find(conditions, type);
-            if (condition != null) {
+        for (Fields condition : conditions) {
+            if (kept.size() < MOST_CONDITIONS && isKept(condition, quiet)) {
                 kept.add(Metadata.condition(condition, pool));
             }
         }
         PodStatus whole = new PodStatus(
+                phase(),
+                scheduled(),
                 Metadata.reason(status, pool),
                 Metadata.message(status.text("message"), pool),
                 pool.share(status.text("nominatedNodeName")),
@@ -121,13 +122,23 @@ final class PodStatusDecoder {
         return containers.isEmpty() ? pool.share(whole) : whole;
     }
 
+    private static boolean isKept(Fields condition, boolean quiet) {
+        return switch (condition.text("type")) {
+            case "DisruptionTarget" -> true;
+            case "Ready", "PodReadyToStartContainers" -> !quiet;
+            case "PodScheduled", "Initialized", "ContainersReady" -> false;
+            default -> !quiet && Metadata.status(condition) == Condition.Status.FALSE;
+        };
+    }
+
     private boolean isUntroubled() {
         for (ContainerStatus container : containers) {
             if (container.role() != Role.INIT && (container.restarts() > 0 || container.running() == null)) {
                 return false;
             }
         }
-        return phase() == Pod.Phase.RUNNING && !containers.isEmpty();
+        Fields ready = Metadata.find(conditions, Condition.READY);
+        return phase() == Pod.Phase.RUNNING && !containers.isEmpty() && (ready == null || Metadata.isTrue(ready));
     }
 
     private ContainerStatus container(Fields container, Role role) {
@@ -138,6 +149,7 @@ final class PodStatusDecoder {
                 role,
                 // Providers that know no startup probe leave the field out.
                 container.has("started") ? container.flag("started") : state.has("running"),
+                container.flag("ready"),
                 container.integer("restartCount", 0),
                 state(state),
                 last.has("terminated") ? terminated(last.object("terminated")) : null);
@@ -163,42 +175,22 @@ final class PodStatusDecoder {
         String reason = Metadata.reason(exit, pool);
         String message = exit.text("message");
         Instant started = exit.time("startedAt");
-        // What a container that ran leaves here is its own output, or the end of its log.
-        boolean providers = started == null || NEVER_RAN.contains(reason) || message.contains("image pull failed");
+        boolean neverRan = started == null || NEVER_RAN.contains(reason);
         return new ContainerStatus.Terminated(
                 exit.integer("exitCode", 0),
                 reason,
-                providers ? Metadata.message(message, pool) : "",
+                neverRan ? Metadata.message(message, pool) : failedPull(message),
                 started,
                 exit.time("finishedAt"));
     }
 
-    /** The container that says most: one whose fault is the owner's, else one that waits on more than its turn. */
-    Pod.@Nullable Waiting waiting() {
-        if (phase() != Pod.Phase.PENDING || containers.isEmpty()) {
-            return null;
-        }
-        return containers.stream()
-                .map(PodStatusDecoder::waiting)
-                .filter(waiting -> !waiting.reason().isEmpty())
-                .min(Comparator.comparing((Pod.Waiting waiting) -> !waiting.isOwnersFault())
-                        .thenComparing(waiting -> waiting.reason().equals("PodInitializing")))
-                .orElse(null);
-    }
-
-    private static Pod.Waiting waiting(ContainerStatus container) {
-        ContainerStatus.Waiting waiting = container.waiting();
-        boolean init = container.role() != Role.MAIN;
-        if (waiting != null) {
-            return new Pod.Waiting(
-                    container.name(), waiting.reason(), init && waiting.reason().equals("CrashLoopBackOff"));
-        }
-        // Between crashes the container runs; its last state keeps the cause from flapping.
-        ContainerStatus.Terminated exit = container.latestExit();
-        boolean serving = container.role() == Role.SIDECAR && container.started();
-        if (!init || serving || exit == null || exit.exitCode() == 0) {
-            return new Pod.Waiting(container.name(), "", false);
-        }
-        return new Pod.Waiting(container.name(), exit.reason().isEmpty() ? "Error" : exit.reason(), true);
+    /**
+     * A container that ran leaves its own output as the message, and a kraftlet reports a failed pull in the same place.
+     * Nothing tells the two apart for certain, so only the fixed phrases of a pull's errors are kept.
+     */
+    private String failedPull(String message) {
+        return phase() != Pod.Phase.RUNNING && PullError.isKraftlets(message)
+                ? pool.share(PullError.knownPhrases(message))
+                : "";
     }
 }

@@ -75,7 +75,7 @@ final class StorageKinds {
                 metadata.object("annotations").has(BIND_COMPLETED),
                 pool.share(metadata.object("annotations").text(PROVISIONER)),
                 pool.time(metadata.time("creationTimestamp")),
-                Metadata.owner(metadata, pool));
+                Metadata.owner(key, metadata, pool));
     }
 
     private static Claim.State state(Fields claim) {

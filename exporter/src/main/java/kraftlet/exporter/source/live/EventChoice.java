@@ -19,6 +19,8 @@ final class EventChoice {
     // Any other reason can only be quoted.
     private static final Set<String> DECISIVE = Set.of(
             "Failed",
+            "Killing",
+            "FailedPostStartHook",
             "FailedCreate",
             "FailedMount",
             "FailedAttachVolume",

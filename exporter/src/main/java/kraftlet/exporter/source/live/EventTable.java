@@ -14,6 +14,7 @@ import java.util.function.Predicate;
 import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.ObjectId;
 import kraftlet.exporter.source.kinds.Contents;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +30,7 @@ final class EventTable implements Table {
 
     private final long budget;
     private final Predicate<Event> isWanted;
-    private final Map<Event.Target, List<Event>> byTarget = new HashMap<>();
+    private final Map<ObjectId, List<Event>> byTarget = new HashMap<>();
 
     /** Least recently written first. */
     private final Map<Key, Event> byKey = new LinkedHashMap<>();
@@ -66,14 +67,14 @@ final class EventTable implements Table {
             return false;
         }
         // Whoever may write Events in one namespace must not speak for the objects of another.
-        boolean isLocal = event.target().key().namespace().equals(event.key().namespace());
-        if (old != null && !old.target().equals(event.target())) {
+        boolean isLocal = event.about().key().namespace().equals(event.key().namespace());
+        if (old != null && !old.about().equals(event.about())) {
             remove(old.key());
         }
-        if (!isLocal || event.target().uid().isEmpty()) {
+        if (!isLocal || event.about().uid().isEmpty()) {
             return old != null;
         }
-        List<Event> events = new ArrayList<>(byTarget.getOrDefault(event.target(), List.of()));
+        List<Event> events = new ArrayList<>(byTarget.getOrDefault(event.about(), List.of()));
         events.removeIf(one -> one.key().equals(event.key()));
         events.add(event);
         forget(event.key());
@@ -84,7 +85,7 @@ final class EventTable implements Table {
             events.remove(least);
             forget(least.key());
         }
-        byTarget.put(event.target(), List.copyOf(events));
+        byTarget.put(event.about(), List.copyOf(events));
         if (bytes > sweepAt) {
             sweep();
         }
@@ -102,7 +103,7 @@ final class EventTable implements Table {
         Event gone = forget(key);
         if (gone != null) {
             byTarget.computeIfPresent(
-                    gone.target(),
+                    gone.about(),
                     (target, events) -> events.size() == 1
                             ? null
                             : events.stream()
@@ -164,7 +165,7 @@ final class EventTable implements Table {
 
     /** An upper bound: a string with any character beyond Latin-1 takes two bytes for each. */
     private static long weight(Event event) {
-        Event.Target target = event.target();
+        ObjectId target = event.about();
         return BYTES_PER_EVENT
                 + 2L
                         * (event.key().name().length()

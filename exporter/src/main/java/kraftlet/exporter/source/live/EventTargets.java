@@ -12,30 +12,39 @@ import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodController;
 import kraftlet.exporter.model.ResourceClaim;
+import kraftlet.exporter.model.WorkloadDeployment;
 import org.jspecify.annotations.Nullable;
 
 /** Says which objects' Events may explain a finding. Those of a healthy object are kept from the diagnosis. */
 final class EventTargets {
     /** The resources whose objects' Events are read, by kind. */
     static final Map<String, ApiResource> BY_KIND = Stream.concat(
-                    Stream.of(ApiResource.PODS, ApiResource.INSTANCES, ApiResource.CLAIMS, ApiResource.RESOURCE_CLAIMS),
+                    Stream.of(
+                            ApiResource.PODS,
+                            ApiResource.INSTANCES,
+                            ApiResource.WORKLOAD_DEPLOYMENTS,
+                            ApiResource.CLAIMS,
+                            ApiResource.RESOURCE_CLAIMS),
                     PodController.RESOURCES.stream())
             .collect(Collectors.toUnmodifiableMap(ApiResource::kind, resource -> resource));
 
     private EventTargets() {}
 
     static boolean isAboutUnhealthy(Event event, Store ofItsKind) {
-        ClusterObject target = ofItsKind.get(event.target().key());
-        return target != null && event.target().uid().equals(uidIfUnhealthy(target));
+        ClusterObject target = ofItsKind.get(event.about().key());
+        return target != null && event.about().uid().equals(uidIfUnhealthy(target));
     }
 
     /** The object's uid if it is not healthy, and otherwise null. */
     static @Nullable String uidIfUnhealthy(ClusterObject object) {
         if (object instanceof Pod pod) {
-            return isHealthy(pod) ? null : pod.uid();
+            return isHealthy(pod) ? null : pod.eventUid();
         }
         if (object instanceof Instance instance) {
             return instance.ready() && instance.deletion() == null ? null : instance.uid();
+        }
+        if (object instanceof WorkloadDeployment deployment) {
+            return deployment.made() < deployment.desired() ? deployment.uid() : null;
         }
         if (object instanceof Claim claim) {
             return claim.state() == Claim.State.BOUND && claim.bindCompleted() ? null : claim.uid();
@@ -51,9 +60,24 @@ final class EventTargets {
         return null;
     }
 
+    /** A controller that keeps replacing a failed pod may never look short of one, and one of a kind that is not read cannot be looked at. Only their Events tell. */
+    static boolean isAlwaysNeeded(Event event) {
+        return switch (event.about().kind()) {
+            case "StatefulSet" ->
+                event.reason().equals("RecreatingFailedPod")
+                        || (event.reason().equals("SuccessfulDelete") && event.count() > 1);
+            case "DaemonSet" -> event.reason().equals("FailedDaemonPod");
+            default ->
+                event.reason().equals(Event.FAILED_CREATE)
+                        && !BY_KIND.containsKey(event.about().kind());
+        };
+    }
+
     private static boolean isHealthy(Pod pod) {
-        if (pod.deletion() != null || pod.phase() != Pod.Phase.RUNNING) {
-            return pod.deletion() == null && pod.phase() == Pod.Phase.SUCCEEDED;
+        if (pod.deletion() != null || !pod.isReady()) {
+            return pod.deletion() == null
+                    && pod.phase() == Pod.Phase.SUCCEEDED
+                    && pod.status().reason().isEmpty();
         }
         for (ContainerStatus container : pod.status().containers()) {
             ContainerStatus.Terminated exit = container.terminated();
@@ -63,14 +87,5 @@ final class EventTargets {
             }
         }
         return pod.status().reason().isEmpty();
-    }
-
-    /** A controller that keeps replacing a failed pod may never look short of one, so only its Event tells. */
-    static boolean isAlwaysNeeded(Event event) {
-        return switch (event.target().kind()) {
-            case "StatefulSet" -> event.reason().equals("RecreatingFailedPod");
-            case "DaemonSet" -> event.reason().equals("FailedDaemonPod");
-            default -> false;
-        };
     }
 }

@@ -108,7 +108,7 @@ public final class Reflectors {
 
     /** While the view of an Event's object is incomplete, the Event gets the benefit of the doubt. */
     private boolean mayBeNeeded(Event event) {
-        ApiResource resource = EventTargets.BY_KIND.get(event.target().kind());
+        ApiResource resource = EventTargets.BY_KIND.get(event.about().kind());
         boolean always = EventTargets.isAlwaysNeeded(event);
         if (always || resource == null) {
             return always;

@@ -11,13 +11,14 @@ import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.EventList;
 import kraftlet.exporter.model.ListChanges;
+import kraftlet.exporter.model.ObjectId;
 
 /**
  * Chooses the Events that a diagnosis sees: those about an object that is not healthy. An Event is judged when it comes,
  * and again only when its object has changed.
  */
 final class ShownEvents {
-    private final Set<Event.Target> unhealthy = new HashSet<>();
+    private final Set<ObjectId> unhealthy = new HashSet<>();
 
     /** The bits of the targets that were or are unhealthy and have changed since the last choice. */
     private final BitSet changed = new BitSet();
@@ -39,11 +40,11 @@ final class ShownEvents {
     }
 
     private void forEachUnhealthy(
-            ApiResource resource, List<? extends ClusterObject> objects, Consumer<Event.Target> action) {
+            ApiResource resource, List<? extends ClusterObject> objects, Consumer<ObjectId> action) {
         for (ClusterObject object : objects) {
             String uid = EventTargets.uidIfUnhealthy(object);
             if (uid != null) {
-                Event.Target target = new Event.Target(resource.kind(), object.key(), uid);
+                ObjectId target = new ObjectId(resource.kind(), object.key(), uid);
                 changed.set(bit(EventList.hash(uid)));
                 action.accept(target);
             }
@@ -66,8 +67,8 @@ final class ShownEvents {
         for (int i = 0; i < events.size(); i++) {
             if (i >= changes.kept() || changed.get(bit(hashes[i]))) {
                 Event event = (Event) events.get(i);
-                hashes[i] = EventList.hash(event.target().uid());
-                needed[i] = EventTargets.isAlwaysNeeded(event) || unhealthy.contains(event.target());
+                hashes[i] = EventList.hash(event.about().uid());
+                needed[i] = EventTargets.isAlwaysNeeded(event) || unhealthy.contains(event.about());
             }
             if (needed[i]) {
                 shownHashes[chosen.size()] = hashes[i];

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.ClusterObject;
+import kraftlet.exporter.model.Coverage;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
@@ -69,6 +70,6 @@ final class Snapshots {
         if (changed || inventory == null) {
             inventory = builder.take(contents, live, now);
         }
-        return new Snapshot(inventory, sources);
+        return new Snapshot(inventory, sources, Coverage.WHOLE);
     }
 }

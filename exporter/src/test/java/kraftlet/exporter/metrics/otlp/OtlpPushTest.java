@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.opentelemetry.proto.metrics.v1.NumberDataPoint;
 import java.io.ByteArrayInputStream;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,9 @@ import kraftlet.exporter.metrics.Catalogue;
 import kraftlet.exporter.metrics.Exposition;
 import kraftlet.exporter.metrics.otlp.Receiver.Push;
 import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.model.Coverage;
 import kraftlet.exporter.model.Resources;
+import kraftlet.exporter.report.Census;
 import kraftlet.exporter.report.Report;
 import kraftlet.exporter.report.RuntimeStatus;
 import kraftlet.exporter.report.Starts;
@@ -82,16 +85,19 @@ class OtlpPushTest {
                 false,
                 List.of(),
                 null,
-                starts);
+                starts,
+                false);
         report = new Report(
                 SMALL.time(),
                 SMALL.sources(),
+                Coverage.WHOLE,
                 true,
-                List.of(runtime),
+                new Census(List.of(runtime), SMALL.cores(), Map.of(), List.of()),
                 List.of(),
-                SMALL.cores(),
                 List.of(),
-                SMALL.validUntil());
+                Instant.MAX,
+                List.of(),
+                Report.Backlog.NONE);
         String name = "kraftlet_instance_start_duration_seconds";
 
         Push got = firstPush("OTEL_EXPORTER_OTLP_METRICS_TEMPORALITY_PREFERENCE=delta");

@@ -63,6 +63,10 @@ class FuzzTest {
             items:
             - {kind: Job, metadata: {name: j}, spec: {parallelism: 2, completions: 3, suspend: false, template: {spec: {containers: [{name: c}]}}},
                status: {active: 1, succeeded: 1, conditions: [{type: Failed, status: "False"}]}}
+            - {kind: Lease, metadata: {name: kube-scheduler, namespace: kube-system}, spec: {holderIdentity: a, leaseDurationSeconds: 15, renewTime: "2026-09-14T18:59:58.000000Z"}}
+            - {kind: Cluster, metadata: {name: west, labels: {compute.datumapis.com/runtime-class.unikernel: "true"}}}
+            - {kind: WorkloadDeployment, metadata: {name: w, generation: 2}, spec: {workloadRef: {name: w}, scaleSettings: {minReplicas: 2}},
+               status: {observedGeneration: 2, desiredReplicas: 2, replicas: 1, conditions: [{type: Available, status: "False", observedGeneration: 1}]}}
             - {kind: CSIStorageCapacity, metadata: {name: c}, storageClassName: s, capacity: 1Gi, nodeTopology: {matchLabels: {a: b}}}
             - {kind: ResourceSlice, metadata: {name: s}, spec: {driver: d, pool: {name: p, generation: 1}, perDeviceNodeSelection: true, devices: [
                 {name: d, nodeSelector: {nodeSelectorTerms: [{matchExpressions: [{key: k, operator: Exists}]}]}, taints: [{key: k}],

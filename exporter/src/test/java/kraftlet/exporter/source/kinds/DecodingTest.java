@@ -17,6 +17,7 @@ import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.ObjectId;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodController;
 import kraftlet.exporter.model.PodSpec;
@@ -51,7 +52,8 @@ class DecodingTest {
     void anEventIsTheSameInBothGroups() {
         Event expected = new Event(
                 new Key("apps", "e"),
-                new Event.Target("Pod", new Key("apps", "p"), "u"),
+                new ObjectId("Pod", new Key("apps", "p"), "u"),
+                "",
                 true,
                 "FailedMount",
                 "no secret",
@@ -77,7 +79,8 @@ class DecodingTest {
     @ValueSource(
             strings = {
                 ON_POD + ", type: Warning, reason: Unhealthy",
-                ON_POD + ", type: Warning, reason: FailedPostStartHook",
+                ON_POD + ", type: Warning, reason: FailedPreStopHook",
+                ON_POD + ", type: Normal, reason: Killing, message: Stopping container app",
                 ON_POD + ", type: Warning, reason: Stuck, reportingComponent: kraftlet-exporter",
                 ON_POD + ", type: Normal, reason: Pulled",
                 "involvedObject: {kind: Node, name: a}, type: Normal, reason: NodeReady",
@@ -121,20 +124,45 @@ class DecodingTest {
     }
 
     @Test
-    void aProbesVerdictIsNoChangeUntilAContainerRestarts() {
-        assertThat(decoded(probed("True", 0))).isEqualTo(decoded(probed("False", 0)));
-        assertThat(decoded(probed("False", 1)).status().conditions())
-                .map(Condition::status)
-                .containsExactly(Condition.Status.FALSE);
+    void aPodThatFailsItsProbeIsNotReady() {
+        assertThat(decoded(probed("True", 0)).isSettled()).isTrue();
+        assertThat(decoded(probed("False", 0)).isReady()).isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "Unhealthy | Liveness probe failed: password=hunter2 | Liveness probe failed",
+                "Unhealthy | (combined from similar events): Readiness probe errored and resulted in unknown state: hunter2 | Readiness probe errored",
+                "Killing | Container app failed startup probe, will be restarted | Container app failed startup probe",
+                "FailedPostStartHook | Exec lifecycle hook ([login hunter2]) for Container app failed | ''"
+            })
+    void whatAProbeOrAHookPrintedIsNeverKept(String reason, String message, String kept) {
+        assertThat(inventory(event(ON_POD + ", type: Warning, reason: " + reason + ", message: '" + message + "'"))
+                        .events())
+                .map(Event::message)
+                .containsExactly(kept);
     }
 
     @Test
-    void aHeartbeatAndAControllersReadyCountAreNoChange() {
+    void aLeasesRenewalsWithinAMinuteAreNoChange() {
         IntFunction<Inventory> at = second -> inventory(
-                node("a")
-                        .status("conditions: [{type: Ready, status: 'True', message: m" + second
-                                + ", lastHeartbeatTime: " + ago(second) + "}]"),
-                object("Deployment", "web").spec("replicas: 3").status("replicas: 3, readyReplicas: " + second));
+                node("a"),
+                object("Lease", "kube-scheduler")
+                        .metadata("namespace: kube-system")
+                        .spec("renewTime: " + ago(second)));
+
+        assertThat(at.apply(2).all(ApiResource.LEASES))
+                .hasSize(1)
+                .isEqualTo(at.apply(40).all(ApiResource.LEASES));
+    }
+
+    @Test
+    void aHeartbeatIsNoChange() {
+        IntFunction<Inventory> at = second -> inventory(node("a")
+                .status("conditions: [{type: Ready, status: 'True', message: m" + second + ", lastHeartbeatTime: "
+                        + ago(second) + "}]"));
 
         assertThat(at.apply(1)).isEqualTo(at.apply(2));
     }
@@ -218,7 +246,7 @@ class DecodingTest {
                                         + " status: Unknown, reason: QuotaNoBudget, lastTransitionTime: '1970-01-01T00:00:00Z'}]}}")
                         .instances())
                 .singleElement()
-                .satisfies(instance -> assertThat(instance.location()).isEqualTo("west"))
+                .satisfies(instance -> assertThat(instance.spec().location()).isEqualTo("west"))
                 .extracting(Instance::conditions)
                 .isEqualTo(List.of(new Condition("QuotaGranted", Condition.Status.UNKNOWN, "QuotaNoBudget", "", null)));
     }

@@ -11,6 +11,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.ObjectId;
 import org.junit.jupiter.api.Test;
 
 class EventTableTest {
@@ -20,13 +21,14 @@ class EventTableTest {
     private int names;
 
     private static EventTable newTable() {
-        return new EventTable(BUDGET, event -> !event.target().key().name().startsWith("healthy"));
+        return new EventTable(BUDGET, event -> !event.about().key().name().startsWith("healthy"));
     }
 
     private Event event(String namespace, String pod, boolean warning, String reason, String message, int second) {
         return new Event(
                 new Key(namespace, "event-" + names++),
-                new Event.Target("Pod", new Key(namespace, pod), "uid-" + pod),
+                new ObjectId("Pod", new Key(namespace, pod), "uid-" + pod),
+                "",
                 warning,
                 reason,
                 message,
@@ -76,7 +78,7 @@ class EventTableTest {
     @Test
     void aRepeatReplacesItsEventAndAnExpiryRemovesIt() {
         Event first = warning("FailedMount", 1);
-        Event repeat = new Event(first.key(), first.target(), true, "FailedMount", "", "kubelet", 2, NOW, NOW);
+        Event repeat = new Event(first.key(), first.about(), "", true, "FailedMount", "", "kubelet", 2, NOW, NOW);
 
         assertThat(List.of(table.put(first), table.put(first), table.put(repeat)))
                 .containsExactly(true, false, true);
@@ -91,7 +93,7 @@ class EventTableTest {
     void anEventCannotSpeakForAnotherNamespacesObject() {
         Event real = warning("FailedMount", 1);
 
-        table.put(new Event(new Key("other", "e"), real.target(), true, "FailedMount", "", "kubelet", 1, NOW, NOW));
+        table.put(new Event(new Key("other", "e"), real.about(), "", true, "FailedMount", "", "kubelet", 1, NOW, NOW));
 
         assertThat(table.size()).isZero();
     }

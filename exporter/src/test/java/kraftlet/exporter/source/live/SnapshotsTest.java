@@ -9,6 +9,7 @@ import java.util.Random;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Inventory;
+import kraftlet.exporter.model.ObjectId;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
@@ -114,14 +115,14 @@ class SnapshotsTest {
             }
             if (random.nextInt(3) == 0) {
                 Inventory inventory = snapshots.take(NOW).inventory();
-                List<Event.Target> pending = inventory.pods().stream()
+                List<ObjectId> pending = inventory.pods().stream()
                         .filter(one -> one.phase() == Pod.Phase.PENDING)
-                        .map(one -> new Event.Target("Pod", one.key(), one.uid()))
+                        .map(one -> new ObjectId("Pod", one.key(), one.uid()))
                         .toList();
                 assertThat(inventory.events())
                         .containsExactlyInAnyOrderElementsOf(events.contents().objects().stream()
                                 .map(Event.class::cast)
-                                .filter(one -> pending.contains(one.target()))
+                                .filter(one -> pending.contains(one.about()))
                                 .toList());
                 shown += inventory.events().size();
             }

@@ -48,7 +48,16 @@ class StoreTest {
     @Test
     void aPodThatDoesNotDecodeIsCountedAndNotTakenForMissing() {
         Key key = new Key("apps", "p");
-        Instance instance = new Instance(key, "", true, List.of(), false, NOW, Map.of());
+        Instance instance = new Instance(
+                key,
+                "",
+                null,
+                new Instance.Spec("", true, List.of(), List.of(), "", ""),
+                false,
+                NOW,
+                null,
+                List.of(),
+                List.of());
         Supplier<Set<Key>> missed = () -> new InventoryBuilder()
                 .take(
                         Map.of(

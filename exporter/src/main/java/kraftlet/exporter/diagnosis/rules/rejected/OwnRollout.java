@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Words;
@@ -33,7 +34,7 @@ final class OwnRollout implements Refinement {
     private static final Map<String, String> REVISION_LABELS =
             Map.of("Deployment", "pod-template-hash", "DaemonSet", "controller-revision-hash");
 
-    private record Workload(String namespace, Pod.Controller controller) {
+    private record Workload(String namespace, ObjectRef controller) {
         static Workload of(Pod pod) {
             return new Workload(pod.namespace(), pod.workload());
         }

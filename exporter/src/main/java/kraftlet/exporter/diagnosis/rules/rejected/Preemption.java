@@ -8,8 +8,8 @@ import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Condition;
+import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.report.Finding;
 import kraftlet.exporter.report.Words;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
 import kraftlet.exporter.scheduling.result.Fit;
@@ -32,8 +32,8 @@ final class Preemption implements Refinement {
             return verdict;
         }
         String names = Phrases.some(victims, victim -> victim.key().toString());
-        return verdict.causedBy(new Finding.Reference(
-                        ApiResource.PODS.kind(), victims.get(0).key()))
+        return verdict.causedBy(
+                        new ObjectRef(ApiResource.PODS.kind(), victims.get(0).key()))
                 .reworded(words -> new Words(
                         words.detail(),
                         "The pod is nominated for node " + node.name()

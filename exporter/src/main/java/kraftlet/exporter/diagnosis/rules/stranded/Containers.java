@@ -14,6 +14,7 @@ import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.ContainerStatus;
+import kraftlet.exporter.model.Deletion;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Times;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
@@ -39,7 +40,7 @@ final class Containers {
         if (!pod.isBound()) {
             return false;
         }
-        Pod.Deletion deletion = pod.deletion();
+        Deletion deletion = pod.deletion();
         if (pod.phase() == Pod.Phase.PENDING) {
             // An Instance that still wants a pod is as stuck while the old one is being replaced.
             return deletion == null

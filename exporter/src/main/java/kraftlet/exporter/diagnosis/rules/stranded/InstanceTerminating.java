@@ -7,6 +7,7 @@ import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.model.ApiResource;
+import kraftlet.exporter.model.Deletion;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Pod;
@@ -19,7 +20,7 @@ record InstanceTerminating(Context context) implements Rule<Candidate> {
     @Override
     public Optional<Verdict> apply(Candidate candidate) {
         Instance instance = candidate.instance();
-        Pod.Deletion deletion = instance == null ? null : instance.deletion();
+        Deletion deletion = instance == null ? null : instance.deletion();
         if (instance == null || deletion == null || deletion.finalizers().isEmpty()) {
             return Optional.empty();
         }

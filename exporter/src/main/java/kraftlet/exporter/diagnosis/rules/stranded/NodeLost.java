@@ -11,6 +11,7 @@ import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.model.Deletion;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.report.Cause;
@@ -48,7 +49,7 @@ final class NodeLost implements Rule<Candidate.OfPod> {
         }
         Verdict verdict = byNode.computeIfAbsent(
                 pod.nodeName(), name -> lost(name, info).since(since).atOnce());
-        Pod.Deletion deletion = pod.deletion();
+        Deletion deletion = pod.deletion();
         return Optional.of(
                 deletion == null ? verdict : verdict.reworded(words -> Phrases.plus(words, terminating(deletion))));
     }
@@ -73,7 +74,7 @@ final class NodeLost implements Rule<Candidate.OfPod> {
                 .orElse(verdict);
     }
 
-    private static String terminating(Pod.Deletion deletion) {
+    private static String terminating(Deletion deletion) {
         return "The pod is also Terminating, due at " + deletion.due()
                 + ", and the node cannot confirm that it stopped."
                 + (deletion.finalizers().isEmpty()

@@ -19,7 +19,8 @@ import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.ContainerStatus;
 import kraftlet.exporter.model.Event;
-import kraftlet.exporter.model.Owner;
+import kraftlet.exporter.model.ObjectId;
+import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodController;
 import kraftlet.exporter.model.PodList;
@@ -72,7 +73,7 @@ public final class RejectedByNode {
     public record Rejection(String place, List<Pod> pods, Verdict verdict) {}
 
     /** Pods that stand in for one another. A DaemonSet's do so only on one node, and a StatefulSet's by name. */
-    private record Place(String namespace, Pod.Controller workload, String slot) {
+    private record Place(String namespace, ObjectRef workload, String slot) {
         static Place of(Pod pod) {
             String slot =
                     pod.workload().kind().equals("StatefulSet") ? pod.name() : pod.isDaemon() ? pod.nodeName() : "";
@@ -239,7 +240,7 @@ public final class RejectedByNode {
 
     /** Whether its controller still wants a pod in its place; empty where the controller cannot be seen. */
     private Optional<Boolean> isWanted(Pod pod, List<Pod> siblings) {
-        Owner owner = pod.owner();
+        ObjectId owner = pod.owner();
         PodController controller = owner == null ? null : controllers.get(owner.uid());
         if (owner == null || controller == null) {
             ApiResource kind = owner == null ? null : ApiResource.of("", owner.kind());

@@ -7,6 +7,7 @@ import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.model.ApiResource;
+import kraftlet.exporter.model.Deletion;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Pod;
@@ -23,7 +24,7 @@ record StuckTerminating(Context context) implements Rule<Candidate.OfPod> {
     @Override
     public Optional<Verdict> apply(Candidate.OfPod candidate) {
         Pod pod = candidate.pod();
-        Pod.Deletion deletion = pod.deletion();
+        Deletion deletion = pod.deletion();
         if (deletion == null || !context.isPastGrace(deletion.due(), List.of(ApiResource.PODS))) {
             return Optional.empty();
         }
@@ -34,7 +35,7 @@ record StuckTerminating(Context context) implements Rule<Candidate.OfPod> {
                 .atOnce());
     }
 
-    private static Words words(Pod pod, Pod.Deletion deletion, List<Event> events, @Nullable Instance instance) {
+    private static Words words(Pod pod, Deletion deletion, List<Event> events, @Nullable Instance instance) {
         String lead = "The pod should have been gone by " + deletion.due();
         String more = PodEvidence.quote(events) + heldInstance(instance);
         if (deletion.finalizers().isEmpty()) {
@@ -52,7 +53,7 @@ record StuckTerminating(Context context) implements Rule<Candidate.OfPod> {
     }
 
     private static String heldInstance(@Nullable Instance instance) {
-        Pod.Deletion deletion = instance == null ? null : instance.deletion();
+        Deletion deletion = instance == null ? null : instance.deletion();
         return deletion == null || deletion.finalizers().isEmpty()
                 ? ""
                 : " Its Instance is being deleted too, and has the finalizer " + Phrases.some(deletion.finalizers())

@@ -1,7 +1,6 @@
 package kraftlet.exporter.diagnosis.rules.waiting;
 
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import kraftlet.exporter.model.Condition;
@@ -23,7 +22,7 @@ final class GateConditions {
 
     /** The condition of a gated Instance, unless it is True. A failing reason may come with status Unknown. */
     static Optional<Condition> unmet(@Nullable Instance instance, String type) {
-        return instance == null || instance.gates().isEmpty()
+        return instance == null || instance.spec().gates().isEmpty()
                 ? Optional.empty()
                 : unmet(instance)
                         .filter(condition -> condition.type().equals(type))
@@ -46,13 +45,7 @@ final class GateConditions {
                 + condition.reason() + "." + (condition.message().isEmpty() ? "" : " It says: " + condition.message());
     }
 
-    // An Instance that was built with the released constructor has only the reasons of its False conditions.
     private static Stream<Condition> unmet(Instance instance) {
-        return instance.conditions().isEmpty()
-                ? new TreeMap<>(instance.refusals())
-                        .entrySet().stream()
-                                .map(refusal -> new Condition(
-                                        refusal.getKey(), Condition.Status.FALSE, refusal.getValue(), "", null))
-                : instance.conditions().stream().filter(condition -> !condition.isTrue());
+        return instance.conditions().stream().filter(condition -> !condition.isTrue());
     }
 }

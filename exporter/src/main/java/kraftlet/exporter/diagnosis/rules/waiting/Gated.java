@@ -1,9 +1,9 @@
 package kraftlet.exporter.diagnosis.rules.waiting;
 
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Supplier;
 import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
@@ -27,7 +27,7 @@ final class Gated implements Rule<Candidate> {
     @Override
     public Optional<Verdict> apply(Candidate candidate) {
         Instance instance = candidate.instance();
-        if (instance != null && !instance.gates().isEmpty()) {
+        if (instance != null && !instance.spec().gates().isEmpty()) {
             return Optional.of(verdict(() -> ofInstance(instance), instance.uid(), candidate.since()));
         }
         if (candidate instanceof Candidate.OfPod ofPod
@@ -51,22 +51,23 @@ final class Gated implements Rule<Candidate> {
     }
 
     private static Words ofInstance(Instance instance) {
-        String explanation = held("Instance", instance.gates());
-        if (!instance.refusals().isEmpty()) {
+        String explanation = held("Instance", instance.spec().gates());
+        List<Condition> refusals = instance.conditions().stream()
+                .filter(Condition::isFalse)
+                .sorted(Comparator.comparing(Condition::type))
+                .toList();
+        if (!refusals.isEmpty()) {
             explanation += " False conditions: "
-                    + Phrases.some(
-                            new TreeMap<>(instance.refusals()).entrySet(),
-                            refusal -> refusal.getKey() + " (" + refusal.getValue() + ")")
-                    + ".";
+                    + Phrases.some(refusals, refusal -> refusal.type() + " (" + refusal.reason() + ")") + ".";
         }
-        for (String gate : instance.gates()) {
+        for (String gate : instance.spec().gates()) {
             Condition failing = GateConditions.failing(instance, gate).orElse(null);
             if (failing != null) {
                 boolean told = failing.message().isEmpty() && explanation.contains(failing.type() + " (");
                 return words(gate, told ? explanation : explanation + " " + GateConditions.describe(failing));
             }
         }
-        return words(instance.gates().get(0), explanation);
+        return words(instance.spec().gates().get(0), explanation);
     }
 
     private static String held(String kind, List<String> gates) {

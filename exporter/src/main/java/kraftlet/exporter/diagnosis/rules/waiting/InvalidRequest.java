@@ -18,7 +18,7 @@ final class InvalidRequest implements Rule<Candidate> {
         if (instance == null) {
             return Optional.empty();
         }
-        return instance.gates().stream()
+        return instance.spec().gates().stream()
                 .flatMap(gate -> GateConditions.failing(instance, gate)
                         .filter(condition -> condition.reason().equals("ValidationFailed"))
                         .map(condition -> Verdict.of(Cause.SCHEDULING_GATED, () -> words(gate, condition)))

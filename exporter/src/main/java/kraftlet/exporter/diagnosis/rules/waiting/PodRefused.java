@@ -20,7 +20,7 @@ import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Key;
-import kraftlet.exporter.model.Owner;
+import kraftlet.exporter.model.ObjectId;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodController;
 import kraftlet.exporter.model.PodList;
@@ -182,7 +182,7 @@ final class PodRefused {
                 .collect(Collectors.toSet());
         PodList all = context.snapshot().inventory().podList();
         for (Pod pod : all.where(i -> namespaces.contains(all.namespace(i)))) {
-            Owner owner = pod.owner();
+            ObjectId owner = pod.owner();
             if (owner != null) {
                 List<Pod> own = pods.get(new Workload(owner.kind(), new Key(pod.namespace(), owner.name())));
                 if (own != null) {
@@ -214,7 +214,7 @@ final class PodRefused {
 
     /** A ReplicaSet is reported as its Deployment, as its pods are. */
     private static Workload workload(PodController controller) {
-        Owner owner = controller.owner();
+        ObjectId owner = controller.owner();
         return owner != null && owner.kind().equals(ApiResource.DEPLOYMENTS.kind())
                 ? new Workload(owner.kind(), new Key(controller.key().namespace(), owner.name()))
                 : self(controller);

@@ -54,9 +54,9 @@ class AutoscalerTest {
         Finding finding = after(new Cases.Said(type, from, reason, message, 60, 60, 1));
 
         assertThat(finding.cause()).isEqualTo(Cause.NO_MATCHING_NODE);
-        assertThat(finding.autoscaler()).isEqualTo(says);
+        assertThat(finding.grounds().autoscaler()).isEqualTo(says);
         assertThat(finding.words().explanation()).contains(message);
-        assertThat(finding.evidence().get(0).reason()).isEqualTo(reason);
+        assertThat(finding.grounds().evidence().get(0).reason()).isEqualTo(reason);
         assertThat(text(finding).contains("Correct the pod's nodeSelector"))
                 .isEqualTo(says == Autoscaler.REFUSED && !message.contains("max"));
     }
@@ -67,6 +67,7 @@ class AutoscalerTest {
                                 warning("default-scheduler", "FailedScheduling", "0/1 nodes", 5),
                                 warning("", "FailedScheduling", "0/1 nodes", 6),
                                 warning("vertical-pod-autoscaler", "ResizeFailed", "too large", 7))
+                        .grounds()
                         .autoscaler())
                 .isNull();
     }
@@ -78,7 +79,7 @@ class AutoscalerTest {
                 warning(CA, "FailedScaleUp", "sold out", 600),
                 normal(CA, "TriggeredScaleUp", "on-demand 0->1", 60));
 
-        assertThat(finding.autoscaler()).isEqualTo(Autoscaler.SCALING);
+        assertThat(finding.grounds().autoscaler()).isEqualTo(Autoscaler.SCALING);
         assertThat(text(finding)).contains("on-demand").doesNotContain("sold out");
     }
 
@@ -88,7 +89,7 @@ class AutoscalerTest {
                 normal(CA, "TriggeredScaleUp", "spot 0->1", 10).repeatedSince(3000),
                 warning(CA, "FailedScaleUp", "sold out", 600).repeatedSince(2900));
 
-        assertThat(finding.autoscaler()).isEqualTo(Autoscaler.FAILED);
+        assertThat(finding.grounds().autoscaler()).isEqualTo(Autoscaler.FAILED);
         assertThat(text(finding)).contains("sold out");
     }
 
@@ -113,6 +114,7 @@ class AutoscalerTest {
         assertThat(after(
                                 normal(CA, "NotTriggerScaleUp", "at its maximum", 600),
                                 normal(CA, "TriggeredScaleUp", "1->2", 30))
+                        .grounds()
                         .autoscaler())
                 .isEqualTo(Autoscaler.SCALING);
     }
@@ -141,6 +143,7 @@ class AutoscalerTest {
                                 node("a"),
                                 rejected("p").requests("cpu: 64").metadata("uid: later"),
                                 normal(CA, "TriggeredScaleUp", "1->2", 30).about("Pod", "p"))
+                        .grounds()
                         .autoscaler())
                 .isNull();
     }

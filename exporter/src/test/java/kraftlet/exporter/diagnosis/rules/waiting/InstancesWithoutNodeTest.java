@@ -23,8 +23,10 @@ import java.util.function.Function;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.fixtures.Dumps.Item;
 import kraftlet.exporter.model.ApiResource;
+import kraftlet.exporter.model.Coverage;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.questions.FitAnswer;
 import kraftlet.exporter.questions.InstanceShape;
@@ -54,7 +56,7 @@ class InstancesWithoutNodeTest {
 
     private static Finding ofInstance(Object... items) {
         return judge(items).findings().stream()
-                .filter(finding -> finding.owner() != null)
+                .filter(finding -> finding.tenancy() != null)
                 .findFirst()
                 .orElseThrow();
     }
@@ -115,8 +117,8 @@ class InstancesWithoutNodeTest {
         assertThat(text(finding))
                 .contains("unikraft-system/kraftlet", "h1", "exit code 2", "1 more host")
                 .doesNotContain("Add a node");
-        assertThat(finding.causedBy())
-                .isEqualTo(new Finding.Reference("DaemonSet", new Key("unikraft-system", "kraftlet")));
+        assertThat(finding.grounds().causedBy())
+                .isEqualTo(new ObjectRef("DaemonSet", new Key("unikraft-system", "kraftlet")));
     }
 
     @Test
@@ -129,7 +131,7 @@ class InstancesWithoutNodeTest {
                 ofInstance(lostNode("h1", 900), agent("h1").status(CRASHING), instance("i")),
                 ofInstance(lostNode("h1", 900), down, asking("cpu: 1")))) {
             assertThat(text(finding)).contains("host h1 is not Ready");
-            assertThat(finding.causedBy()).isEqualTo(new Finding.Reference("Node", Key.of("h1")));
+            assertThat(finding.grounds().causedBy()).isEqualTo(new ObjectRef("Node", Key.of("h1")));
         }
     }
 
@@ -137,7 +139,7 @@ class InstancesWithoutNodeTest {
     void anAgentThatRunsIsNotBlamed() {
         Finding finding = only(node("h1"), agent("h1").status("phase: Running"), instance("i"));
 
-        assertThat(finding.causedBy()).isNull();
+        assertThat(finding.grounds().causedBy()).isNull();
         assertThat(text(finding)).doesNotContain("agent");
     }
 
@@ -178,8 +180,10 @@ class InstancesWithoutNodeTest {
                         List.of(),
                         List.of(),
                         Map.of(ApiResource.NODES, Set.of(Key.of("broken"))),
+                        Map.of(),
                         Map.of()),
-                read.sources());
+                read.sources(),
+                Coverage.WHOLE);
 
         assertThat(Diagnosis.DEFAULT.report(snapshot, NOW).findings())
                 .hasSize(2)

@@ -18,6 +18,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import java.util.List;
 import kraftlet.exporter.fixtures.Dumps.Item;
 import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Evidence;
 import kraftlet.exporter.report.Finding;
@@ -77,7 +78,9 @@ class WaitingPodsTest {
                 ofClaim(warning("csi.example_pod_1", "ProvisioningFailed", "code = DeadlineExceeded", 20)));
 
         assertThat(text(finding)).contains("the pool is full").doesNotContain("class not found", "said nothing");
-        assertThat(finding.evidence()).extracting(Evidence::reason).containsExactly("ArrayFull", "ProvisioningFailed");
+        assertThat(finding.grounds().evidence())
+                .extracting(Evidence::reason)
+                .containsExactly("ArrayFull", "ProvisioningFailed");
     }
 
     @Test
@@ -162,7 +165,7 @@ class WaitingPodsTest {
                 rejected("p").requests("cpu: 2").spec("priority: 9").status("nominatedNodeName: a"));
 
         assertThat(finding.cause()).isEqualTo(Cause.INSUFFICIENT_CAPACITY);
-        assertThat(finding.causedBy()).isEqualTo(new Finding.Reference("Pod", new Key("apps", "victim")));
+        assertThat(finding.grounds().causedBy()).isEqualTo(new ObjectRef("Pod", new Key("apps", "victim")));
         assertThat(text(finding)).contains("apps/victim").doesNotContain("bystander", "Add a suitable node");
     }
 
