@@ -13,28 +13,49 @@ public final class Text {
         return text.substring(0, end) + "…";
     }
 
-    /** One line, with control and invisible formatting characters spelled out as escapes. */
+    /** One line, with control characters, and all that draw nothing and so can hide text, spelled out as Go writes them. */
     public static String printable(String text) {
         StringBuilder out = new StringBuilder(text.length());
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
+        for (int i = 0; i < text.length(); ) {
+            int c = text.codePointAt(i);
+            i += Character.charCount(c);
             if (c == '\n') {
                 out.append("\\n");
             } else if (isInvisible(c)) {
-                out.append(String.format("\\u%04x", (int) c));
+                out.append(String.format(Character.isBmpCodePoint(c) ? "\\u%04x" : "\\U%08x", c));
             } else {
-                out.append(c);
+                out.appendCodePoint(c);
             }
         }
         return out.toString();
     }
 
     private static boolean isInvisible(int c) {
-        int type = Character.getType(c);
-        return type == Character.CONTROL
-                || type == Character.FORMAT
-                || type == Character.LINE_SEPARATOR
-                || type == Character.PARAGRAPH_SEPARATOR;
+        return switch (Character.getType(c)) {
+            case Character.CONTROL,
+                    Character.FORMAT,
+                    Character.LINE_SEPARATOR,
+                    Character.PARAGRAPH_SEPARATOR,
+                    Character.SURROGATE,
+                    Character.PRIVATE_USE,
+                    Character.UNASSIGNED -> true;
+            default -> c >= 0x34F && drawsNothing(c);
+        };
+    }
+
+    /** The letters and marks that Unicode calls default ignorable, such as variation selectors, and the blank Braille cell. */
+    private static boolean drawsNothing(int c) {
+        return c == 0x34F
+                || c == 0x115F
+                || c == 0x1160
+                || c == 0x17B4
+                || c == 0x17B5
+                || (c >= 0x180B && c <= 0x180F)
+                || c == 0x2800
+                || c == 0x3164
+                || (c >= 0xFE00 && c <= 0xFE0F)
+                || c == 0xFFA0
+                || (c >= 0xE0000 && c <= 0xE0FFF);
     }
 
     /** "1 node", "3 nodes". */

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One stuck instance, or the pods of one workload that are stuck for one cause. What does not apply is null.
  *
+ * @param faultSince since when the present fault is known to have held
+ * @param wanted how many replicas its workload wants, of which {@code ready} run
  * @param problem the id of its problem
  * @param nodes a verdict per node, when one name was asked about and it has no node
  * @param diagnosed false while it waits in the backlog, and otherwise null
@@ -32,9 +34,13 @@ public record FindingView(
         String state,
         String cause,
         String fault,
+        @Nullable String faultReason,
         String detail,
         Instant since,
         long durationSeconds,
+        @Nullable Instant faultSince,
+        @Nullable Integer wanted,
+        @Nullable Integer ready,
         String explanation,
         String remedy,
         @Nullable String consumerMessage,
@@ -88,9 +94,13 @@ public record FindingView(
                 finding.state().label(),
                 finding.cause().label(),
                 finding.fault().label(),
+                ifAny(finding.blame().reason()),
                 finding.words().detail(),
                 seconds(finding.since()),
                 finding.durationSeconds(now),
+                seconds(finding.clocks().faultSince()),
+                finding.replicas().wanted(),
+                finding.replicas().ready(),
                 finding.words().explanation(),
                 finding.words().remedy(),
                 ifAny(finding.blame().consumerMessage()),

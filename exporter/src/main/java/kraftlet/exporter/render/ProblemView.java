@@ -27,6 +27,7 @@ public record ProblemView(
         String state,
         String cause,
         String fault,
+        @Nullable String faultReason,
         String detail,
         int findings,
         int pods,
@@ -34,6 +35,7 @@ public record ProblemView(
         @JsonInclude(Include.NON_EMPTY) Map<String, Integer> namespaces,
         Instant since,
         long durationSeconds,
+        @Nullable Instant faultSince,
         String summary,
         String explanation,
         String remedy,
@@ -57,6 +59,7 @@ public record ProblemView(
                 oldest.state(),
                 oldest.cause(),
                 oldest.fault(),
+                oldest.faultReason(),
                 oldest.detail(),
                 problem.findings().size(),
                 problem.pods(),
@@ -64,6 +67,10 @@ public record ProblemView(
                 problem.subject() == SubjectType.WORKLOAD ? namespaces(problem) : Map.of(),
                 oldest.since(),
                 oldest.durationSeconds(),
+                problem.findings().stream()
+                        .map(finding -> Views.seconds(finding.clocks().faultSince()))
+                        .min(Instant::compareTo)
+                        .orElseThrow(),
                 problem.summary(),
                 oldest.explanation(),
                 oldest.remedy(),

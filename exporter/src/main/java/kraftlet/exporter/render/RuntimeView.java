@@ -13,11 +13,13 @@ import kraftlet.exporter.model.NodeState;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.report.InstanceState;
 import kraftlet.exporter.report.RuntimeStatus;
+import kraftlet.exporter.report.Serving;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A runtime in one cluster.
  *
+ * @param serving {@code yes}, {@code no} or {@code unknown}; an older exporter does not say, and so reads as unknown
  * @param nodes counts by state, zeros included
  * @param instances counts by state, zeros included
  * @param headroom by size, how many more instances the scheduler would place
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public record RuntimeView(
         String name,
         boolean available,
+        String serving,
         Map<String, Integer> nodes,
         @JsonInclude(Include.NON_EMPTY) Map<String, Integer> instances,
         @JsonInclude(Include.NON_EMPTY) Map<String, Integer> headroom,
@@ -44,6 +47,7 @@ public record RuntimeView(
             String name, String state, int instances, Map<String, Double> requested, Map<String, Double> committed) {}
 
     public RuntimeView {
+        serving = requireNonNullElse(serving, Serving.UNKNOWN.label());
         instances = requireNonNullElse(instances, Map.of());
         headroom = requireNonNullElse(headroom, Map.of());
         committed = requireNonNullElse(committed, Map.of());
@@ -51,11 +55,12 @@ public record RuntimeView(
     }
 
     /** With {@code load} or, since that grows with the cluster, without. */
-    static RuntimeView of(RuntimeStatus runtime, boolean withLoad) {
+    static RuntimeView of(RuntimeStatus runtime, Serving serving, boolean withLoad) {
         RuntimeStatus.Headroom headroom = runtime.headroom();
         return new RuntimeView(
                 runtime.name(),
                 runtime.isAvailable(),
+                serving.label(),
                 counts(NodeState.values(), runtime::count),
                 counts(InstanceState.values(), runtime::count),
                 headroom == null ? Map.of() : headroom.instances(),

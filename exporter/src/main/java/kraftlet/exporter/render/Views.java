@@ -77,7 +77,7 @@ public record Views(
                                 snapshot.inventory().pods().size()),
                 backlog.pods() == 0 ? null : new ReportView.Backlog(backlog.pods(), backlog.ageSeconds(report.time())),
                 report.runtimes().stream()
-                        .map(runtime -> RuntimeView.of(runtime, true))
+                        .map(runtime -> RuntimeView.of(runtime, report.serving(runtime), true))
                         .toList(),
                 kept.stream().map(this::problem).toList(),
                 findings(selection.findings(), filter),
@@ -94,7 +94,7 @@ public record Views(
                 seconds(report.time()),
                 report.isStale(),
                 report.runtimes().stream()
-                        .map(runtime -> RuntimeView.of(runtime, false))
+                        .map(runtime -> RuntimeView.of(runtime, report.serving(runtime), false))
                         .toList());
     }
 

@@ -1,16 +1,24 @@
 package kraftlet.exporter.report;
 
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Coverage;
+import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.PodController;
 import kraftlet.exporter.model.SourceHealth;
+import kraftlet.exporter.model.Text;
 import kraftlet.exporter.model.Times;
 
 /**
  * Everything that is known about the cluster at one time. It feeds every output.
  *
+ * @param unreadable objects that exist and do not decode
  * @param ready false until the cluster has been listed; nothing but the sources may be shown until then
  * @param findings oldest first
  * @param notes what the diagnosis could not see
@@ -21,6 +29,7 @@ public record Report(
         Instant time,
         Map<ApiResource, SourceHealth> sources,
         Coverage coverage,
+        Map<ApiResource, Set<Key>> unreadable,
         boolean ready,
         Census census,
         List<Finding> findings,
@@ -31,6 +40,16 @@ public record Report(
 
     // Views are confirmed about once a minute. One that is older than this is not being kept up, whatever it says.
     private static final long OLDEST_FRESH_SECONDS = 300;
+
+    /** An object of these that does not decode may be stuck, or be why another is. */
+    private static final List<ApiResource> JUDGED = Stream.concat(
+                    Stream.of(
+                            ApiResource.INSTANCES,
+                            ApiResource.PODS,
+                            ApiResource.NODES,
+                            ApiResource.WORKLOAD_DEPLOYMENTS),
+                    PodController.RESOURCES.stream())
+            .toList();
 
     /**
      * The pods that wait for a node and that the diagnosis has not had time for.
@@ -45,11 +64,26 @@ public record Report(
         }
     }
 
+    public Report(
+            Instant time,
+            Map<ApiResource, SourceHealth> sources,
+            Coverage coverage,
+            boolean ready,
+            Census census,
+            List<Finding> findings,
+            List<String> notes,
+            Instant validUntil,
+            List<Problem> problems,
+            Backlog backlog) {
+        this(time, sources, coverage, Map.of(), ready, census, findings, notes, validUntil, problems, backlog);
+    }
+
     public static Report notReady(Instant time, Map<ApiResource, SourceHealth> sources) {
         return new Report(
                 time,
                 sources,
                 Coverage.WHOLE,
+                Map.of(),
                 false,
                 Census.NONE,
                 List.of(),
@@ -61,7 +95,8 @@ public record Report(
 
     /** The same findings at a later time. Durations and ages grow; nothing is diagnosed again. */
     public Report asOf(Instant now, Map<ApiResource, SourceHealth> health) {
-        return new Report(now, health, coverage, ready, census, findings, notes, validUntil, problems, backlog);
+        return new Report(
+                now, health, coverage, unreadable, ready, census, findings, notes, validUntil, problems, backlog);
     }
 
     public List<RuntimeStatus> runtimes() {
@@ -72,16 +107,58 @@ public record Report(
         return census.cores();
     }
 
-    /** Stale data shows neither that a runtime serves nor that it does not. */
+    /** Stale data shows neither answer. Pods that a dump lacks may have taken the room, and a node that does not decode may have some. */
     public Serving serving(RuntimeStatus runtime) {
-        return isStale() ? Serving.UNKNOWN : runtime.canStart() ? Serving.YES : Serving.NO;
+        if (isStale()) {
+            return Serving.UNKNOWN;
+        }
+        if (runtime.canStart()) {
+            return coverage.answerGaps().isEmpty() ? Serving.YES : Serving.UNKNOWN;
+        }
+        return unreadable(ApiResource.NODES).isEmpty() ? Serving.NO : Serving.UNKNOWN;
+    }
+
+    /**
+     * Why something may be stuck that has no finding, even if the data is fresh, a sentence each. No output may say that
+     * all is well unless this is empty and the report is not {@link #isStale stale}.
+     */
+    public List<String> gaps() {
+        List<String> gaps = new ArrayList<>(coverage.healthGaps());
+        SourceHealth instances = sources.get(ApiResource.INSTANCES);
+        if (instances != null && instances.state() == SourceHealth.State.FORBIDDEN) {
+            gaps.add("The cluster's Instances are forbidden, so one that has no pod cannot be seen.");
+        }
+        for (ApiResource resource : JUDGED) {
+            Set<Key> keys = unreadable(resource);
+            if (!keys.isEmpty()) {
+                gaps.add(
+                        keys.size() == 1
+                                ? resource.kind() + " " + Collections.min(keys) + " does not decode."
+                                : Text.count(keys.size(), resource.kind()) + " do not decode, such as "
+                                        + Collections.min(keys) + ".");
+            }
+        }
+        return gaps;
+    }
+
+    private Set<Key> unreadable(ApiResource resource) {
+        return unreadable.getOrDefault(resource, Set.of());
+    }
+
+    /** The last time at which the API server had confirmed all that is shown. For a dump it is the time that it is judged at. */
+    public Instant confirmed() {
+        return sources.entrySet().stream()
+                .filter(source ->
+                        !source.getKey().isSupplementary() && source.getValue().listed())
+                .map(source -> source.getValue().confirmed())
+                .reduce(time, Times::earlier);
     }
 
     public long ageSeconds(SourceHealth source) {
         return Times.secondsBetween(source.confirmed(), time);
     }
 
-    /** Whether anything shown may be out of date. An optional resource that was never permitted shows nothing, and a supplementary one only leaves notes. */
+    /** Whether anything shown may be out of date. A resource that was never permitted shows nothing, and a supplementary one only leaves notes. */
     public boolean isStale() {
         return !ready
                 || sources.entrySet().stream()
