@@ -52,7 +52,9 @@ final class CachedFilter {
             allowed.or(current.keep(nodes.within(fresh)).bits());
             judged.or(fresh);
         }
-        last = new Pass(nodes, current.suitable(nodes.within(allowed)));
+        NodeSet kept = nodes.within(allowed);
+        // A verdict on one node names the step that the node itself fails.
+        last = new Pass(nodes, nodes.size() == 1 ? kept : current.suitable(kept));
         return last.after;
     }
 }

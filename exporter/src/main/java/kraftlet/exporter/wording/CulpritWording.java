@@ -17,6 +17,7 @@ final class CulpritWording {
     private static final Map<Class<?>, Row> ROWS = Map.ofEntries(
             row(Culprit.NoNodes.class, none -> "no nodes", none -> NodeWording.noNodes()),
             row(Culprit.NoMatchingNode.class, NodeWording::unmatched, NodeWording::noMatchingNode),
+            row(Culprit.OnlyControlPlane.class, one -> one.affinity().toString(), CulpritWording::onlyControlPlane),
             row(Culprit.NotSelected.class, one -> one.unmet().toString(), NodeWording::notSelected),
             row(Culprit.TooLarge.class, one -> one.shortage().resource(), ResourceWording::tooLarge),
             row(Culprit.NoRoom.class, one -> one.shortage().resource(), ResourceWording::noRoom),
@@ -52,6 +53,13 @@ final class CulpritWording {
     private static <C extends Culprit> Map.Entry<Class<?>, Row> row(
             Class<C> kind, Function<C, String> detail, Function<C, Sentences> sentences) {
         return Map.entry(kind, new Row(detail.compose(kind::cast), sentences.compose(kind::cast)));
+    }
+
+    private static Sentences onlyControlPlane(Culprit.OnlyControlPlane culprit) {
+        return new Sentences(
+                "No worker node matches " + culprit.affinity() + ". Only the control plane does ("
+                        + Phrases.some(culprit.nodes()) + "), and it is closed to this pod.",
+                "Correct the pod's nodeSelector or node affinity, or add or label a worker node that matches.");
     }
 
     /** Java 17 cannot check that a sealed type is covered, so a test does. */

@@ -31,7 +31,9 @@ final class VolumeWording {
                 ? ", which rules out " + Phrases.suitable(culprit.nodes()) + " (" + Phrases.some(culprit.nodes()) + ")"
                 : "";
         return new Sentences(
-                earlier + "Claim " + culprit.claim() + " " + reason.reason + ruledOut + ".", reason.remedy);
+                earlier + "Claim " + culprit.claim() + " " + reason.reason + ruledOut + "."
+                        + VolumeMissWording.sentence(culprit.misses()),
+                VolumeMissWording.remedy(culprit.misses()).orElse(reason.remedy));
     }
 
     /** A lack of capacity is shared by all claims of the class. */
@@ -139,8 +141,10 @@ final class VolumeWording {
             return new Reason(
                     "is not bound, and with storage class " + notBound.className()
                             + " it must be before the pod is placed",
-                    "Read the claim's events, and check the class's provisioner"
-                            + (notBound.provisioner().isEmpty() ? "." : " " + notBound.provisioner() + "."));
+                    notBound.provisioner().equals("kubernetes.io/no-provisioner")
+                            ? "Create a volume that matches the claim: its class provisions none."
+                            : "Read the claim's events, and check the class's provisioner"
+                                    + (notBound.provisioner().isEmpty() ? "." : " " + notBound.provisioner() + "."));
         }
         ClaimLimit.NoFreeVolume none = (ClaimLimit.NoFreeVolume) limit;
         return new Reason(

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.CsiDriver;
@@ -19,7 +20,10 @@ import kraftlet.exporter.model.SourceHealth;
 import kraftlet.exporter.model.StorageCapacity;
 import kraftlet.exporter.model.StorageClass;
 import kraftlet.exporter.model.Volume;
+import kraftlet.exporter.scheduling.nodes.Lazy;
 import kraftlet.exporter.scheduling.nodes.NodeIndex;
+import kraftlet.exporter.scheduling.nodes.Sample;
+import kraftlet.exporter.scheduling.result.VolumeMiss;
 import org.jspecify.annotations.Nullable;
 
 /** The snapshot's claims, volumes and storage classes by name, and whether the lack of one means anything. */
@@ -36,10 +40,12 @@ public final class StorageIndex {
     private final Set<String> publishingDrivers = new HashSet<>();
     private final Map<String, long[]> largestVolumes = new ConcurrentHashMap<>();
     private final boolean showsBindings;
+    private final Lazy<VolumeMisses> misses;
 
     StorageIndex(Snapshot snapshot, NodeIndex nodes) {
         this.snapshot = snapshot;
         this.nodes = nodes;
+        misses = new Lazy<>(() -> new VolumeMisses(snapshot.inventory().volumes()));
         snapshot.inventory().claims().forEach(claim -> claims.put(claim.key(), claim));
         snapshot.inventory().storageClasses().forEach(storageClass -> classes.put(storageClass.name(), storageClass));
         showsBindings = snapshot.inventory().claims().stream().anyMatch(Claim::bindCompleted);
@@ -108,6 +114,15 @@ public final class StorageIndex {
                         claim.wanted().className(),
                         name -> new VolumePool(unclaimed.getOrDefault(name, List.of()), nodes))
                 .suiting(claim);
+    }
+
+    /** Why no volume serves the claim: the one that it names, or else those that come closest. */
+    public Sample<VolumeMiss> missesOf(Claim claim) {
+        return claim.volumeName().isEmpty()
+                ? misses.get().closestTo(claim, reserved.getOrDefault(claim.key(), List.of()))
+                : Sample.of(Stream.ofNullable(volume(claim.volumeName()))
+                        .map(named -> VolumeMiss.of(claim, named))
+                        .toList());
     }
 
     /** Whether the view of that resource was in step with the cluster when the pod began to wait. */

@@ -38,6 +38,9 @@ public sealed interface Culprit {
         record Combination(NodeAffinity.Term term) implements TermMiss {}
     }
 
+    /** Of the nodes, only some of the control plane match, which are closed to the pod and which it does not ask for. */
+    record OnlyControlPlane(NodeAffinity affinity, NodeSet nodes) implements Culprit {}
+
     /** For a verdict on one node: other nodes match the pod's node affinity, and this one fails the requirement. */
     record NotSelected(String node, Requirement unmet) implements Culprit {}
 
@@ -53,9 +56,15 @@ public sealed interface Culprit {
      * @param lastingName the claim's name, less the pod's if it was made for this pod
      * @param nodes those that the pod's earlier claims left
      * @param earlier the claims that ruled the others out
+     * @param misses why the volumes that exist do not serve it, if it needs one of those
      */
     record ClaimUnusable(
-            String claim, String lastingName, ClaimLimit limit, NodeSet nodes, List<Remark.ClaimNarrows> earlier)
+            String claim,
+            String lastingName,
+            ClaimLimit limit,
+            NodeSet nodes,
+            List<Remark.ClaimNarrows> earlier,
+            Sample<VolumeMiss> misses)
             implements Culprit {}
 
     /** A term matches no pod. Those {@code elsewhere} match its selector, outside its namespaces. */

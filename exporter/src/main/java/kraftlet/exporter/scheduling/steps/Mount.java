@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Mount {
     String name();
 
+    /** It is not bound and no provisioner will make it a volume, so only one that exists could serve. */
+    record Unmatched(String name, Claim claim, ClaimLimit limit) implements Mount {}
+
     /** What is needed to tell cannot be seen. */
     record Unseen(String name) implements Mount {}
 

@@ -99,7 +99,11 @@ record Mounts(Pod pod, ClusterIndex index) {
         StorageClass storageClass = index.storage().classOf(claim);
         ClaimLimit refusal = refusal(claim, storageClass);
         if (refusal != null) {
-            return new Mount.Refused(claim.name(), refusal);
+            boolean provisioned = claim.volumeName().isEmpty()
+                    && (storageClass == null ? refusal instanceof ClaimLimit.NotBound : storageClass.provisions());
+            return provisioned || !index.storage().knows(ApiResource.VOLUMES, pod)
+                    ? new Mount.Refused(claim.name(), refusal)
+                    : new Mount.Unmatched(claim.name(), claim, refusal);
         }
         if (storageClass == null) {
             return new Mount.Unseen(claim.name());

@@ -2,11 +2,13 @@ package kraftlet.exporter.scheduling.steps;
 
 import java.util.EnumSet;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import kraftlet.exporter.model.NodeAffinity;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Requirement;
 import kraftlet.exporter.model.Selector;
+import kraftlet.exporter.model.Taint;
 import kraftlet.exporter.model.Toleration;
 import kraftlet.exporter.scheduling.index.ClusterIndex;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
@@ -18,7 +20,7 @@ import kraftlet.exporter.scheduling.result.TaintKind;
 
 /** Keeps the nodes that match the nodeSelector and the required node affinity. Mirrors NodeAffinity. */
 public final class NodeSelectorStep implements Step<NodeSelectorStep.Input> {
-    public record Input(NodeAffinity affinity, List<Toleration> tolerations) {}
+    public record Input(NodeAffinity affinity, List<Toleration> tolerations, boolean storedOnControlPlane) {}
 
     @Override
     public Check check() {
@@ -27,17 +29,36 @@ public final class NodeSelectorStep implements Step<NodeSelectorStep.Input> {
 
     @Override
     public Input read(Pod pod, ClusterIndex index) {
-        return new Input(pod.constraints().nodeAffinity(), pod.constraints().tolerations());
+        return new Input(
+                pod.constraints().nodeAffinity(),
+                pod.constraints().tolerations(),
+                ControlPlaneNodes.holdsVolumeOf(pod, index));
     }
 
     @Override
     public Filter prepare(Input input, ClusterIndex index) {
         NodeSet matching = index.matching(input.affinity);
-        // Nearly every pod fails on the taints of virtual nodes and the control plane, and that is hardly ever the
-        // reason.
-        NodeSet physical = matching.where(new Repellents(input.tolerations, EnumSet.of(TaintKind.PROVIDER))::noneOn);
-        NodeSet workers =
-                physical.where(new Repellents(input.tolerations, EnumSet.of(TaintKind.CONTROL_PLANE))::noneOn);
+        // Nearly every pod is kept off virtual nodes and the control plane, and that is hardly ever the reason.
+        Repellents virtual = new Repellents(input.tolerations, EnumSet.of(TaintKind.PROVIDER));
+        Repellents reserved = new Repellents(input.tolerations, EnumSet.of(TaintKind.CONTROL_PLANE));
+        NodeSet controlPlane = ControlPlaneNodes.labelled(index);
+        NodeSet physical = matching.where(virtual::noneOn);
+        NodeSet untainted = physical.where(reserved::noneOn);
+        // Where there are workers, some installers close the control plane with a cordon and no taint.
+        BooleanSupplier hasWorkers = () -> index.nodes().without(controlPlane).stream()
+                .anyMatch(node -> virtual.noneOn(node) && reserved.noneOn(node));
+        NodeSet cordoned = controlPlane.where(node -> node.node().cordoned());
+        NodeSet workers = cordoned.isEmpty()
+                        || input.storedOnControlPlane
+                        || input.tolerations.stream().anyMatch(one -> one.tolerates(Taint.CORDON))
+                        || !hasWorkers.getAsBoolean()
+                ? untainted
+                : untainted.without(cordoned);
+        boolean onlyControlPlane = workers.isEmpty()
+                && !physical.isEmpty()
+                && !input.storedOnControlPlane
+                && !ControlPlaneNodes.mayBeAskedForBy(input.affinity)
+                && hasWorkers.getAsBoolean();
         return new Filter() {
             @Override
             public boolean allows(NodeInfo node) {
@@ -51,6 +72,9 @@ public final class NodeSelectorStep implements Step<NodeSelectorStep.Input> {
 
             @Override
             public NodeSet suitable(NodeSet allowed) {
+                if (onlyControlPlane) {
+                    return allowed.without(matching);
+                }
                 NodeSet kept = allowed.within((workers.isEmpty() ? physical : workers).bits());
                 return kept.isEmpty() ? allowed : kept;
             }
@@ -59,6 +83,9 @@ public final class NodeSelectorStep implements Step<NodeSelectorStep.Input> {
             public Culprit blame(NodeSet nodes) {
                 if (nodes.isEmpty()) {
                     return new Culprit.NoNodes();
+                }
+                if (onlyControlPlane && nodes.stream().anyMatch(matching::has)) {
+                    return new Culprit.OnlyControlPlane(input.affinity, physical);
                 }
                 return matching.isEmpty()
                         ? new Culprit.NoMatchingNode(

@@ -15,6 +15,7 @@ import kraftlet.exporter.model.StorageClass;
 import kraftlet.exporter.model.Volume;
 import kraftlet.exporter.scheduling.index.Assumptions;
 import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.index.StorageIndex;
 import kraftlet.exporter.scheduling.index.VolumePool;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
 import kraftlet.exporter.scheduling.nodes.NodeSet;
@@ -23,6 +24,7 @@ import kraftlet.exporter.scheduling.result.Check;
 import kraftlet.exporter.scheduling.result.ClaimLimit;
 import kraftlet.exporter.scheduling.result.Culprit;
 import kraftlet.exporter.scheduling.result.Remark;
+import kraftlet.exporter.scheduling.result.VolumeMiss;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the nodes that all the pod's claims allow. Mirrors VolumeBinding, VolumeRestrictions and VolumeZone. */
@@ -55,6 +57,8 @@ public final class VolumeStep implements Step<VolumeStep.Input> {
         for (Mount mount : input.mounts) {
             if (mount instanceof Mount.Refused refused) {
                 rules.add(new Rule(mount.name(), refused.limit(), new BitSet(), null));
+            } else if (mount instanceof Mount.Unmatched unmatched) {
+                rules.add(new Rule(mount.name(), unmatched.limit(), new BitSet(), null));
             } else if (mount instanceof Mount.Bound bound) {
                 BitSet nodes = index.matching(bound.volume().nodeAffinity()).bits();
                 nodes.and(VolumeZones.nodesIn(bound.zones(), index));
@@ -67,7 +71,7 @@ public final class VolumeStep implements Step<VolumeStep.Input> {
                 unseen.add(mount.name());
             }
         }
-        return new Rules(input, rules, unseen, index.assumptions());
+        return new Rules(input, rules, unseen, index.assumptions(), index.storage());
     }
 
     /** One claim allows these nodes, and those on which the offer has a free volume. */
@@ -120,7 +124,8 @@ public final class VolumeStep implements Step<VolumeStep.Input> {
         return new Rule(mount.name(), limit, provisionable.nodes, offer.isEmpty() ? null : offer);
     }
 
-    private record Rules(Input input, List<Rule> rules, List<String> unseen, Assumptions assumptions)
+    private record Rules(
+            Input input, List<Rule> rules, List<String> unseen, Assumptions assumptions, StorageIndex storage)
             implements Filter {
         /** The position of the first claim that rules the node out, or the number of claims if none does. */
         private int firstRefusal(NodeInfo node) {
@@ -215,7 +220,22 @@ public final class VolumeStep implements Step<VolumeStep.Input> {
                     input.lastingNames.getOrDefault(rules.get(last).claim, rules.get(last).claim),
                     rules.get(last).limit,
                     claims.isEmpty() ? nodes : nodes.where(node -> firstRefusal(node) == last),
-                    narrowing(claims));
+                    narrowing(claims),
+                    misses(rules.get(last)));
+        }
+
+        private Sample<VolumeMiss> misses(Rule rule) {
+            for (Mount mount : input.mounts) {
+                if (mount.name().equals(rule.claim) && mount instanceof Mount.Unmatched unmatched) {
+                    return storage.missesOf(unmatched.claim());
+                }
+                if (mount.name().equals(rule.claim)
+                        && mount instanceof Mount.OnFirstUse unbound
+                        && rule.limit instanceof ClaimLimit.NoFreeVolume) {
+                    return storage.missesOf(unbound.claim());
+                }
+            }
+            return Sample.of(List.of());
         }
     }
 }
