@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param nodeName empty until it is bound
  * @param claims the names of the volume claims that it mounts
  * @param ephemeralClaims those of them that were made for this pod
+ * @param unjudged why only a part of it was kept, as a clause; empty for a whole pod. Such a pod still counts and takes
+ *     room, but nothing may be concluded from what its labels, constraints, claims or spec lack
  */
 public record Pod(
         Key key,
@@ -26,7 +28,8 @@ public record Pod(
         List<String> claims,
         List<String> ephemeralClaims,
         PodSpec spec,
-        PodStatus status)
+        PodStatus status,
+        String unjudged)
         implements ClusterObject {
 
     private static final Set<String> REPLICATING_KINDS =
@@ -59,6 +62,36 @@ public record Pod(
             String message,
             @Nullable Instant changed) {}
 
+    /** A whole pod. */
+    public Pod(
+            Key key,
+            String uid,
+            Map<String, String> labels,
+            Lineage lineage,
+            @Nullable Instant created,
+            @Nullable Deletion deletion,
+            String nodeName,
+            Constraints constraints,
+            List<String> claims,
+            List<String> ephemeralClaims,
+            PodSpec spec,
+            PodStatus status) {
+        this(
+                key,
+                uid,
+                labels,
+                lineage,
+                created,
+                deletion,
+                nodeName,
+                constraints,
+                claims,
+                ephemeralClaims,
+                spec,
+                status,
+                "");
+    }
+
     /** A pod that does not exist, to ask questions about. */
     public static Pod unborn(Key key, Map<String, String> labels, Constraints constraints) {
         return new Pod(
@@ -90,7 +123,12 @@ public record Pod(
                 mounted,
                 ephemeralClaims.stream().filter(mounted::contains).toList(),
                 spec,
-                status);
+                status,
+                unjudged);
+    }
+
+    public boolean isUnjudged() {
+        return !unjudged.isEmpty();
     }
 
     public String namespace() {

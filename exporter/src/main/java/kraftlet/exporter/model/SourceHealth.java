@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param confirmed when the API server last confirmed the view; the exporter's start if never
  * @param lost when the view stopped following the cluster; null while it does
  * @param problem the last failure, or empty
+ * @param isUnreachable whether that failure was no answer from the API server at all
  */
 public record SourceHealth(
         State state,
@@ -17,13 +18,20 @@ public record SourceHealth(
         Instant confirmed,
         @Nullable Instant lost,
         long undecodable,
-        String problem) {
+        String problem,
+        boolean isUnreachable) {
     public enum State implements Labelled {
         SYNCING,
         LIVE,
         STALE,
         FORBIDDEN,
         ABSENT
+    }
+
+    /** Of a resource whose API server answers. */
+    public SourceHealth(
+            State state, boolean listed, Instant confirmed, @Nullable Instant lost, long undecodable, String problem) {
+        this(state, listed, confirmed, lost, undecodable, problem, false);
     }
 
     public boolean isLive() {

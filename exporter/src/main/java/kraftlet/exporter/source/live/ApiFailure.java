@@ -12,27 +12,38 @@ import kraftlet.exporter.source.decode.SyntaxException;
 public final class ApiFailure extends RuntimeException {
     private final int status;
     private final Duration retryAfter;
-    private final boolean ofConnection;
+    private final Trouble trouble;
 
-    private ApiFailure(int status, String message, Duration retryAfter, boolean ofConnection) {
+    private enum Trouble {
+        ANSWER,
+        CONNECTION,
+        SILENCE
+    }
+
+    private ApiFailure(int status, String message, Duration retryAfter, Trouble trouble) {
         super(Text.clip(message, 400), null, false, false);
         this.status = status;
         this.retryAfter = retryAfter;
-        this.ofConnection = ofConnection;
+        this.trouble = trouble;
     }
 
-    /** An answer that cannot be used, or that did not come. */
+    /** An answer that cannot be used. */
     ApiFailure(String message) {
-        this(0, message, Duration.ZERO, false);
+        this(0, message, Duration.ZERO, Trouble.ANSWER);
+    }
+
+    static ApiFailure noAnswer() {
+        return new ApiFailure(0, "no answer in time", Duration.ZERO, Trouble.SILENCE);
     }
 
     static ApiFailure endedEarly() {
-        return new ApiFailure(0, "the watch ended early", Duration.ZERO, true);
+        return new ApiFailure(0, "the watch ended early", Duration.ZERO, Trouble.CONNECTION);
     }
 
     /** From the Status object that the API server explains an error with. */
     public static ApiFailure of(int status, String message, Duration retryAfter) {
-        return new ApiFailure(status, "HTTP " + status + (message.isEmpty() ? "" : ": " + message), retryAfter, false);
+        return new ApiFailure(
+                status, "HTTP " + status + (message.isEmpty() ? "" : ": " + message), retryAfter, Trouble.ANSWER);
     }
 
     public static ApiFailure of(Throwable thrown) {
@@ -47,12 +58,16 @@ public final class ApiFailure extends RuntimeException {
             Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), fatal);
         }
         if (cause instanceof TimeoutException) {
-            return new ApiFailure("no answer in time");
+            return noAnswer();
         }
         String message = requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
         return cause instanceof SyntaxException
                 ? new ApiFailure("the answer is unreadable: " + message)
-                : new ApiFailure(0, message, Duration.ZERO, !(cause instanceof BadInputException));
+                : new ApiFailure(
+                        0,
+                        message,
+                        Duration.ZERO,
+                        cause instanceof BadInputException ? Trouble.ANSWER : Trouble.CONNECTION);
     }
 
     /** The HTTP status, or 0 if there was none. */
@@ -66,7 +81,12 @@ public final class ApiFailure extends RuntimeException {
 
     /** Whether the connection was refused or broke. */
     boolean isOfConnection() {
-        return ofConnection;
+        return trouble == Trouble.CONNECTION;
+    }
+
+    /** Whether no answer came, or only a gateway's word that it got none. */
+    boolean isUnreachable() {
+        return trouble != Trouble.ANSWER || (status >= 502 && status <= 504);
     }
 
     /** Whether the server asked for the same request later. */

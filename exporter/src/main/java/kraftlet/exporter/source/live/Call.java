@@ -184,7 +184,7 @@ final class Call {
         } else if (accepted.future().isComplete()) {
             abort(new ApiFailure("the connection was silent for " + limit.toSeconds() + "s"));
         } else {
-            abort(new ApiFailure("no answer in time"));
+            abort(ApiFailure.noAnswer());
         }
     }
 

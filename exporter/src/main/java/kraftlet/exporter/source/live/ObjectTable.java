@@ -5,9 +5,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.Immutable;
 import kraftlet.exporter.model.Key;
+import kraftlet.exporter.source.budget.Budget;
 import kraftlet.exporter.source.kinds.Contents;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,11 @@ import org.jspecify.annotations.Nullable;
 final class ObjectTable implements Table {
     private final Map<Key, ClusterObject> objects = new LinkedHashMap<>();
     private final Set<Key> unreadable = new HashSet<>();
+    private final Budget budget;
+
+    ObjectTable(ApiResource resource) {
+        budget = new Budget(resource);
+    }
 
     @Override
     public synchronized @Nullable ClusterObject get(Key key) {
@@ -26,26 +33,29 @@ final class ObjectTable implements Table {
 
     @Override
     public synchronized boolean put(ClusterObject object) {
-        unreadable.remove(object.key());
         if (object.equals(objects.get(object.key()))) {
             return false;
         }
-        objects.remove(object.key());
-        objects.put(object.key(), object);
+        ClusterObject kept = budget.admit(object);
+        budget.release(objects.remove(kept.key()));
+        unreadable.remove(kept.key());
+        objects.put(kept.key(), kept);
         return true;
     }
 
     @Override
     public synchronized boolean putUnreadable(Key key) {
         boolean changed = unreadable.add(key);
-        objects.remove(key);
+        budget.release(objects.remove(key));
         return changed;
     }
 
     @Override
     public synchronized boolean remove(Key key) {
         boolean wasUnreadable = unreadable.remove(key);
-        return objects.remove(key) != null || wasUnreadable;
+        ClusterObject gone = objects.remove(key);
+        budget.release(gone);
+        return gone != null || wasUnreadable;
     }
 
     @Override

@@ -46,7 +46,7 @@ public final class Reflectors {
         for (KindReader kind : Kinds.ALL) {
             Supplier<Table> tables = kind.resource() == ApiResource.EVENTS
                     ? () -> new EventTable(EventTable.BUDGET_BYTES, this::mayBeNeeded)
-                    : ObjectTable::new;
+                    : () -> new ObjectTable(kind.resource());
             Store store = new Store(kind, pool, tables, clock.instant());
             store.onStateChange(this::stateChanged);
             stores.put(kind.resource(), store);

@@ -129,7 +129,13 @@ final class Store {
         skipLogged = true;
         SourceHealth was = health;
         health = new SourceHealth(
-                was.state(), was.listed(), was.confirmed(), was.lost(), was.undecodable() + 1, was.problem());
+                was.state(),
+                was.listed(),
+                was.confirmed(),
+                was.lost(),
+                was.undecodable() + 1,
+                was.problem(),
+                was.isUnreachable());
     }
 
     /** Shows a finished list, which was true at the given time. */
@@ -147,7 +153,8 @@ final class Store {
     private void confirmed(Instant time, boolean live, boolean listed) {
         SourceHealth was = health;
         if (!live) {
-            health = new SourceHealth(was.state(), listed, time, was.lost(), was.undecodable(), was.problem());
+            health = new SourceHealth(
+                    was.state(), listed, time, was.lost(), was.undecodable(), was.problem(), was.isUnreachable());
             return;
         }
         logged.clear();
@@ -179,7 +186,13 @@ final class Store {
         LOG.atLevel(news && !(state == State.FORBIDDEN && isOptedOut()) ? Level.WARN : Level.DEBUG)
                 .log("Cannot read {} ({}), retrying: {}", resource.plural(), state.label(), problem);
         change(new SourceHealth(
-                state, was.listed(), was.confirmed(), requireNonNullElse(was.lost(), now), was.undecodable(), problem));
+                state,
+                was.listed(),
+                was.confirmed(),
+                requireNonNullElse(was.lost(), now),
+                was.undecodable(),
+                problem,
+                failure.isUnreachable()));
     }
 
     /** Many clusters lack a supplementary resource, or were never asked to grant it. That is no news. */

@@ -11,6 +11,7 @@ interface Table {
     @Nullable
     ClusterObject get(Key key);
 
+    /** Throws a {@code BadInputException} for an object that is too large to keep. */
     boolean put(ClusterObject object);
 
     /** Notes an object that exists and does not decode. */

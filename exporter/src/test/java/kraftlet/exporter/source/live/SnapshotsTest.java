@@ -26,7 +26,7 @@ class SnapshotsTest {
             Kinds.of(ApiResource.EVENTS), pool, () -> new EventTable(EventTable.BUDGET_BYTES, event -> true), NOW);
 
     private Store holding(ApiResource resource, String fields) {
-        Store store = new Store(Kinds.of(resource), pool, ObjectTable::new, NOW);
+        Store store = new Store(Kinds.of(resource), pool, () -> new ObjectTable(resource), NOW);
         update(store, "{metadata: {namespace: apps, name: web, uid: present}, " + fields + "}");
         return store;
     }

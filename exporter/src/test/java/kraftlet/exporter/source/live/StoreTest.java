@@ -24,7 +24,8 @@ import kraftlet.exporter.source.kinds.Kinds;
 import org.junit.jupiter.api.Test;
 
 class StoreTest {
-    private final Store store = new Store(Kinds.of(ApiResource.PODS), new Pool(), ObjectTable::new, NOW);
+    private final Store store =
+            new Store(Kinds.of(ApiResource.PODS), new Pool(), () -> new ObjectTable(ApiResource.PODS), NOW);
 
     private static Fields pod(String metadata, String spec) {
         byte[] json = ("{'metadata': {'name': 'p', 'namespace': 'apps', " + metadata + "}, 'spec': {" + spec + "}}")
