@@ -1,0 +1,141 @@
+package kraftlet.exporter.render;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonInclude.Include;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import kraftlet.exporter.history.History;
+import kraftlet.exporter.history.HistoryQuery;
+import kraftlet.exporter.history.Occurrence;
+import kraftlet.exporter.report.Report;
+import kraftlet.exporter.report.SubjectType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The problems that are open or have ended. The components are the JSON's fields.
+ *
+ * @param seenSince when the watching began; nothing that ended earlier is known
+ * @param forgottenUntil some problems that ended up to then were dropped for room; null if none was
+ * @param problems the open ones, then the latest to end first
+ */
+public record HistoryView(
+        @Nullable String cluster,
+        String origin,
+        Instant time,
+        boolean stale,
+        Instant seenSince,
+        @Nullable Instant forgottenUntil,
+        List<PastProblem> problems) {
+
+    /**
+     * A problem as the report gives it, over its whole life.
+     *
+     * @param findings the most that it had at once, and likewise {@code pods}, {@code projects} and {@code namespaces}
+     * @param moreTenants true if it touched more projects or namespaces than are listed
+     * @param resolved null while it is open
+     * @param continuedAs the problems that its findings had when it ended
+     */
+    public record PastProblem(
+            String id,
+            String subject,
+            @Nullable String runtime,
+            String state,
+            String cause,
+            String fault,
+            @Nullable String faultReason,
+            String detail,
+            int findings,
+            int pods,
+            @JsonInclude(Include.NON_EMPTY) Map<String, Integer> projects,
+            @JsonInclude(Include.NON_EMPTY) Map<String, Integer> namespaces,
+            @Nullable Boolean moreTenants,
+            List<String> workloads,
+            Instant since,
+            Instant faultSince,
+            @Nullable Instant resolved,
+            long durationSeconds,
+            long instanceSecondsLost,
+            @JsonInclude(Include.NON_EMPTY) Map<String, Long> instanceSecondsLostByProject,
+            @JsonInclude(Include.NON_EMPTY) List<String> continuedAs,
+            String summary,
+            String explanation,
+            String remedy,
+            List<ChangeView> changes) {
+        public PastProblem {
+            projects = requireNonNullElse(projects, Map.of());
+            namespaces = requireNonNullElse(namespaces, Map.of());
+            instanceSecondsLostByProject = requireNonNullElse(instanceSecondsLostByProject, Map.of());
+            continuedAs = requireNonNullElse(continuedAs, List.of());
+        }
+
+        public static PastProblem of(Occurrence occurrence, Instant now) {
+            Occurrence.Description said = occurrence.description();
+            Occurrence.Impact impact = occurrence.impact();
+            boolean instances = said.subject() == SubjectType.INSTANCE;
+            Map<String, Integer> findings = byTenant(impact, Occurrence.Share::findings);
+            return new PastProblem(
+                    occurrence.id(),
+                    said.subject().label(),
+                    Views.ifAny(said.runtime()),
+                    said.state().label(),
+                    said.cause().label(),
+                    said.fault().label(),
+                    Views.ifAny(said.faultReason()),
+                    said.words().detail(),
+                    impact.findings(),
+                    impact.pods(),
+                    instances ? findings : Map.of(),
+                    instances ? Map.of() : findings,
+                    impact.moreTenants() ? true : null,
+                    impact.workloads(),
+                    Views.seconds(occurrence.since()),
+                    Views.seconds(occurrence.faultSince()),
+                    occurrence.resolved() == null ? null : Views.seconds(occurrence.resolved()),
+                    occurrence.durationSeconds(now),
+                    impact.instanceSecondsLost(),
+                    instances ? byTenant(impact, Occurrence.Share::instanceSecondsLost) : Map.of(),
+                    occurrence.continuedAs(),
+                    said.summary(),
+                    said.words().explanation(),
+                    said.words().remedy(),
+                    ChangeView.of(occurrence.changes()));
+        }
+
+        /** The hardest hit first. */
+        private static <T> Map<String, T> byTenant(Occurrence.Impact impact, Function<Occurrence.Share, T> value) {
+            Map<String, T> values = new LinkedHashMap<>();
+            impact.tenants().stream()
+                    .sorted(Comparator.comparing(Occurrence.Share::findings)
+                            .reversed()
+                            .thenComparing(Occurrence.Share::tenant))
+                    .forEach(share -> values.put(share.tenant(), value.apply(share)));
+            return values;
+        }
+    }
+
+    public HistoryView {
+        // Some other server's JSON must not read as a cluster with no past.
+        requireNonNull(seenSince);
+        requireNonNull(problems);
+    }
+
+    public static HistoryView of(Provenance provenance, Report report, History history, HistoryQuery query) {
+        return new HistoryView(
+                Views.ifAny(provenance.cluster()),
+                provenance.origin().label(),
+                Views.seconds(report.time()),
+                report.isStale(),
+                Views.seconds(requireNonNullElse(history.since(), report.time())),
+                history.forgottenUntil() == null ? null : Views.seconds(history.forgottenUntil()),
+                query.select(history, report.time()).stream()
+                        .map(occurrence -> PastProblem.of(occurrence, report.time()))
+                        .toList());
+    }
+}
