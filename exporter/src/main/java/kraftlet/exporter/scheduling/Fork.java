@@ -1,8 +1,14 @@
 package kraftlet.exporter.scheduling;
 
 import java.util.BitSet;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import kraftlet.exporter.model.Claim;
+import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Taint;
 import kraftlet.exporter.scheduling.devices.DeviceAllocator;
 import kraftlet.exporter.scheduling.index.ClusterIndex;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
@@ -32,19 +38,31 @@ public final class Fork extends ClusterIndex {
 
     /** Takes a pod off the node that it is bound to, and off any where it was assumed. */
     public void remove(Pod pod) {
-        BitSet holders = assumptions().nodesOf(pod.key());
-        NodeInfo home = node(pod.nodeName());
-        if (home != null) {
-            holders.set(home.index());
+        remove(List.of(pod));
+    }
+
+    /** The same for many pods, at the cost of one pass over each of their nodes. */
+    public void remove(Collection<Pod> pods) {
+        Set<Key> keys = pods.stream().map(Pod::key).collect(Collectors.toSet());
+        BitSet holders = assumptions().nodesOf(keys);
+        for (Pod pod : pods) {
+            NodeInfo home = node(pod.nodeName());
+            if (home != null) {
+                holders.set(home.index());
+            }
         }
-        holders.stream().forEach(index -> infos[index] = infos[index].without(pod.key()));
+        holders.stream().forEach(index -> infos[index] = infos[index].without(keys));
         changed.or(holders);
-        assumptions().remove(pod.key(), holders);
+        assumptions().remove(keys, holders);
     }
 
     /** Closes the node to new pods, as a drain does. It still counts as a domain of a topology spread. */
     public void cordon(NodeInfo node) {
-        infos[node.index()] = infos[node.index()].cordon();
+        taint(node, Taint.CORDON);
+    }
+
+    public void taint(NodeInfo node, Taint taint) {
+        infos[node.index()] = infos[node.index()].tainted(taint);
         assumptions().invalidate();
     }
 

@@ -65,16 +65,16 @@ public final class Assumptions {
         pods.add(pod);
     }
 
-    /** Where copies of the pod were assumed. */
-    public BitSet nodesOf(Key pod) {
+    /** Where copies of the pods were assumed. */
+    public BitSet nodesOf(Set<Key> keys) {
         BitSet nodes = new BitSet();
-        pods.stream().filter(one -> one.pod().key().equals(pod)).forEach(one -> nodes.set(one.node()));
+        pods.stream().filter(one -> keys.contains(one.pod().key())).forEach(one -> nodes.set(one.node()));
         return nodes;
     }
 
-    public void remove(Key pod, BitSet nodes) {
-        pods.removeIf(one -> one.pod().key().equals(pod));
-        removedPods.add(pod);
+    public void remove(Set<Key> keys, BitSet nodes) {
+        pods.removeIf(one -> keys.contains(one.pod().key()));
+        removedPods.addAll(keys);
         nodesWithRemovals.or(nodes);
         invalidate();
     }

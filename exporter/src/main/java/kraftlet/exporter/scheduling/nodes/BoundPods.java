@@ -3,6 +3,7 @@ package kraftlet.exporter.scheduling.nodes;
 import java.util.AbstractList;
 import java.util.Objects;
 import java.util.RandomAccess;
+import java.util.Set;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodList;
@@ -40,13 +41,12 @@ public final class BoundPods extends AbstractList<Pod> implements RandomAccess {
         return sum.total();
     }
 
-    public BoundPods without(Key pod) {
+    public BoundPods without(Set<Key> pods) {
         int[] left = new int[size()];
         int count = 0;
         for (int i = from; i < to; i++) {
             int position = positions[i];
-            if (!all.namespace(position).equals(pod.namespace())
-                    || !all.get(position).key().equals(pod)) {
+            if (!pods.contains(all.get(position).key())) {
                 left[count++] = position;
             }
         }

@@ -3,6 +3,7 @@ package kraftlet.exporter.scheduling.nodes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Node;
@@ -22,30 +23,35 @@ public final class NodeInfo {
     private final BoundPods bound;
     private final @Nullable Assumed assumed;
     private final Resources requested;
-    private final boolean drained;
+    /** The taints that a fork has put on it. */
+    private final List<Taint> added;
+
     private final boolean cordoned;
     private final boolean tainted;
 
     // Computed on first use. Threads that race compute equal immutable values.
     private @Nullable Resources free;
+    private @Nullable Resources committed;
     private @Nullable List<Pod> withHostPorts;
 
     public NodeInfo(Node node, int index, BoundPods bound) {
-        this(node, index, bound, null, bound.requested(), false);
+        this(node, index, bound, null, bound.requested(), List.of());
     }
 
     private NodeInfo(
-            Node node, int index, BoundPods bound, @Nullable Assumed assumed, Resources requested, boolean drained) {
+            Node node, int index, BoundPods bound, @Nullable Assumed assumed, Resources requested, List<Taint> added) {
         this.node = node;
         this.index = index;
         this.bound = bound;
         this.assumed = assumed;
         this.requested = requested;
-        this.drained = drained;
-        this.taints = drained && !node.taints().contains(Taint.CORDON)
-                ? Stream.concat(node.taints().stream(), Stream.of(Taint.CORDON)).toList()
-                : node.taints();
-        this.cordoned = drained || node.cordoned();
+        this.added = added;
+        this.taints = added.isEmpty()
+                ? node.taints()
+                : Stream.concat(node.taints().stream(), added.stream())
+                        .distinct()
+                        .toList();
+        this.cordoned = added.contains(Taint.CORDON) || node.cordoned();
         this.tainted = !taints.isEmpty();
     }
 
@@ -56,23 +62,31 @@ public final class NodeInfo {
                 bound,
                 new Assumed(pod, assumed),
                 requested.plus(pod.constraints().requests()),
-                drained);
+                added);
         next.withHostPorts = pod.constraints().hostPorts().isEmpty() ? withHostPorts : null;
+        Resources sum = committed;
+        next.committed = sum == null ? null : sum.plus(pod.spec().committed());
         return next;
     }
 
-    /** Without the pod of that key, and without any copy of it that was assumed. */
-    public NodeInfo without(Key pod) {
-        BoundPods left = bound.without(pod);
-        NodeInfo next = new NodeInfo(node, index, left, null, left.requested(), drained);
+    /** Without the pods of those keys, and without any copy of them that was assumed. */
+    public NodeInfo without(Set<Key> pods) {
+        BoundPods left = bound.without(pods);
+        NodeInfo next = new NodeInfo(node, index, left, null, left.requested(), added);
         for (Assumed one = assumed; one != null; one = one.earlier) {
-            next = one.pod.key().equals(pod) ? next : next.with(one.pod);
+            next = pods.contains(one.pod.key()) ? next : next.with(one.pod);
         }
         return next;
     }
 
-    public NodeInfo cordon() {
-        return new NodeInfo(node, index, bound, assumed, requested, true);
+    public NodeInfo tainted(Taint taint) {
+        return new NodeInfo(
+                node,
+                index,
+                bound,
+                assumed,
+                requested,
+                Stream.concat(added.stream(), Stream.of(taint)).toList());
     }
 
     public Node node() {
@@ -92,7 +106,7 @@ public final class NodeInfo {
         return node.labels().get(key);
     }
 
-    /** The node's own taints, and the one that a fork's cordon adds. */
+    /** The node's own taints, and those that a fork adds. */
     public List<Taint> taints() {
         return taints;
     }
@@ -118,6 +132,18 @@ public final class NodeInfo {
 
     public Resources requested() {
         return requested;
+    }
+
+    /** The sum of its pods' limits, with a request wherever a container sets no limit. */
+    public Resources committed() {
+        Resources total = committed;
+        if (total == null) {
+            Resources.Sum sum = new Resources.Sum();
+            pods().forEach(pod -> sum.add(pod.spec().committed()));
+            total = sum.total();
+            committed = total;
+        }
+        return total;
     }
 
     public Resources free() {

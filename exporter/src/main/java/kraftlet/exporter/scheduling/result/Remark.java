@@ -17,6 +17,12 @@ public sealed interface Remark {
     /** With no source unseen, it is a selector, a constraint, a template or a shared device that cannot be judged. */
     record DevicesUnjudged(List<ApiResource> unseen) implements Skipped {}
 
+    /** The pod needs features of its node, and no node declares any. */
+    record FeaturesUndeclared(List<String> features) implements Skipped {}
+
+    /** Its CSI driver must be on the node, and CSINodes cannot be seen. */
+    record DriverUnseen(String driver) implements Skipped {}
+
     /** A rule that seldom applies was left out, because its source cannot be seen. */
     record SourceUnseen(ApiResource resource) implements Remark {}
 
