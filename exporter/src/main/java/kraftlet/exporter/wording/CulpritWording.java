@@ -23,6 +23,7 @@ final class CulpritWording {
             row(Culprit.NoRoom.class, one -> one.shortage().resource(), ResourceWording::noRoom),
             row(Culprit.PortTaken.class, one -> one.port().toString(), ResourceWording::portTaken),
             row(Culprit.ClaimUnusable.class, VolumeWording::detail, VolumeWording::claimUnusable),
+            row(Culprit.DriverMissing.class, Culprit.DriverMissing::driver, VolumeWording::driverMissing),
             row(Culprit.AttachLimit.class, Culprit.AttachLimit::driver, VolumeWording::attachLimit),
             row(Culprit.AttachLimitReported.class, VolumeWording::reportedDriver, VolumeWording::attachLimitReported),
             row(Culprit.DeviceClaimUnmade.class, Culprit.DeviceClaimUnmade::template, DeviceWording::unmade),

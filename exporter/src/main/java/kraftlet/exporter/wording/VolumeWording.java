@@ -43,6 +43,14 @@ final class VolumeWording {
                 : culprit.lastingName();
     }
 
+    static Sentences driverMissing(Culprit.DriverMissing culprit) {
+        return new Sentences(
+                "CSI driver " + culprit.driver()
+                        + " sets preventPodSchedulingIfMissing, and a driver of the pod's volumes has not registered on "
+                        + Phrases.suitable(culprit.nodes()) + " (" + Phrases.some(culprit.nodes()) + ").",
+                "Check that the driver's node plugin runs there. kubectl get csinodes shows where it has registered.");
+    }
+
     static Sentences attachLimit(Culprit.AttachLimit culprit) {
         int full = culprit.full().total();
         return new Sentences(

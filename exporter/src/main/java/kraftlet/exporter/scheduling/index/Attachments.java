@@ -12,6 +12,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Claim;
+import kraftlet.exporter.model.CsiDriver;
 import kraftlet.exporter.model.CsiNode;
 import kraftlet.exporter.model.CsiVolume;
 import kraftlet.exporter.model.Key;
@@ -33,11 +34,15 @@ public final class Attachments {
     private final ClusterIndex index;
     private final Map<String, CsiNode> csiNodes = new HashMap<>();
     private final Set<String> limited = new HashSet<>();
+    private final Set<String> required = new HashSet<>();
     private final Map<Integer, Map<String, Set<String>>> byNode = new ConcurrentHashMap<>();
 
     /** For the snapshot's own index, which forks then share. */
     public Attachments(ClusterIndex index) {
         this.index = index;
+        index.snapshot().inventory().all(ApiResource.CSI_DRIVERS, CsiDriver.class).stream()
+                .filter(CsiDriver::mustBeOnNode)
+                .forEach(driver -> required.add(driver.name()));
         for (CsiNode node : index.snapshot().inventory().all(ApiResource.CSI_NODES, CsiNode.class)) {
             csiNodes.put(node.name(), node);
             limited.addAll(node.attachLimits().keySet());
@@ -47,6 +52,16 @@ public final class Attachments {
     /** Whether any node has a limit for the driver. */
     public boolean isLimited(String driver) {
         return limited.contains(driver);
+    }
+
+    /** Whether the scheduler keeps the driver's volumes off a node on which it has not registered. */
+    public boolean mustBeOnNode(String driver) {
+        return required.contains(driver);
+    }
+
+    public boolean isMissing(NodeInfo node, String driver) {
+        CsiNode csiNode = csiNodes.get(node.name());
+        return mustBeOnNode(driver) && (csiNode == null || !csiNode.drivers().contains(driver));
     }
 
     public @Nullable Integer limit(NodeInfo node, String driver) {

@@ -104,6 +104,9 @@ public sealed interface Culprit {
      */
     record Cordoned(NodeSet nodes, NodeInfo longest, Sample<NodeTaint> leaving) implements Culprit {}
 
+    /** A CSI driver that must be on the pod's node has not registered there. It is the one that the first node lacks. */
+    record DriverMissing(String driver, NodeSet nodes) implements Culprit {}
+
     record NodeAtLimit(String node, int attached, int limit) {}
 
     /** The driver cannot attach the pod's {@code volumes} on the {@code full} nodes. Other drivers rule out the rest. */

@@ -24,7 +24,7 @@ import kraftlet.exporter.scheduling.result.Remark;
 import kraftlet.exporter.scheduling.result.SchedulerWord;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the nodes whose CSI drivers can attach the pod's volumes beside those that they hold. Mirrors NodeVolumeLimits. */
+/** Keeps the nodes whose CSI drivers are there if they must be, and can attach the pod's volumes beside those that they hold. Mirrors NodeVolumeLimits. */
 public final class AttachLimitStep implements Step<AttachLimitStep.Input> {
     /**
      * The pod's volumes.
@@ -52,7 +52,9 @@ public final class AttachLimitStep implements Step<AttachLimitStep.Input> {
         boolean seen = index.knows(ApiResource.CSI_NODES, pod);
         int reported = SchedulerWord.on(pod).nodesOverAttachLimit();
         List<CsiVolume> volumes = Attachments.volumesOf(pod, index).stream()
-                .filter(volume -> !seen || index.attachments().isLimited(volume.driver()))
+                .filter(volume -> !seen
+                        || index.attachments().isLimited(volume.driver())
+                        || index.attachments().mustBeOnNode(volume.driver()))
                 .toList();
         return volumes.isEmpty() && reported == 0 ? null : new Input(volumes, seen, reported);
     }
@@ -141,16 +143,35 @@ public final class AttachLimitStep implements Step<AttachLimitStep.Input> {
 
         @Override
         public boolean allows(NodeInfo node) {
-            return !onItsWord && hasRoom(node);
+            return !onItsWord && missingDriver(node) == null && hasRoom(node);
+        }
+
+        private @Nullable String missingDriver(NodeInfo node) {
+            for (String driver : wanted.keySet()) {
+                if (input.seen && attachments.isMissing(node, driver)) {
+                    return driver;
+                }
+            }
+            return null;
         }
 
         @Override
         public List<Remark> remarks(NodeSet before, NodeSet after) {
-            return input.seen ? List.of() : List.of(new Remark.SourceUnseen(ApiResource.CSI_NODES));
+            return input.seen
+                    ? List.of()
+                    : List.of(wanted.keySet().stream()
+                            .filter(attachments::mustBeOnNode)
+                            .<Remark>map(Remark.DriverUnseen::new)
+                            .findFirst()
+                            .orElse(new Remark.SourceUnseen(ApiResource.CSI_NODES)));
         }
 
         @Override
-        public Culprit blame(NodeSet nodes) {
+        public Culprit blame(NodeSet suitable) {
+            NodeSet nodes = suitable.where(node -> missingDriver(node) == null);
+            if (nodes.isEmpty()) {
+                return new Culprit.DriverMissing(requireNonNull(missingDriver(suitable.first())), suitable);
+            }
             NodeSet unexplained = nodes.where(this::hasRoom);
             if (!unexplained.isEmpty()) {
                 return new Culprit.AttachLimitReported(Sample.of(wanted.keySet()), unexplained, input.seen);

@@ -32,7 +32,8 @@ final class CsiKinds {
 
     private static final Schema NODE = Metadata.object(Metadata.NAME)
             .and("spec", Schema.EMPTY.and("drivers", Schema.json("name").and("allocatable", Schema.json("count"))));
-    private static final Schema DRIVER = Metadata.object(Metadata.NAME).and("spec", Schema.json("storageCapacity"));
+    private static final Schema DRIVER =
+            Metadata.object(Metadata.NAME).and("spec", Schema.json("storageCapacity", "preventPodSchedulingIfMissing"));
     private static final Schema CAPACITY = Metadata.object(Metadata.NAME)
             .and("storageClassName", "capacity", "maximumVolumeSize")
             .and("nodeTopology", SelectorDecoder.LABEL_SELECTOR);
@@ -42,8 +43,10 @@ final class CsiKinds {
             KindReader.json(
                     ApiResource.CSI_DRIVERS,
                     DRIVER,
-                    (key, object, pool) ->
-                            new CsiDriver(key, object.object("spec").flag("storageCapacity"))),
+                    (key, object, pool) -> new CsiDriver(
+                            key,
+                            object.object("spec").flag("storageCapacity"),
+                            object.object("spec").flag("preventPodSchedulingIfMissing"))),
             KindReader.json(ApiResource.STORAGE_CAPACITIES, CAPACITY, CsiKinds::capacity));
 
     private CsiKinds() {}

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.DeviceClass;
+import kraftlet.exporter.model.DeviceTaintRule;
 import kraftlet.exporter.model.Immutable;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.NodeAffinity;
@@ -54,6 +55,16 @@ final class DeviceKinds {
                     REACH.and("driver", "perDeviceNodeSelection")
                             .and("pool", Schema.json("name", "generation", "resourceSliceCount"))
                             .and("devices", DEVICE.and("name").and("basic", DEVICE)));
+
+    static final Schema TAINT_RULE = Metadata.object(Metadata.NAME)
+            .and(
+                    "spec",
+                    Schema.EMPTY
+                            .and(
+                                    "deviceSelector",
+                                    Schema.json("driver", "pool", "device", "deviceClassName")
+                                            .and("selectors", Schema.EMPTY))
+                            .and("taint", Schema.json("key", "value", "effect")));
 
     static final List<KindReader> ALL = Stream.of(
                     KindReader.json(ApiResource.RESOURCE_CLAIMS, CLAIM, DeviceKinds::claim),
@@ -124,6 +135,20 @@ final class DeviceKinds {
                 object.object("metadata").time("creationTimestamp"),
                 selectors(spec),
                 pool.share(spec.text("extendedResourceName")));
+    }
+
+    static DeviceTaintRule taintRule(Key key, Fields object, Pool pool) {
+        Fields spec = object.object("spec");
+        Fields selector = spec.object("deviceSelector");
+        return new DeviceTaintRule(
+                key,
+                spec.has("deviceSelector"),
+                pool.share(selector.text("driver")),
+                selector.text("pool"),
+                selector.text("device"),
+                selector.has("deviceClassName")
+                        || !selector.objects("selectors").isEmpty(),
+                pool.share(ClusterKinds.taint(spec.object("taint"))));
     }
 
     private static ResourceSlice slice(Key key, Fields object, Pool pool) {
