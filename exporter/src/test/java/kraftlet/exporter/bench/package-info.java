@@ -1,2 +1,0 @@
-/** The benchmark that scripts/bench runs. It needs Linux, since it reads /proc. */
-package kraftlet.exporter.bench;
