@@ -10,18 +10,18 @@ import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Times;
 import kraftlet.exporter.source.Dump;
 import kraftlet.exporter.source.DumpReader;
-import kraftlet.exporter.source.Source;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code --from-file} and {@code --at} mean, for one cluster and for a fleet. */
 final class DumpFiles {
     static final String STANDARD_INPUT = "-";
-    static final String AT = "The time at which the dump is judged, such as 2026-09-14T19:00:00Z (default: now).";
+    static final String AT =
+            "The time at which the dump is judged, such as 2026-09-14T19:00:00Z (default: its newest timestamp if its nodes have heartbeats, else now).";
 
     private DumpFiles() {}
 
     /** Reads them as one cluster. */
-    static Source read(List<String> paths, Console console, Consumer<String> warnings) {
+    static Dump read(List<String> paths, Console console, Consumer<String> warnings) {
         if (paths.contains("")) {
             throw new BadInputException("--from-file is empty");
         }
@@ -41,6 +41,15 @@ final class DumpFiles {
                 : name.toString().replaceFirst("(?i)(?<=.)\\.((ya?ml|json|txt|tar)\\.gz|[a-z][a-z0-9]*)$", "");
     }
 
+    /** Stands still at {@code --at} or else, where the dump shows when it was taken, at that time. */
+    static Clock clock(@Nullable String at, Dump dump) {
+        return dump.taken()
+                .filter(taken -> at == null)
+                .map(taken -> Clock.fixed(taken, ZoneOffset.UTC))
+                .orElseGet(() -> clock(at, true));
+    }
+
+    /** Checks {@code --at} before any dump is read. */
     static Clock clock(@Nullable String at, boolean hasDump) {
         if (at == null) {
             return Clock.systemUTC();

@@ -62,8 +62,8 @@ final class QueryOptions {
         if (server != null) {
             return clusters.remote(ExporterAddress.parse(server), client.credentials(console));
         }
+        Optional<Source> offline = source.offline(console, console::warn);
         Clock clock = source.clock();
-        Optional<Source> offline = source.offline(console, clock, console::warn);
         if (offline.isPresent()) {
             return clusters.offline(source.provenance(), offline.get(), clock.instant());
         }

@@ -16,6 +16,7 @@ import kraftlet.exporter.render.Provenance;
 import kraftlet.exporter.render.Provenance.Origin;
 import kraftlet.exporter.source.ClusterConfig;
 import kraftlet.exporter.source.Demo;
+import kraftlet.exporter.source.Dump;
 import kraftlet.exporter.source.Source;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -38,7 +39,7 @@ final class SourceOptions {
             names = "--from-file",
             paramLabel = "FILE",
             description =
-                    "Read a dump (kubectl get nodes,namespaces,pods -A -o yaml), a directory or an archive of them, or - for standard input. Several make one cluster.")
+                    "Read a dump (the output of kubectl get -A -o yaml), a directory or an archive of them, or - for standard input. Several make one cluster.")
     private List<String> dumps = new ArrayList<>();
 
     @Option(names = "--at", paramLabel = "TIME", description = DumpFiles.AT)
@@ -54,6 +55,8 @@ final class SourceOptions {
             paramLabel = "NAME",
             description = "What to call the cluster (default: the context, or the dump's name).")
     private String name = "";
+
+    private @Nullable Dump dump;
 
     boolean isDemo() {
         return demo;
@@ -84,11 +87,16 @@ final class SourceOptions {
                 .count();
     }
 
+    /** The time to judge by. A dump may have its own, so ask after {@link #offline}. */
     Clock clock() {
-        return DumpFiles.clock(at, !dumps.isEmpty());
+        return dump == null ? DumpFiles.clock(at, !dumps.isEmpty()) : DumpFiles.clock(at, dump);
     }
 
     /** The dump or the demo, or empty if the source is a live cluster. */
+    Optional<Source> offline(Console console, Consumer<String> warnings) {
+        return offline(console, clock(), warnings);
+    }
+
     Optional<Source> offline(Console console, Clock clock, Consumer<String> warnings) {
         if (sources() > 1) {
             throw new BadInputException("give only one source: --demo, --from-file, or --kubeconfig and --context");
@@ -96,7 +104,8 @@ final class SourceOptions {
         if (dumps.isEmpty()) {
             return demo ? Optional.of(Demo.at(clock.instant())) : Optional.empty();
         }
-        return Optional.of(DumpFiles.read(dumps, console, warnings));
+        dump = DumpFiles.read(dumps, console, warnings);
+        return Optional.of(dump);
     }
 
     /** The current context is looked up once, so that the name that is shown is that of the cluster that is read. */

@@ -5,11 +5,13 @@ import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Coverage;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
+import kraftlet.exporter.source.dump.DumpCoverage;
 import kraftlet.exporter.source.kinds.Contents;
 import kraftlet.exporter.source.kinds.InventoryBuilder;
 import org.jspecify.annotations.Nullable;
@@ -18,12 +20,20 @@ import org.jspecify.annotations.Nullable;
 public final class Dump implements Source {
     private final Map<ApiResource, Contents> contents;
     private final List<String> warnings;
+    private final @Nullable Instant taken;
     private @Nullable Inventory inventory;
+    private Coverage coverage = Coverage.WHOLE;
 
     /** @param contents the resources that the dump covers; nothing is concluded from the lack of any other */
-    Dump(Map<ApiResource, Contents> contents, List<String> warnings) {
+    Dump(Map<ApiResource, Contents> contents, List<String> warnings, @Nullable Instant taken) {
         this.contents = contents;
         this.warnings = warnings;
+        this.taken = taken;
+    }
+
+    /** Its newest timestamp, if its nodes have heartbeats to show that it was taken about then. */
+    public Optional<Instant> taken() {
+        return Optional.ofNullable(taken);
     }
 
     /** What the user should know of its files, a line each, such as that they seem to be of two clusters. */
@@ -40,6 +50,7 @@ public final class Dump implements Source {
     public Snapshot snapshot(Instant now) {
         if (inventory == null) {
             inventory = new InventoryBuilder().take(contents, EnumSet.allOf(ApiResource.class), now);
+            coverage = DumpCoverage.of(inventory, contents.keySet(), now.equals(taken) ? taken : null);
         }
         Map<ApiResource, SourceHealth> sources = new EnumMap<>(ApiResource.class);
         for (ApiResource resource : ApiResource.values()) {
@@ -59,6 +70,6 @@ public final class Dump implements Source {
                                     .size(),
                             ""));
         }
-        return new Snapshot(inventory, sources, Coverage.WHOLE);
+        return new Snapshot(inventory, sources, coverage);
     }
 }

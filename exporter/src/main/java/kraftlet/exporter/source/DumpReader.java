@@ -47,6 +47,6 @@ public final class DumpReader {
     }
 
     private static Dump finish(DumpContents contents, String name) {
-        return new Dump(contents.finish(name), contents.warnings());
+        return new Dump(contents.finish(name), contents.warnings(), contents.taken());
     }
 }

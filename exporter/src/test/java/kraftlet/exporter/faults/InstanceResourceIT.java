@@ -53,6 +53,30 @@ class InstanceResourceIT {
     }
 
     @Test
+    void tellsInstancesThatAreForbiddenFromAClusterThatHasNone() {
+        Predicate<Call> instances = call -> call.resource().equals("instances");
+        proxy.inject(instances, call -> call.refuse(403));
+        try (Observed observed = Observed.through(proxy.url(), tenant)) {
+            observed.awaitReady();
+            assertThat(observed.state("instances")).isEqualTo("absent");
+
+            install();
+            observed.awaitState(TO_RECOVER, "forbidden", INSTANCES);
+        } finally {
+            plane.removeInstanceCrd();
+        }
+    }
+
+    @Test
+    void aForbiddenDiscoveryShowsNoAbsence() {
+        proxy.inject(call -> call.path().contains("compute.datumapis.com"), call -> call.refuse(403));
+        try (Observed observed = Observed.through(proxy.url(), tenant)) {
+            observed.awaitReady();
+            assertThat(observed.state("instances")).isEqualTo("forbidden");
+        }
+    }
+
+    @Test
     void dropsNothingOnA404ThatDiscoveryDoesNotConfirm() {
         install();
         try (Observed observed = Observed.through(proxy.url(), tenant)) {

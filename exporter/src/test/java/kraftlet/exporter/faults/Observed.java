@@ -20,6 +20,7 @@ import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.model.SourceHealth;
 import kraftlet.exporter.render.Views;
 import kraftlet.exporter.report.Report;
 import kraftlet.exporter.report.Scope;
@@ -123,6 +124,10 @@ final class Observed implements AutoCloseable {
     /** The objects that the last diagnosis was offered. */
     Inventory inventory() {
         return snapshot.inventory();
+    }
+
+    SourceHealth health(ApiResource resource) {
+        return snapshot.health(resource);
     }
 
     /** The longest that a fault may go unnoticed: a watch, and then its overrun or the probe that follows it. */

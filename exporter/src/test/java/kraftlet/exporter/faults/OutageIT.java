@@ -22,6 +22,9 @@ import org.junit.jupiter.api.parallel.Execution;
 /** Faults of the control plane and of the network. Each takes a deadline to notice, so they run side by side. */
 @Execution(CONCURRENT)
 class OutageIT {
+    private static final Timeouts QUICK_PULSE =
+            Observed.timeouts(Timeouts.DEFAULT.watch(), Timeouts.DEFAULT.overrun(), IMPATIENT.answer());
+
     /** For the tests that leave the control plane itself alone. */
     @AutoClose
     private static ControlPlane shared;
@@ -91,6 +94,42 @@ class OutageIT {
                 observed.assertRecovers();
             }
         }
+    }
+
+    /** Its watches last a minute, so only the pulse can tell. */
+    @Test
+    void noticesAHungServerWhoseWatchesAreStillOpen() {
+        Tenant tenant = Tenant.with(shared, "kept", "gone");
+        try (Wire wire = new Wire(shared);
+                Observed observed = Observed.through(wire.url(), tenant, QUICK_PULSE)) {
+            observed.awaitStuck("kept", "gone");
+            wire.partition();
+            assertUnreachable(observed);
+
+            tenant.replace("gone", "new");
+            wire.heal();
+            observed.assertRecovers();
+            assertThat(observed.health(ApiResource.PODS).isUnreachable()).isFalse();
+        }
+    }
+
+    @Test
+    void noticesAServerThatIsShuttingDownAndKeepsItsWatchesOpen() {
+        try (ControlPlane plane = ControlPlane.start();
+                Observed observed = Observed.through(plane.url(), Tenant.with(plane, "kept"), QUICK_PULSE)) {
+            observed.awaitStuck("kept");
+            observed.awaitState(TO_RECOVER, "live", REQUIRED);
+            ProcessHandle.of(plane.apiServer().pid()).orElseThrow().destroy();
+            assertUnreachable(observed);
+            plane.apiServer().kill();
+        }
+    }
+
+    private static void assertUnreachable(Observed observed) {
+        Instant since = Instant.now();
+        observed.awaitState(Duration.ofSeconds(20), "stale", REQUIRED);
+        observed.assertAdmitsBlindness(since, REQUIRED);
+        assertThat(observed.health(ApiResource.PODS).isUnreachable()).isTrue();
     }
 
     @Test

@@ -141,7 +141,7 @@ class DumpReaderTest {
                 argumentSet(
                         "no nodes",
                         yaml(rejected("p").labels(MANAGED)),
-                        "dump holds no Node, so .*kubectl get nodes,namespaces,pods -A -o yaml"),
+                        "dump holds no Node, so .*kubectl get nodes,namespaces,pods -A -o yaml.*"),
                 argumentSet("nothing", "", "dump holds no Node, Pod or Instance.*"),
                 argumentSet(
                         "a table",

@@ -41,6 +41,10 @@ public final class Server {
     }
 
     /** The log of its latest run. */
+    public long pid() {
+        return program.pid();
+    }
+
     public String log() {
         return program.log();
     }

@@ -5,7 +5,7 @@ import java.util.Map;
 /** What the API server puts around objects of any kind: lists, watch events, and the Status of a refusal. */
 public final class Envelope {
     private static final Schema LIST_METADATA =
-            Schema.EMPTY.text(2, "resourceVersion").text(3, "continue");
+            Schema.EMPTY.text(2, "resourceVersion").text(3, "continue").integer(4, "remainingItemCount");
 
     private static final Schema EVENT_TYPE = Schema.EMPTY.text(1, "type");
 

@@ -9,7 +9,6 @@ import java.io.Reader;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.util.Arrays;
-import java.util.zip.GZIPInputStream;
 import kraftlet.exporter.model.BadInputException;
 import tools.jackson.core.ErrorReportConfiguration;
 import tools.jackson.core.JacksonException;
@@ -28,14 +27,28 @@ public final class Bytes {
     /** A stream that supports {@code mark}, decompressed if it is gzip. */
     public static InputStream gunzipped(InputStream raw) throws IOException {
         InputStream in = new BufferedInputStream(new FilterInputStream(raw) {
-            // On a pipe the JDK's available() fails, or answers 0, at which gzip drops the members that follow.
+            // On a pipe the JDK's available() fails.
             @Override
             public int available() {
                 return 1;
             }
         });
-        boolean gzip = Arrays.equals(peek(in, 2), new byte[] {0x1f, (byte) 0x8b});
-        return gzip ? new BufferedInputStream(new GZIPInputStream(in)) : in;
+        return isGzip(peek(in, 2)) ? new BufferedInputStream(new GzipMembers(in)) : in;
+    }
+
+    static boolean isGzip(byte[] firstTwo) {
+        return Arrays.equals(firstTwo, new byte[] {0x1f, (byte) 0x8b});
+    }
+
+    /** Says whether anything follows them. */
+    static boolean skipZeros(InputStream in) throws IOException {
+        int next;
+        do {
+            in.mark(1);
+            next = in.read();
+        } while (next == 0);
+        in.reset();
+        return next > 0;
     }
 
     static byte[] peek(InputStream in, int length) throws IOException {

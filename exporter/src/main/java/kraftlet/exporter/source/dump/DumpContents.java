@@ -2,18 +2,17 @@ package kraftlet.exporter.source.dump;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Reader;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.EnumMap;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Predicate;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.ClusterObject;
-import kraftlet.exporter.model.Immutable;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.source.decode.Fields;
@@ -23,15 +22,17 @@ import kraftlet.exporter.source.decode.SyntaxException;
 import kraftlet.exporter.source.kinds.Contents;
 import kraftlet.exporter.source.kinds.KindReader;
 import kraftlet.exporter.source.kinds.Kinds;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers the objects of a dump's files, and judges what the dump covers. */
 public final class DumpContents {
-    static final String HOW_TO_DUMP = "take a dump with: kubectl get nodes,namespaces,pods -A -o yaml";
+    static final String HOW_TO_DUMP =
+            "take a dump with: kubectl get nodes,namespaces,pods -A -o yaml; where there are Instances, add: kubectl get instances.compute.datumapis.com -A -o yaml";
 
-    private final Schema schema = Kinds.anyObject();
+    private final Schema schema = Kinds.anyObject().union(Timestamps.SCHEMA);
     private final Pool pool = new Pool();
-    private final Map<ApiResource, Map<Key, ClusterObject>> objects = new EnumMap<>(ApiResource.class);
-    private final Map<ApiResource, Set<Key>> unreadable = new EnumMap<>(ApiResource.class);
+    private final Map<ApiResource, DumpTable> tables = new EnumMap<>(ApiResource.class);
+    private final Timestamps timestamps = new Timestamps();
     private final Warnings warnings = new Warnings();
 
     /** Reads a file, a directory or an archive. A broken one is a {@link BadInputException} with its file and line. */
@@ -44,8 +45,8 @@ public final class DumpContents {
         new DumpFiles(this::readText, warnings).read(in, name);
     }
 
-    private void readText(InputStream in, String name) throws IOException {
-        new Documents(new WithoutLogs(Bytes.text(in)), name, schema, HOW_TO_DUMP, new Documents.Listener() {
+    private void readText(Reader text, String name) throws IOException {
+        new Documents(new WithoutLogs(text), name, schema, HOW_TO_DUMP, new Documents.Listener() {
                     @Override
                     public void object(String apiVersion, String kind, Fields fields, int line) {
                         KindReader described = Kinds.find(apiVersion, kind);
@@ -70,69 +71,85 @@ public final class DumpContents {
 
     private void add(KindReader kind, Fields fields, String file, int line) {
         ApiResource resource = kind.resource();
-        Map<Key, ClusterObject> held = of(resource);
+        DumpTable table = of(resource);
+        Instant newest = timestamps.read(resource, fields);
         Key key = null;
+        DumpTable.Revision revision = DumpTable.Revision.of("", newest);
+        boolean decoded = false;
         try {
             if (!kind.isWanted(fields)) {
                 return;
             }
             key = kind.key(fields);
+            revision = DumpTable.Revision.of(fields.object("metadata").text("resourceVersion"), newest);
             if (resource == ApiResource.PODS && !fields.has("spec")) {
                 throw new BadInputException("spec: is missing; the file may be cut short");
             }
-            held.put(key, kind.decode(key, fields, pool));
-            unreadable(resource).remove(key);
+            ClusterObject object = kind.decode(key, fields, pool);
+            decoded = true;
             warnings.read(resource, key, fields);
+            if (isNewest(resource, key, revision)) {
+                table.put(object, revision);
+            }
         } catch (BadInputException e) {
             String problem =
                     resource.kind() + (key == null ? "" : " " + Text.clip(key.toString(), 320)) + ": " + e.getMessage();
-            if (!resource.isSupplementary()) {
+            // An object that is only too large is valid, and one tenant's must not make the whole dump useless.
+            if (!decoded && !resource.isSupplementary()) {
                 throw new SyntaxException(line, problem);
             }
             warnings.undecodable(file + ", line " + line + ": " + problem);
-            if (key != null) {
-                held.remove(key);
-                unreadable(resource).add(key);
+            if (key != null && isNewest(resource, key, revision)) {
+                table.putUnreadable(key, revision);
             }
         }
     }
 
+    /** Where nothing tells two copies apart, the one that is read last counts. */
+    private boolean isNewest(ApiResource resource, Key key, DumpTable.Revision revision) {
+        DumpTable.Revision held = of(resource).revision(key);
+        if (held != null && held.version() != revision.version()) {
+            warnings.twoVersions(resource, key);
+        }
+        return held == null || !revision.isBefore(held);
+    }
+
     /** The resources that the dump covers. Nothing may be concluded from the lack of any other. */
     public Map<ApiResource, Contents> finish(String name) {
-        if (of(ApiResource.NODES).isEmpty()) {
-            boolean empty = ApiResource.primary().stream()
-                    .allMatch(
-                            resource -> objects.getOrDefault(resource, Map.of()).isEmpty());
+        Map<ApiResource, Contents> contents = new EnumMap<>(ApiResource.class);
+        tables.forEach((resource, table) -> contents.put(resource, table.contents()));
+        Predicate<ApiResource> lacks = resource ->
+                contents.getOrDefault(resource, Contents.EMPTY).objects().isEmpty();
+        if (lacks.test(ApiResource.NODES)) {
             throw new BadInputException(name
-                    + (empty
+                    + (ApiResource.primary().stream().allMatch(lacks)
                             ? " holds no Node, Pod or Instance; "
                             : " holds no Node, so what the cluster lacks cannot be told; ")
                     + warnings.skippedFiles().map(skipped -> skipped + "; ").orElse("")
                     + HOW_TO_DUMP);
         }
         // With claims and classes in the dump and no claim bound, having no volume is what a full dump would show.
-        if (objects.containsKey(ApiResource.CLAIMS)
-                && objects.containsKey(ApiResource.STORAGE_CLASSES)
-                && of(ApiResource.CLAIMS).values().stream()
+        Contents claims = contents.get(ApiResource.CLAIMS);
+        if (claims != null
+                && contents.containsKey(ApiResource.STORAGE_CLASSES)
+                && claims.objects().stream()
                         .allMatch(claim -> ((Claim) claim).volumeName().isEmpty())) {
-            of(ApiResource.VOLUMES);
+            contents.putIfAbsent(ApiResource.VOLUMES, Contents.EMPTY);
         }
-        Map<ApiResource, Contents> contents = new EnumMap<>(ApiResource.class);
-        objects.forEach((resource, held) ->
-                contents.put(resource, new Contents(List.copyOf(held.values()), Immutable.set(unreadable(resource)))));
         return contents;
+    }
+
+    /** The dump's newest timestamp, or null if its nodes have no heartbeat to show that it was taken about then. */
+    public @Nullable Instant taken() {
+        return timestamps.taken();
     }
 
     /** What the user should know of the files, a line each. */
     public List<String> warnings() {
-        return warnings.all(objects.containsKey(ApiResource.NAMESPACES));
+        return warnings.all(tables.containsKey(ApiResource.NAMESPACES));
     }
 
-    private Map<Key, ClusterObject> of(ApiResource resource) {
-        return objects.computeIfAbsent(resource, unused -> new HashMap<>());
-    }
-
-    private Set<Key> unreadable(ApiResource resource) {
-        return unreadable.computeIfAbsent(resource, unused -> new HashSet<>());
+    private DumpTable of(ApiResource resource) {
+        return tables.computeIfAbsent(resource, DumpTable::new);
     }
 }

@@ -30,6 +30,8 @@ final class Warnings {
     private boolean clusterInfo;
     private final Tally undecodable = new Tally();
     private final Tally skipped = new Tally();
+    private final Tally broken = new Tally();
+    private final Tally twice = new Tally();
 
     private static final class Tally {
         int count;
@@ -78,6 +80,14 @@ final class Warnings {
         undecodable.add(problem);
     }
 
+    void broken(String problem) {
+        broken.add(problem);
+    }
+
+    void twoVersions(ApiResource resource, Key key) {
+        twice.add(resource.kind() + " " + Text.clip(key.toString(), 320));
+    }
+
     void skipped(String file) {
         skipped.add(file);
     }
@@ -99,7 +109,15 @@ final class Warnings {
             all.add(
                     "kubectl cluster-info dump leaves out namespaces, Instances and storage, and without --all-namespaces most pods too");
         }
+        if (twice.count > 0 && joined == null) {
+            all.add("the dump has two versions of " + Text.count(twice.count, "object") + ", such as " + twice.first
+                    + "; the newer counts, but an object that was deleted in between still shows");
+        }
         skippedFiles().ifPresent(all::add);
+        if (broken.count > 0) {
+            all.add("skipped " + Text.count(broken.count, "broken file") + " of kinds that are not read, such as "
+                    + broken.first);
+        }
         if (undecodable.count > 0) {
             all.add("skipped " + Text.count(undecodable.count, "object") + " that did not decode, such as "
                     + undecodable.first);

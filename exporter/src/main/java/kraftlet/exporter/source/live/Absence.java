@@ -5,7 +5,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides whether a 404 means that the cluster has no such resource. A proxy, or an API server that is still starting,
+ * Decides whether a refusal means that the cluster has no such resource. A proxy, or an API server that is still starting,
  * can answer 404 for one that exists, and dropping its objects would resolve their alerts.
  */
 final class Absence {
@@ -20,12 +20,12 @@ final class Absence {
         this.clock = clock;
     }
 
-    /** A request was answered with something other than a 404. */
+    /** A request was answered in a way that no absent resource is. */
     void refuted() {
         since = null;
     }
 
-    /** Call it after a 404. Objects are dropped only when discovery agrees, and both have said so for a while. */
+    /** Call it after a refusal. Objects are dropped only when discovery agrees, and both have said so for a while. */
     boolean isConfirmed(boolean discovered) {
         Instant now = clock.instant();
         since = discovered ? null : since == null ? now : since;

@@ -48,11 +48,15 @@ final class Discovery {
         return path() + "?" + (selector.isEmpty() ? "" : "fieldSelector=" + ApiClient.encode(selector) + "&");
     }
 
-    /** Empty if the resource is not served in any version that can be read. */
-    Future<Optional<String>> servedVersion() {
-        return resource.group().isEmpty()
+    /** Empty if the resource, which was refused so, is not served in any version that can be read. */
+    Future<Optional<String>> servedVersion(ApiFailure refusal) {
+        Future<Optional<String>> served = resource.group().isEmpty()
                 ? firstServing(known)
                 : read("apis/" + resource.group()).compose(group -> firstServing(candidates(group)));
+        // Where discovery is forbidden, the resource's own answer is all there is to go by.
+        return served.recover(e -> ApiFailure.of(e).status() == 403 && refusal.status() == 404
+                ? Future.succeededFuture(Optional.empty())
+                : Future.failedFuture(e));
     }
 
     private List<String> candidates(Tree group) {
@@ -84,14 +88,12 @@ final class Discovery {
                         : firstServing(versions.subList(1, versions.size())));
     }
 
-    /** Where discovery is missing or forbidden, the resource's own 404 is all there is to go by. */
     private Future<Tree> read(String path) {
         ByteArrayOutputStream answer = new ByteArrayOutputStream();
         return client.get(path, client.timeouts().answer(), Call.Reader.into(answer))
                 .ended()
                 .map(unused -> Tree.parse(answer.toByteArray()))
-                .recover(e -> List.of(403, 404).contains(ApiFailure.of(e).status())
-                        ? Future.succeededFuture(Tree.EMPTY)
-                        : Future.failedFuture(e));
+                .recover(e ->
+                        ApiFailure.of(e).status() == 404 ? Future.succeededFuture(Tree.EMPTY) : Future.failedFuture(e));
     }
 }

@@ -35,8 +35,8 @@ final class HttpClients {
                 .setDecompressionSupported(access.compression())
                 .setMaxChunkSize(CHUNK_SIZE)
                 .setConnectTimeout((int) timeouts.page().toMillis())
-                // Pages of a list share a connection. One kept for longer could die unseen and stall the next request.
-                .setKeepAliveTimeout(2);
+                // Pages and pulses share a connection. One kept for longer could die unseen and stall a request.
+                .setKeepAliveTimeout((int) timeouts.pulse().toSeconds() + 2);
         if (endpoint.isTls()) {
             options.setSsl(true)
                     .setForceSni(!endpoint.tlsServerName().isEmpty())

@@ -53,6 +53,7 @@ final class Reflector {
     private Duration listTook = Duration.ZERO;
     private boolean watchesAreUseless;
     private int uselessWatches;
+    private boolean cacheExpired;
 
     Reflector(ApiClient client, Store store, Discovery discovery, Clock clock) {
         this.vertx = client.context().owner();
@@ -75,6 +76,15 @@ final class Reflector {
     void stop() {
         abandon();
         forgetPosition();
+    }
+
+    /** Gives up a watch that still looks open, because its server has not answered since that time. */
+    void serverLost(ApiFailure failure, Instant since) {
+        if (store.health().isLive()) {
+            store.failed(failure, since);
+            backoff.reset();
+            recover(failure, Duration.ZERO);
+        }
     }
 
     private void abandon() {
@@ -120,7 +130,13 @@ final class Reflector {
         boolean resumed = listing != null;
         Listing current = listing != null
                 ? listing
-                : new Listing(client, store, discovery.url(), clock.instant(), once ? PAGE_RETRIES_ONCE : PAGE_RETRIES);
+                : new Listing(
+                        client,
+                        store,
+                        discovery.url(),
+                        clock.instant(),
+                        once ? PAGE_RETRIES_ONCE : PAGE_RETRIES,
+                        mayUseCache());
         listing = current;
         Instant began = clock.instant();
         unlessAbandoned(
@@ -141,11 +157,17 @@ final class Reflector {
                     }
                 },
                 failure -> {
+                    cacheExpired |= failure.status() == 410;
                     if (failure.status() == 410 || !current.isPastFirstPage()) {
                         forgetPosition();
                     }
                     recover(failure, Duration.ZERO);
                 });
+    }
+
+    /** Only a first list, since a view must never go back; and only one that a watch will bring up to date. */
+    private boolean mayUseCache() {
+        return !once && !cacheExpired && !store.health().listed();
     }
 
     private void watch(String from) {
@@ -282,21 +304,30 @@ final class Reflector {
         absence.refuted();
     }
 
+    /** A resource that is not served answers 404, or 403 to an account that could not list it if it were. */
     private void record(ApiFailure failure) {
-        if (failure.status() != 404 || resource.isRequired()) {
-            absence.refuted();
+        boolean mayBeAbsent = failure.status() == 404
+                ? !resource.isRequired()
+                : failure.status() == 403 && !resource.group().isEmpty();
+        if (!mayBeAbsent || store.health().listed()) {
             store.failed(failure, clock.instant());
+        }
+        if (!mayBeAbsent) {
+            absence.refuted();
             return;
         }
-        if (store.health().listed()) {
-            store.failed(failure, clock.instant());
-        }
-        unlessAbandoned(discovery.servedVersion(), this::discovered, unknown -> store.failed(unknown, clock.instant()));
+        unlessAbandoned(
+                discovery.servedVersion(failure),
+                served -> discovered(served, failure),
+                unknown -> store.failed(failure.status() == 403 ? failure : unknown, clock.instant()));
     }
 
-    private void discovered(Optional<String> served) {
+    private void discovered(Optional<String> served, ApiFailure failure) {
         if (served.isPresent() && discovery.switchTo(served.get())) {
             relist("the resource has a new version");
+        } else if (served.isPresent() && failure.status() == 403) {
+            absence.refuted();
+            store.failed(failure, clock.instant());
         } else if (absence.isConfirmed(served.isPresent())) {
             forgetPosition();
             watchesAreUseless = false;

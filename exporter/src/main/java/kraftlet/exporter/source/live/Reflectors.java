@@ -21,8 +21,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A store and a reflector for every kind. The supplementary ones start once pods have answered: they then take nothing
- * from the time to readiness, and the Events' store knows which pods are healthy.
+ * A store and a reflector for every kind. The supplementary ones start once the required ones have answered: they then
+ * take nothing from the time to readiness, and the Events' store knows which pods are healthy.
  */
 public final class Reflectors {
     private static final Logger LOG = LoggerFactory.getLogger(Reflectors.class);
@@ -33,6 +33,7 @@ public final class Reflectors {
     private final Map<ApiResource, Reflector> reflectors = new EnumMap<>(ApiResource.class);
     private final Map<ApiResource, Discovery> discoveries = new EnumMap<>(ApiResource.class);
     private final Snapshots snapshots;
+    private final Pulse pulse;
     private boolean once;
     private boolean supplementaryStarted;
     private boolean closed;
@@ -48,13 +49,17 @@ public final class Reflectors {
                     ? () -> new EventTable(EventTable.BUDGET_BYTES, this::mayBeNeeded)
                     : () -> new ObjectTable(kind.resource());
             Store store = new Store(kind, pool, tables, clock.instant());
-            store.onStateChange(this::stateChanged);
+            store.onStateChange(() -> stateChanged(store));
             stores.put(kind.resource(), store);
             Discovery discovery = new Discovery(client, kind);
             discoveries.put(kind.resource(), discovery);
             reflectors.put(kind.resource(), new Reflector(client, store, discovery, clock));
         }
         snapshots = new Snapshots(List.copyOf(stores.values()));
+        pulse = new Pulse(
+                client,
+                clock,
+                (failure, since) -> reflectors.values().forEach(reflector -> reflector.serverLost(failure, since)));
     }
 
     /** Lists each resource and then, unless told to list only, watches it. */
@@ -73,8 +78,11 @@ public final class Reflectors {
         });
     }
 
-    private void stateChanged() {
-        if (!supplementaryStarted && haveAnswered(ApiResource.PODS::equals)) {
+    private void stateChanged(Store changed) {
+        if (!once && changed.health().isLive()) {
+            pulse.heard();
+        }
+        if (!supplementaryStarted && haveAnswered(ApiResource::isRequired)) {
             supplementaryStarted = true;
             startAll(ApiResource::isSupplementary);
         }
@@ -145,6 +153,7 @@ public final class Reflectors {
     public void close() {
         client.context().runOnContext(unused -> {
             closed = true;
+            pulse.stop();
             reflectors.values().forEach(Reflector::stop);
             client.close();
         });

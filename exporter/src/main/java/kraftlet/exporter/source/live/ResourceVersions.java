@@ -8,6 +8,11 @@ final class ResourceVersions {
 
     private ResourceVersions() {}
 
+    /** The second only if it is a number, and the first is not a higher one. */
+    static String later(String a, String b) {
+        return NUMBER.matcher(b).matches() && !isBefore(b, a) ? b : a;
+    }
+
     /** False if either is not a number. */
     static boolean isBefore(String a, String b) {
         return NUMBER.matcher(a).matches() && NUMBER.matcher(b).matches() && Long.parseLong(a) < Long.parseLong(b);

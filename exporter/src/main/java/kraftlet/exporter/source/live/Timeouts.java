@@ -33,6 +33,11 @@ public record Timeouts(
             Duration.ofSeconds(10),
             Duration.ofSeconds(30));
 
+    /** Between two requests that only show that the server is there. It counts as gone after three such times. */
+    Duration pulse() {
+        return answer.dividedBy(4);
+    }
+
     Duration page() {
         return answer.plus(answer.dividedBy(2));
     }
