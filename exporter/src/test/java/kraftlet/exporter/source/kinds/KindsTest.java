@@ -57,27 +57,22 @@ class KindsTest {
     }
 
     @Test
-    void theManualListsEachKindAsItIsRead() {
-        List<String> rows = Scratch.read(Repository.path("docs/sources.md"))
+    void theManualListsEachKindUnderItsNeed() {
+        List<String> listed = Scratch.read(Repository.path("docs/sources.md"))
                 .lines()
-                .filter(line -> line.startsWith("| `"))
-                .map(row -> row.substring(0, row.lastIndexOf('|', row.length() - 2) + 1))
+                .filter(line -> line.matches("\\| (required|optional|supplementary) .*"))
+                .map(row -> row.split(" ?\\| ", -1))
+                .flatMap(cells -> Stream.of(cells[2].split(", ")).map(name -> cells[1] + " " + name))
                 .toList();
 
-        assertThat(rows)
-                .containsExactlyElementsOf(
-                        Kinds.ALL.stream().map(KindsTest::row).toList());
+        assertThat(listed)
+                .containsExactlyInAnyOrderElementsOf(
+                        Stream.of(ApiResource.values()).map(KindsTest::entry).toList());
     }
 
-    private static String row(KindReader kind) {
-        ApiResource resource = kind.resource();
+    private static String entry(ApiResource resource) {
         String need = resource.isRequired() ? "required" : resource.isSupplementary() ? "supplementary" : "optional";
-        return "| `%s` | %s | %s | %s |"
-                .formatted(
-                        qualified(resource),
-                        String.join(", ", kind.versions()),
-                        need,
-                        kind.hasProtobuf() ? "protobuf" : "JSON");
+        return need + " `" + qualified(resource) + "`";
     }
 
     @Test
