@@ -28,7 +28,9 @@ final class MessageReader {
             int wireType = (int) (tag & 7);
             Field field = schema.field(tag >>> 3, embedded);
             if (field != null) {
-                boolean number = field.type() == Schema.Type.INTEGER || field.type() == Schema.Type.FLAG;
+                boolean number = field.type() == Schema.Type.INTEGER
+                        || field.type() == Schema.Type.INTEGERS
+                        || field.type() == Schema.Type.FLAG;
                 if (wireType != (number ? Wire.VARINT : Wire.BYTES)) {
                     throw Wire.broken();
                 }
@@ -47,6 +49,7 @@ final class MessageReader {
             case TEXT -> wire.text();
             case TEXTS -> append(soFar, wire.text());
             case INTEGER -> Long.valueOf(wire.varint());
+            case INTEGERS -> append(soFar, Long.toString(wire.varint()));
             case FLAG -> Boolean.valueOf(wire.varint() != 0);
             case TIME -> time(wire.nested());
             case TEXT_MAP, QUANTITIES, ENTRIES -> entry(field, wire.nested(), soFar);

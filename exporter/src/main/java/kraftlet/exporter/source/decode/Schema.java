@@ -22,6 +22,7 @@ public final class Schema {
         TEXT,
         TEXTS,
         INTEGER,
+        INTEGERS,
         FLAG,
         TIME,
         TEXT_MAP,
@@ -105,6 +106,11 @@ public final class Schema {
 
     public Schema integer(int number, String name) {
         return plus(name, Type.INTEGER, number, null);
+    }
+
+    /** Repeated and not packed. They are read with {@link Fields#texts}. */
+    public Schema integers(int number, String name) {
+        return plus(name, Type.INTEGERS, number, null);
     }
 
     public Schema flag(int number, String name) {

@@ -32,6 +32,7 @@ final class ProtobufWriter {
             case TEXT, ANY -> text(number, value.asString());
             case TEXTS -> join(value.values().stream().map(element -> text(number, element.asString())));
             case INTEGER -> varint(number, value.asLong());
+            case INTEGERS -> join(value.values().stream().map(element -> varint(number, element.asLong())));
             case FLAG -> varint(number, value.asBoolean() ? 1 : 0);
             case TIME -> bytes(number, varint(1, Instant.parse(value.asString()).getEpochSecond()));
             case TEXT_MAP, ENTRIES, QUANTITIES ->
