@@ -123,7 +123,7 @@ final class Bench implements Callable<Integer> {
     }
 
     /** A mistyped flag must not cost the cluster. */
-    private void runKept(Cluster cluster, String line) {
+    private void runKept(RealCluster cluster, String line) {
         try {
             PeerBenchmark.run(cluster, line.isBlank() ? launchers : List.of(line.split("\\s*;\\s*")), peer, runs);
         } catch (RuntimeException | AssertionError e) {

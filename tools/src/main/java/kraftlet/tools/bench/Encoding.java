@@ -19,7 +19,7 @@ import tools.jackson.databind.JsonNode;
 enum Encoding {
     JSON("application/json") {
         @Override
-        Buffer page(String version, String next, List<String> items) {
+        Buffer page(String resource, String version, String next, List<String> items) {
             return Buffer.buffer(
                     "{\"kind\":\"List\",\"apiVersion\":\"v1\",\"metadata\":{\"resourceVersion\":\"%s\",\"continue\":\"%s\"},\"items\":[%s]}"
                             .formatted(version, next, String.join(",", items)));
@@ -31,16 +31,14 @@ enum Encoding {
         }
     },
 
-    /** Of pods. */
+    /** Of pods, and of pages of nodes. */
     PROTOBUF("application/vnd.kubernetes.protobuf") {
         @Override
-        Buffer page(String version, String next, List<String> items) {
-            V1.PodList.Builder list = V1.PodList.newBuilder()
-                    .setMetadata(Meta.ListMeta.newBuilder()
-                            .setResourceVersion(version)
-                            .setContinue(next));
-            items.forEach(item -> list.addItems((V1.Pod) message(V1.Pod.newBuilder(), Json.parse(item))));
-            return Buffer.buffer(envelope("PodList", list.build()).toByteArray());
+        Buffer page(String resource, String version, String next, List<String> items) {
+            Message.Builder list = resource.equals("pods") ? V1.PodList.newBuilder() : V1.NodeList.newBuilder();
+            JsonNode json = Json.parse(JSON.page(resource, version, next, items).toString());
+            return Buffer.buffer(envelope(list.getDescriptorForType().getName(), message(list, json))
+                    .toByteArray());
         }
 
         @Override
@@ -68,7 +66,7 @@ enum Encoding {
     }
 
     /** {@code next} is the continue token, or empty on the last page. */
-    abstract Buffer page(String version, String next, List<String> items);
+    abstract Buffer page(String resource, String version, String next, List<String> items);
 
     abstract Buffer event(String type, String object);
 

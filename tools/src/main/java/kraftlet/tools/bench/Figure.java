@@ -4,7 +4,8 @@ package kraftlet.tools.bench;
 enum Figure {
     PEAK_RSS("peak RSS, MB"),
     STEADY_RSS("steady RSS, MB"),
-    UPDATE_CPU("CPU for the second 10,000 updates, s"),
+    UPDATE_CPU("CPU for 10,000 mixed updates, s"),
+    MESSAGE_CPU("CPU for 10,000 new status messages, s"),
     START_TIME("start to first complete scrape, s"),
     START_CPU("CPU until then, s"),
     SCRAPE_TIME("scrape time, median, ms"),

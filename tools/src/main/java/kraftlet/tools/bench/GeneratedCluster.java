@@ -25,8 +25,8 @@ import kraftlet.exporter.testkit.Scratch;
 import kraftlet.exporter.testkit.ServerIdentity;
 
 /**
- * Stands in for an API server too large for one machine: over TLS, it serves gzipped pages and watches of objects that
- * it renders as they are asked for. Only pods and Events change, and pods are protobuf for a client that asks.
+ * Stands in for an API server too large for one machine: over TLS, it serves pages and watches of objects that
+ * it renders as they are asked for. Only pods and Events change, and pods and nodes are protobuf for a client that asks.
  */
 final class GeneratedCluster implements Cluster, AutoCloseable {
     private final Shape shape;
@@ -42,7 +42,8 @@ final class GeneratedCluster implements Cluster, AutoCloseable {
     /** The pages of the untouched cluster, so that a start waits for no rendering. */
     private final Map<Page, Buffer> firstPages = new ConcurrentHashMap<>();
 
-    private record Page(String resource, Encoding encoding, String fieldSelector, int version, int from, int limit) {}
+    private record Page(
+            String resource, Encoding encoding, boolean gzip, String fieldSelector, int version, int from, int limit) {}
 
     private volatile boolean refusing;
 
@@ -147,15 +148,16 @@ final class GeneratedCluster implements Cluster, AutoCloseable {
 
     private void handle(HttpServerRequest request) {
         String resource = request.path().substring(request.path().lastIndexOf('/') + 1);
-        boolean protobuf =
-                resource.equals("pods") && request.getHeader("Accept").contains("protobuf");
+        boolean protobuf = List.of("pods", "nodes").contains(resource)
+                && request.getHeader("Accept").contains("protobuf");
         Encoding encoding = protobuf ? Encoding.PROTOBUF : Encoding.JSON;
         boolean watch = request.getParam("watch") != null;
         String selector = request.getParam("fieldSelector", "");
         Feed<?> feed =
                 Map.<String, Feed<?>>of("pods", podFeed, "events", eventFeed).getOrDefault(resource, quietFeed);
         HttpServerResponse response = request.response();
-        if (refusing || request.path().contains("compute.datumapis.com")) {
+        boolean isCollection = watch || request.getParam("limit") != null;
+        if (refusing || !isCollection || request.path().contains("compute.datumapis.com")) {
             response.setStatusCode(refusing ? 503 : 404).end();
             return;
         }
@@ -170,12 +172,12 @@ final class GeneratedCluster implements Cluster, AutoCloseable {
         // A continue token is the first page's version and the next index.
         String[] token = request.getParam("continue", feed.version() + "-0").split("-", 2);
         int limit = Integer.parseInt(request.getParam("limit"));
-        Page page =
-                new Page(resource, encoding, selector, Integer.parseInt(token[0]), Integer.parseInt(token[1]), limit);
+        boolean gzip = String.valueOf(request.getHeader("Accept-Encoding")).contains("gzip");
+        Page page = new Page(
+                resource, encoding, gzip, selector, Integer.parseInt(token[0]), Integer.parseInt(token[1]), limit);
         vertx.executeBlocking(
                         () -> page.version == 1 ? firstPages.computeIfAbsent(page, this::render) : render(page), false)
-                .onSuccess(
-                        body -> response.putHeader("Content-Encoding", "gzip").end(body))
+                .onSuccess(body -> (gzip ? response.putHeader("Content-Encoding", "gzip") : response).end(body))
                 .onFailure(e -> response.setStatusCode(500).end(e.toString()));
     }
 
@@ -193,7 +195,9 @@ final class GeneratedCluster implements Cluster, AutoCloseable {
         for (; next < total && items.size() < page.limit; next++) {
             listed(page, next).ifPresent(items::add);
         }
-        return gzip(page.encoding.page("" + page.version, next < total ? page.version + "-" + next : "", items));
+        Buffer body = page.encoding.page(
+                page.resource, "" + page.version, next < total ? page.version + "-" + next : "", items);
+        return page.gzip ? gzip(body) : body;
     }
 
     private Optional<String> listed(Page page, int index) {

@@ -14,17 +14,25 @@ final class PeerBenchmark {
     private static final int UPDATES_PER_SECOND = 200;
 
     private static final Map<Figure, Double> RATIO_TARGETS = Map.of(
-            Figure.PEAK_RSS, 0.22,
-            Figure.STEADY_RSS, 1.4,
-            Figure.UPDATE_CPU, 0.6,
-            Figure.START_TIME, 1.5,
-            Figure.SCRAPE_TIME, 0.2,
-            Figure.SCRAPE_SIZE, 0.08);
+            Figure.PEAK_RSS,
+            0.20,
+            Figure.STEADY_RSS,
+            1.4,
+            Figure.UPDATE_CPU,
+            0.8,
+            Figure.MESSAGE_CPU,
+            0.5,
+            Figure.START_TIME,
+            0.9,
+            Figure.SCRAPE_TIME,
+            0.25,
+            Figure.SCRAPE_SIZE,
+            0.07);
 
     private PeerBenchmark() {}
 
     /** Prints the median of each figure over that many runs. */
-    static void run(Cluster cluster, List<String> launchers, Optional<Path> peer, int times) {
+    static void run(RealCluster cluster, List<String> launchers, Optional<Path> peer, int times) {
         List<List<Run>> rounds = Stream.generate(() -> measure(cluster, launchers, peer))
                 .limit(times)
                 .toList();
@@ -34,7 +42,7 @@ final class PeerBenchmark {
         }
     }
 
-    private static List<Run> measure(Cluster cluster, List<String> launchers, Optional<Path> peer) {
+    private static List<Run> measure(RealCluster cluster, List<String> launchers, Optional<Path> peer) {
         List<Subject> subjects = new ArrayList<>();
         launchers.forEach(launcher -> subjects.add(Subject.exporter(launcher, cluster)));
         peer.ifPresent(binary -> subjects.add(Subject.peer(binary, cluster)));
@@ -46,7 +54,9 @@ final class PeerBenchmark {
                 runs.add(run);
                 run.measureStart();
             }
-            new Workout(cluster, UPDATES_PER_SECOND, runs).measureUpdates();
+            Workout workout = new Workout(cluster, UPDATES_PER_SECOND, runs);
+            workout.measureUpdates();
+            workout.measureMessages(cluster::writeMessage);
             for (Run run : runs) {
                 run.measureScrapes();
                 run.figures().put(Figure.PEAK_RSS, run.peakMegabytes());

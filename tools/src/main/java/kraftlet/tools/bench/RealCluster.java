@@ -84,6 +84,13 @@ final class RealCluster implements Cluster, AutoCloseable {
         send("PATCH", path(pod) + "/status", "{\"status\":" + blueprint.status(pod) + "}");
     }
 
+    void writeMessage(Pod pod) {
+        send(
+                "PATCH",
+                path(pod) + "/status",
+                "{\"status\":{\"message\":\"Checked %d times\"}}".formatted(pod.revision()));
+    }
+
     @Override
     public void annotate(Pod pod) {
         String patch = "{\"metadata\":{\"annotations\":{\"example.com/reconciled\":\"%d\"}}}";

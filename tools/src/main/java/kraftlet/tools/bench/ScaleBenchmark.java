@@ -29,11 +29,11 @@ final class ScaleBenchmark {
     private static Map<Figure, Double> targets(double questionMillis) {
         return Map.of(
                 Figure.PEAK_RSS,
-                LIMIT_BYTES / 1e6,
+                300.0,
                 Figure.SLOWEST_SCRAPE,
                 1000.0,
                 Figure.CHANGE_TIME,
-                5.0,
+                3.0,
                 Figure.RECOVERY_TIME,
                 5.0,
                 Figure.FIT_TIME,

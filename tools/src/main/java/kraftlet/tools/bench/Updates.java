@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import kraftlet.tools.bench.Pod.Stage;
@@ -36,9 +37,19 @@ final class Updates {
 
     /** As many writes at the same rate, all of them new Events. */
     void roundOfEvents() {
-        paced(batch -> IntStream.range(batch * BATCH, (batch + 1) * BATCH)
-                .forEach(i -> cluster.record(
-                        Event.stored(cluster.shape(), cluster.shape().events() + i))));
+        roundOf(i ->
+                cluster.record(Event.stored(cluster.shape(), cluster.shape().events() + i)));
+    }
+
+    /** As many writes at the same rate, each to the next pod, stuck or not. */
+    void roundOfPods(Consumer<Pod> write) {
+        // A prime stride, so that a round reaches the stuck pods too, which come last.
+        roundOf(i ->
+                write.accept(new Pod((int) (i * 7919L % cluster.shape().pods()), Stage.RUNNING, 0, firstRevision + i)));
+    }
+
+    private void roundOf(IntConsumer write) {
+        paced(batch -> IntStream.range(batch * BATCH, (batch + 1) * BATCH).forEach(write));
     }
 
     private void paced(IntConsumer batch) {

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kraftlet.tools.bench.Pod.Stage;
@@ -60,6 +61,11 @@ final class Workout {
             removeMarker(marker);
         });
         removeMarker(showMarker());
+    }
+
+    /** A round in which nothing changes but what {@code write} writes to each pod's status. */
+    void measureMessages(Consumer<Pod> write) {
+        measureCpu(Figure.MESSAGE_CPU, () -> updates.roundOfPods(write));
     }
 
     void measureEvents() {
