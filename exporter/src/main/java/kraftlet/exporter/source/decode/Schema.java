@@ -157,7 +157,7 @@ public final class Schema {
         return new Schema(more);
     }
 
-    /** The fields of both, for JSON and YAML whose kind is not yet known. */
+    /** The fields of both. Protobuf can be read by it only if both describe the same message. */
     public Schema union(Schema other) {
         List<Field> all = new ArrayList<>();
         for (Field field : fields) {
@@ -166,11 +166,11 @@ public final class Schema {
             if (twin != null) {
                 schema = schema == null || twin.schema == null ? null : schema.union(twin.schema);
             }
-            all.add(new Field(field.name, all.size(), Type.ANY, NO_NUMBER, NO_NUMBER, schema));
+            all.add(new Field(field.name, all.size(), field.type, field.number, field.within, schema));
         }
         for (Field field : other.fields) {
             if (!byName.containsKey(field.name)) {
-                all.add(new Field(field.name, all.size(), Type.ANY, NO_NUMBER, NO_NUMBER, field.schema));
+                all.add(new Field(field.name, all.size(), field.type, field.number, field.within, field.schema));
             }
         }
         return new Schema(all);

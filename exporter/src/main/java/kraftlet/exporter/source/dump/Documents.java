@@ -32,6 +32,11 @@ final class Documents {
     /** An item without a kind, held until its list's kind is known. */
     private record Kindless(Map<?, ?> fields, int line) {}
 
+    /** Reads the value of an object's field, whose name was just read, into the object, or passes over it. */
+    interface FieldReader {
+        void read(Tokens tokens, String name, Map<String, Object> object);
+    }
+
     interface Listener {
         /** May throw a {@link SyntaxException}, which is reported with the file's name. */
         void object(String apiVersion, String kind, Fields fields, int line);
@@ -52,7 +57,7 @@ final class Documents {
 
     private final TextInput text;
     private final String name;
-    private final Schema schema;
+    private final FieldReader fieldReader;
     private final String advice;
     private final Listener listener;
     private final Pool pool = new Pool();
@@ -61,9 +66,13 @@ final class Documents {
 
     /** The name and the advice are for errors: what the file is called, and how to get a right one. */
     Documents(Reader text, String name, Schema schema, String advice, Listener listener) {
+        this(text, name, schema::readField, advice, listener);
+    }
+
+    Documents(Reader text, String name, FieldReader fieldReader, String advice, Listener listener) {
         this.text = new TextInput(text);
         this.name = name;
-        this.schema = schema;
+        this.fieldReader = fieldReader;
         this.advice = advice;
         this.listener = listener;
     }
@@ -155,7 +164,7 @@ final class Documents {
 
         private void field(Tokens tokens, String field) {
             if (!field.equals("items")) {
-                schema.readField(tokens, field, fields);
+                fieldReader.read(tokens, field, fields);
                 return;
             }
             hasItems = true;

@@ -46,7 +46,7 @@ public final class DumpContents {
     }
 
     private void readText(Reader text, String name) throws IOException {
-        new Documents(new WithoutLogs(text), name, schema, HOW_TO_DUMP, new Documents.Listener() {
+        new Documents(new WithoutLogs(text), name, schema::readField, HOW_TO_DUMP, new Documents.Listener() {
                     @Override
                     public void object(String apiVersion, String kind, Fields fields, int line) {
                         KindReader described = Kinds.find(apiVersion, kind);

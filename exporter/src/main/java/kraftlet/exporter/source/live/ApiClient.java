@@ -71,6 +71,14 @@ public final class ApiClient {
         return write(HttpMethod.PATCH, events(namespace) + "/" + encode(name), "application/merge-patch+json", json);
     }
 
+    /** Must be called on the event loop. Asks for a TokenReview or a SubjectAccessReview, which stores nothing. */
+    public Future<byte[]> review(String path, String json, Duration patience) {
+        ByteArrayOutputStream answer = new ByteArrayOutputStream();
+        return send(HttpMethod.POST, path, "application/json", Buffer.buffer(json), patience, Call.Reader.into(answer))
+                .ended()
+                .map(done -> answer.toByteArray());
+    }
+
     private static String events(String namespace) {
         return "api/v1/namespaces/" + encode(namespace) + "/events";
     }
