@@ -27,7 +27,26 @@ public enum ApiResource {
     RESOURCE_SLICES("resourceslices", "ResourceSlice", "resource.k8s.io/v1", Scope.CLUSTER),
     WORKLOAD_DEPLOYMENTS("workloaddeployments", "WorkloadDeployment", "compute.datumapis.com/v1alpha", Scope.NAMESPACE),
     MEMBER_CLUSTERS("clusters", "Cluster", "cluster.karmada.io/v1alpha1", Scope.CLUSTER),
-    LEASES("leases", "Lease", "coordination.k8s.io/v1", Scope.NAMESPACE);
+    LEASES("leases", "Lease", "coordination.k8s.io/v1", Scope.NAMESPACE),
+    QUOTAS("resourcequotas", "ResourceQuota", "v1", Scope.NAMESPACE, Need.QUESTIONS),
+    LIMIT_RANGES("limitranges", "LimitRange", "v1", Scope.NAMESPACE, Need.QUESTIONS),
+    SERVICE_ACCOUNTS("serviceaccounts", "ServiceAccount", "v1", Scope.NAMESPACE, Need.QUESTIONS),
+    PRIORITY_CLASSES("priorityclasses", "PriorityClass", "scheduling.k8s.io/v1", Scope.CLUSTER, Need.QUESTIONS),
+    RUNTIME_CLASSES("runtimeclasses", "RuntimeClass", "node.k8s.io/v1", Scope.CLUSTER, Need.QUESTIONS),
+    DISRUPTION_BUDGETS("poddisruptionbudgets", "PodDisruptionBudget", "policy/v1", Scope.NAMESPACE, Need.QUESTIONS),
+    MUTATING_WEBHOOKS(
+            "mutatingwebhookconfigurations",
+            "MutatingWebhookConfiguration",
+            "admissionregistration.k8s.io/v1",
+            Scope.CLUSTER,
+            Need.QUESTIONS),
+    VALIDATING_WEBHOOKS(
+            "validatingwebhookconfigurations",
+            "ValidatingWebhookConfiguration",
+            "admissionregistration.k8s.io/v1",
+            Scope.CLUSTER,
+            Need.QUESTIONS),
+    DEVICE_TAINT_RULES("devicetaintrules", "DeviceTaintRule", "resource.k8s.io/v1", Scope.CLUSTER);
 
     private enum Scope {
         CLUSTER,
@@ -38,7 +57,9 @@ public enum ApiResource {
         REQUIRED,
         /** Readiness waits for its first answer, even a refusal. */
         AWAITED,
-        SUPPLEMENTARY
+        SUPPLEMENTARY,
+        /** Supplementary, and no finding depends on it. */
+        QUESTIONS
     }
 
     private final String plural;
@@ -106,7 +127,12 @@ public enum ApiResource {
 
     /** Whether it only sharpens findings. Such a source delays no readiness and makes no report stale. */
     public boolean isSupplementary() {
-        return need == Need.SUPPLEMENTARY;
+        return need == Need.SUPPLEMENTARY || isForQuestions();
+    }
+
+    /** Whether only {@code fit} and {@code drain-check} read it. */
+    public boolean isForQuestions() {
+        return need == Need.QUESTIONS;
     }
 
     public boolean isNamespaced() {

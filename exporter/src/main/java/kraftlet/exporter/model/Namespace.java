@@ -3,8 +3,13 @@ package kraftlet.exporter.model;
 import java.util.Map;
 
 /** A namespace. */
-public record Namespace(Key key, Map<String, String> labels) implements ClusterObject {
+public record Namespace(Key key, Map<String, String> labels, boolean terminating) implements ClusterObject {
     public static final String NAME_LABEL = "kubernetes.io/metadata.name";
+
+    /** One that is not being deleted. */
+    public Namespace(Key key, Map<String, String> labels) {
+        this(key, labels, false);
+    }
 
     /** A namespace of which only the name is known. */
     public static Namespace named(String name) {

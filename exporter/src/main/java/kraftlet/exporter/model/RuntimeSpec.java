@@ -23,7 +23,7 @@ public record RuntimeSpec(
         List<Toleration> tolerations,
         List<Size> sizes,
         SizedBy sizedBy,
-        double overcommit,
+        Overcommit overcommit,
         Duration startObjective) {
     private static final String BUILT_IN = "unikraft";
 
@@ -35,6 +35,15 @@ public record RuntimeSpec(
 
     /** An instance size: cpu in thousandths of a core, memory in bytes. */
     public record Size(String name, long cpu, long memory) {}
+
+    /** A factor for each resource. */
+    public record Overcommit(double cpu, double memory) {
+        public static final Overcommit DEFAULT = new Overcommit(2, 2);
+
+        public double of(String resource) {
+            return resource.equals(Resources.CPU) ? cpu : memory;
+        }
+    }
 
     public enum SizedBy implements Labelled {
         /** By limits if the runtime's instances have limits and request nothing, and otherwise by requests. */
@@ -57,7 +66,7 @@ public record RuntimeSpec(
                         : List.of(),
                 name.equals(BUILT_IN) ? List.of(new Size("d1-standard-2", 1000, 2L << 30)) : List.of(),
                 SizedBy.AUTO,
-                2,
+                Overcommit.DEFAULT,
                 Duration.ofMinutes(5));
     }
 

@@ -26,6 +26,10 @@ public final class Questions {
         this.index = new Lazy<>(() -> new ClusterIndex(snapshot));
     }
 
+    public List<RuntimeSpec> runtimes() {
+        return runtimes;
+    }
+
     public Snapshot snapshot() {
         return snapshot;
     }

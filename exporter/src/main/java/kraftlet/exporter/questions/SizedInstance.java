@@ -53,7 +53,7 @@ record SizedInstance(RuntimeSpec runtime, RuntimeSpec.Size size) {
     }
 
     Overcommit overcommit() {
-        return new Overcommit(runtime.overcommit(), new Resources(size.cpu(), size.memory(), 1, Map.of()));
+        return new Overcommit(runtime.overcommit().cpu(), new Resources(size.cpu(), size.memory(), 1, Map.of()));
     }
 
     String subject() {

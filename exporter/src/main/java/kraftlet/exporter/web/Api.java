@@ -80,7 +80,7 @@ final class Api {
         answer(context, Lane.QUESTIONS, nodes, latest -> latest.drainCheck(nodes));
     }
 
-    private void answer(RoutingContext context, Lane lane, Object what, Function<Views, Object> view) {
+    void answer(RoutingContext context, Lane lane, Object what, Function<Views, Object> view) {
         if (!views.get().report().ready()) {
             Replies.send(context, 503, "the cluster has not been listed yet");
         } else if (responder.isBusy(lane)) {

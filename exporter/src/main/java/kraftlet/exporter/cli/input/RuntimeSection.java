@@ -6,7 +6,9 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import kraftlet.exporter.config.YamlDocument;
 import kraftlet.exporter.config.YamlException;
@@ -45,7 +47,7 @@ record RuntimeSection(Entry entry, YamlDocument<?> document, String path, List<R
             @Nullable List<@Nullable TolerationEntry> tolerations,
             @Nullable List<@Nullable SizeEntry> sizes,
             @Nullable String sizedBy,
-            @Nullable String overcommit,
+            @Nullable Object overcommit,
             @Nullable String startObjective) {}
 
     /** {@code tolerationSeconds} has no bearing on placement. It is taken so that a pod's tolerations can be pasted in. */
@@ -219,9 +221,28 @@ record RuntimeSection(Entry entry, YamlDocument<?> document, String path, List<R
                 .orElseThrow(() -> bad("sizedBy", "sizedBy must be auto, requests or limits"));
     }
 
-    private double overcommit(String text) {
+    /** One factor for both resources, or a map in which a resource that is left out keeps the default. */
+    private RuntimeSpec.Overcommit overcommit(Object value) {
+        if (!(value instanceof Map<?, ?> byResource)) {
+            return new RuntimeSpec.Overcommit(factor("overcommit", value), factor("overcommit", value));
+        }
+        for (Object resource : byResource.keySet()) {
+            if (!resource.equals(Resources.CPU) && !resource.equals(Resources.MEMORY)) {
+                throw bad("overcommit." + resource, "overcommit takes only the resources cpu and memory");
+            }
+        }
+        ToDoubleFunction<String> of = resource -> byResource.containsKey(resource)
+                ? factor("overcommit." + resource, byResource.get(resource))
+                : RuntimeSpec.Overcommit.DEFAULT.of(resource);
+        return new RuntimeSpec.Overcommit(of.applyAsDouble(Resources.CPU), of.applyAsDouble(Resources.MEMORY));
+    }
+
+    private double factor(String key, @Nullable Object value) {
+        String text = value instanceof Double number && Double.isFinite(number)
+                ? BigDecimal.valueOf(number).toPlainString()
+                : String.valueOf(value);
         if (!text.matches("[0-9]{1,9}(\\.[0-9]{1,9})?") || Double.parseDouble(text) == 0) {
-            throw bad("overcommit", "overcommit must be a number above 0, such as 2 or 1.5");
+            throw bad(key, key + " must be a number above 0, such as 2 or 1.5");
         }
         return Double.parseDouble(text);
     }

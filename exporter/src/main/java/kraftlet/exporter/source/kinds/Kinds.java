@@ -23,7 +23,8 @@ public final class Kinds {
                         StorageKinds.ALL,
                         CsiKinds.ALL,
                         ControllerKinds.ALL,
-                        DeviceKinds.ALL)
+                        DeviceKinds.ALL,
+                        AdmissionKinds.ALL)
                 .flatMap(List::stream)
                 .forEach(kind -> BY_RESOURCE.put(kind.resource(), kind));
     }

@@ -67,7 +67,7 @@ final class SelectorDecoder {
         return requirements.isEmpty() ? Selector.EVERYTHING : new Selector(requirements);
     }
 
-    private static Operator operator(Fields expression) {
+    static Operator operator(Fields expression) {
         String operator = expression.text("operator");
         return switch (operator) {
             case "In" -> Operator.IN;

@@ -82,8 +82,17 @@ class ConfigFileTest {
                                 new Toleration("", "Exists", "", "NoExecute")),
                         List.of(new RuntimeSpec.Size("small", 500, 512L << 20)),
                         RuntimeSpec.SizedBy.LIMITS,
-                        1.5,
+                        new RuntimeSpec.Overcommit(1.5, 1.5),
                         Duration.ofSeconds(90)));
+    }
+
+    @Test
+    void overcommitMayDifferByResource() throws IOException {
+        assertThat(read("runtimes: [{name: unikraft, overcommit: {cpu: 4}}]")
+                        .runtimes()
+                        .get(0)
+                        .overcommit())
+                .isEqualTo(new RuntimeSpec.Overcommit(4, RuntimeSpec.Overcommit.DEFAULT.memory()));
     }
 
     @Test
@@ -131,6 +140,8 @@ class ConfigFileTest {
                 "sizedBy: limit | auto, requests or limits",
                 "overcommit: 200% | such as 2 or 1.5",
                 "overcommit: 0 | above 0",
+                "overcommit: {gpu: 2} | only the resources cpu and memory",
+                "overcommit: {memory: 0} | overcommit.memory must be a number above 0",
                 "startObjective: 300 | not a duration with a unit",
                 "startObjective: 0s | more than 0"
             })

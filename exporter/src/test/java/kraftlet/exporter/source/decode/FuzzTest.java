@@ -67,6 +67,16 @@ class FuzzTest {
             - {kind: Cluster, metadata: {name: west, labels: {compute.datumapis.com/runtime-class.unikernel: "true"}}}
             - {kind: WorkloadDeployment, metadata: {name: w, generation: 2}, spec: {workloadRef: {name: w}, scaleSettings: {minReplicas: 2}},
                status: {observedGeneration: 2, desiredReplicas: 2, replicas: 1, conditions: [{type: Available, status: "False", observedGeneration: 1}]}}
+            - {kind: ResourceQuota, metadata: {name: q}, spec: {hard: {pods: "2"}, scopes: [BestEffort],
+                scopeSelector: {matchExpressions: [{scopeName: PriorityClass, operator: In, values: [a]}]}}, status: {used: {pods: "1"}}}
+            - {kind: LimitRange, metadata: {name: l}, spec: {limits: [{type: Container, max: {cpu: "2"}, defaultRequest: {cpu: 100m}}]}}
+            - {kind: ServiceAccount, metadata: {name: s}}
+            - {kind: PriorityClass, metadata: {name: p}, value: 5, globalDefault: true}
+            - {kind: RuntimeClass, metadata: {name: r}, overhead: {podFixed: {cpu: 250m}}, scheduling: {nodeSelector: {a: b}, tolerations: [{key: k}]}}
+            - {kind: PodDisruptionBudget, metadata: {name: b, generation: 1}, spec: {minAvailable: 50%, selector: {}}, status: {disruptionsAllowed: 1}}
+            - {kind: MutatingWebhookConfiguration, metadata: {name: m}, webhooks: [{name: w, rules: [{operations: [CREATE], apiGroups: [""], resources: [pods]}]}]}
+            - {kind: ValidatingWebhookConfiguration, metadata: {name: v}, webhooks: [{name: w, objectSelector: {}, rules: [{operations: ["*"], apiGroups: ["*"], resources: ["*"]}]}]}
+            - {kind: DeviceTaintRule, metadata: {name: t}, spec: {deviceSelector: {driver: d}, taint: {key: k, effect: NoSchedule}}}
             - {kind: CSIStorageCapacity, metadata: {name: c}, storageClassName: s, capacity: 1Gi, nodeTopology: {matchLabels: {a: b}}}
             - {kind: ResourceSlice, metadata: {name: s}, spec: {driver: d, pool: {name: p, generation: 1}, perDeviceNodeSelection: true, devices: [
                 {name: d, nodeSelector: {nodeSelectorTerms: [{matchExpressions: [{key: k, operator: Exists}]}]}, taints: [{key: k}],

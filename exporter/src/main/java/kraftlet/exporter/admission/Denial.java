@@ -1,0 +1,16 @@
+package kraftlet.exporter.admission;
+
+/**
+ * Why the API server would not make an object.
+ *
+ * @param detail the one thing at fault
+ */
+public record Denial(Reason reason, String detail, String explanation, String remedy) {
+    public enum Reason {
+        /** Something that the pod names does not exist. */
+        MISSING,
+        /** A LimitRange or Pod Security forbids it. */
+        FORBIDDEN,
+        QUOTA
+    }
+}
