@@ -18,7 +18,9 @@ public record PodController(
         State state,
         Counts counts,
         Rollout rollout,
-        @Nullable Condition failure)
+        Replacing replacing,
+        @Nullable Condition failure,
+        Images images)
         implements ClusterObject {
     public static final List<ApiResource> RESOURCES = List.of(
             ApiResource.DEPLOYMENTS,
@@ -60,6 +62,26 @@ public record PodController(
      * @param ordered whether it makes each pod only once the one before is ready
      */
     public record Rollout(long generation, long observed, String revision, boolean ordered) {}
+
+    /**
+     * What it does about a pod that is evicted.
+     *
+     * @param nodeName the node that its template names, or empty
+     * @param retries how many failed pods it replaces: a Job's backoffLimit, in all or for each index
+     */
+    public record Replacing(String nodeName, Eviction eviction, int retries) {}
+
+    /** What an eviction is to a controller. */
+    public enum Eviction {
+        HARMLESS,
+        /** It counts against a Job's backoffLimit. */
+        COUNTED,
+        COUNTED_BY_INDEX,
+        /** A Job's podFailurePolicy fails it for the disruption. */
+        FATAL,
+        /** A Job's podFailurePolicy fails it for the exit code of a container that is stopped. */
+        FATAL_BY_EXIT_CODE
+    }
 
     public int desired() {
         return counts.desired;

@@ -3,20 +3,30 @@ package kraftlet.exporter.source.kinds;
 import java.util.List;
 import java.util.Set;
 import kraftlet.exporter.model.ApiResource;
+import kraftlet.exporter.model.Images;
 import kraftlet.exporter.model.PodController;
 import kraftlet.exporter.model.PodController.Counts;
 import kraftlet.exporter.model.PodController.Rollout;
 import kraftlet.exporter.model.PodController.State;
+import kraftlet.exporter.model.Text;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Schema;
+import kraftlet.exporter.source.edits.TemplateImages;
 import org.jspecify.annotations.Nullable;
 
-/** The controllers of pods. Their pod templates, which are most of their bytes, are passed over. */
+/** The controllers of pods. Of their pod templates, which are most of their bytes, only the nodeName and the images are read. */
 final class ControllerKinds {
+    private static final Schema METADATA = Metadata.OWNED.integer(7, "generation");
     private static final Schema REPLICAS = Schema.EMPTY.integer(1, "replicas");
 
-    private static final Schema DEPLOYMENT = controller(
-            REPLICAS,
+    private static final Schema IMAGE = Schema.EMPTY.text(1, "name").text(2, "image");
+    private static final Schema TEMPLATE = Schema.EMPTY.object(2, "spec", Schema.EMPTY.text(10, "nodeName"));
+    private static final Schema TEMPLATE_WITH_IMAGES = Schema.EMPTY.object(
+            2,
+            "spec",
+            Schema.EMPTY.text(10, "nodeName").objects(2, "containers", IMAGE).objects(20, "initContainers", IMAGE));
+    private static final Schema DEPLOYMENT = edited(
+            REPLICAS.object(3, "template", TemplateImages.TEMPLATE),
             Schema.EMPTY
                     .integer(1, "observedGeneration")
                     .integer(2, "replicas")
@@ -25,13 +35,13 @@ final class ControllerKinds {
                     .integer(7, "readyReplicas"));
 
     private static final Schema REPLICA_SET = controller(
-            REPLICAS,
+            REPLICAS.object(3, "template", TEMPLATE),
             REPLICAS.integer(3, "observedGeneration")
                     .integer(4, "readyReplicas")
                     .objects(6, "conditions", Metadata.condition(3, 4, 5)));
 
-    private static final Schema STATEFUL_SET = controller(
-            REPLICAS.text(6, "podManagementPolicy"),
+    private static final Schema STATEFUL_SET = edited(
+            REPLICAS.object(3, "template", TEMPLATE_WITH_IMAGES).text(6, "podManagementPolicy"),
             Schema.EMPTY
                     .integer(1, "observedGeneration")
                     .integer(2, "replicas")
@@ -39,8 +49,8 @@ final class ControllerKinds {
                     .integer(5, "updatedReplicas")
                     .text(7, "updateRevision"));
 
-    private static final Schema DAEMON_SET = controller(
-            Schema.EMPTY,
+    private static final Schema DAEMON_SET = edited(
+            Schema.EMPTY.object(2, "template", TemplateImages.TEMPLATE),
             Schema.EMPTY
                     .integer(1, "currentNumberScheduled")
                     .integer(3, "desiredNumberScheduled")
@@ -49,9 +59,10 @@ final class ControllerKinds {
                     .integer(6, "updatedNumberScheduled"));
 
     private static final Schema JOB = controller(
-            Schema.EMPTY
+            JobRetries.inSpec(Schema.EMPTY)
                     .integer(1, "parallelism")
                     .integer(2, "completions")
+                    .object(6, "template", TEMPLATE)
                     .flag(10, "suspend")
                     .text(15, "managedBy"),
             Schema.EMPTY
@@ -86,9 +97,16 @@ final class ControllerKinds {
     private ControllerKinds() {}
 
     private static Schema controller(Schema spec, Schema status) {
-        return Metadata.object(Metadata.OWNED.integer(7, "generation"))
-                .object(2, "spec", spec)
-                .object(3, "status", status);
+        return controller(METADATA, spec, status);
+    }
+
+    /** For a kind whose template people edit, so that the history can say who changed an image. */
+    private static Schema edited(Schema spec, Schema status) {
+        return controller(TemplateImages.inMetadata(METADATA), spec, status);
+    }
+
+    private static Schema controller(Schema metadata, Schema spec, Schema status) {
+        return Metadata.object(metadata).object(2, "spec", spec).object(3, "status", status);
     }
 
     private static KindReader kind(ApiResource resource, Schema schema, Reading reading) {
@@ -106,8 +124,21 @@ final class ControllerKinds {
                     metadata.time("deletionTimestamp") == null ? progress.state : State.DELETING,
                     pool.share(progress.counts),
                     pool.share(progress.rollout),
-                    failure != null && Metadata.isTrue(failure) ? Metadata.condition(failure, pool) : null);
+                    pool.share(replacing(resource, object.object("spec"))),
+                    failure != null && Metadata.isTrue(failure) ? Metadata.condition(failure, pool) : null,
+                    resource == ApiResource.REPLICA_SETS || resource == ApiResource.JOBS
+                            ? Images.NONE
+                            : TemplateImages.decode(object, pool));
         });
+    }
+
+    private static PodController.Replacing replacing(ApiResource resource, Fields spec) {
+        boolean evictable = resource != ApiResource.DEPLOYMENTS && resource != ApiResource.DAEMON_SETS;
+        String node =
+                evictable ? Text.clip(spec.object("template").object("spec").text("nodeName"), 253) : "";
+        return resource == ApiResource.JOBS
+                ? new PodController.Replacing(node, JobRetries.eviction(spec), JobRetries.retries(spec))
+                : new PodController.Replacing(node, PodController.Eviction.HARMLESS, Integer.MAX_VALUE);
     }
 
     private static Progress deployment(long generation, Fields spec, Fields status) {
