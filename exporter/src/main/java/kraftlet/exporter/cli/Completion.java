@@ -81,7 +81,7 @@ final class Completion implements Callable<Integer> {
         }
         return matching(
                 switch (command.name()) {
-                    case "explain" -> Stream.of(Lookup.Kind.values()).map(kind -> kind.singular() + "/");
+                    case "explain" -> Stream.of(Lookup.Prefix.values()).map(kind -> kind.singular() + "/");
                     case "completion" -> Stream.of(Shell.values()).map(Completion::lower);
                     default -> Stream.empty();
                 },

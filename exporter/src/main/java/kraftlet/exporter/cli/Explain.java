@@ -3,11 +3,10 @@ package kraftlet.exporter.cli;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import kraftlet.exporter.app.query.Cluster;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.render.Filter;
-import kraftlet.exporter.render.Headline;
 import kraftlet.exporter.render.ReportView;
+import kraftlet.exporter.render.lookup.Match;
 import kraftlet.exporter.render.text.ReportText;
 import kraftlet.exporter.report.Scope.Field;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +23,8 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         abbreviateSynopsis = true,
         description = "Print what is stuck, why, and what to do.",
-        footer = "%nExits 0 when nothing is stuck, 1 with findings, 2 on an error or when it is not known.")
+        footer =
+                "%nExits 0 when nothing is stuck, 1 with findings, 2 on an error, for a name that nothing has, or when it is not known.")
 final class Explain implements Callable<Integer> {
     private final Console console;
 
@@ -32,7 +32,8 @@ final class Explain implements Callable<Integer> {
             arity = "0..*",
             paramLabel = "[WHAT]",
             hideParamSyntax = true,
-            description = "Only this: NAME, pod/NAME, deploy/NAME, node/NAME, NAMESPACE or NAMESPACE/NAME.")
+            description =
+                    "Only this: a namespace, project, workload, instance, pod or node, as NAME, KIND/NAME, NAMESPACE/NAME or PROJECT/NAME.")
     private List<String> words = new ArrayList<>();
 
     @Option(
@@ -46,8 +47,8 @@ final class Explain implements Callable<Integer> {
             description = "Every namespace, which is the default.")
     private boolean allNamespaces;
 
-    @Option(names = "--project", paramLabel = "PROJECT", description = "Only this project's instances.")
-    private @Nullable String project;
+    @Mixin
+    private FilterOptions filters = new FilterOptions();
 
     @Option(names = "--problem", paramLabel = "ID", description = "Only this problem.")
     private @Nullable String problem;
@@ -64,49 +65,43 @@ final class Explain implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        // An unset variable in a script must not hand one tenant the findings of all.
-        if ("".equals(project) || "".equals(problem)) {
-            throw new BadInputException(("".equals(project) ? "--project" : "--problem") + " is empty");
-        }
+        Filter within = FilterOptions.narrow(filters.filter(), Field.PROBLEM, problem);
+        within = FilterOptions.narrow(within, Field.NAMESPACE, allNamespaces ? null : namespace);
         query.refuseStrayDumps(words);
-        Lookup.Request request =
-                new Lookup.Request(words, allNamespaces ? null : namespace, allNamespaces || namespace != null);
-        return query.ask(console, cluster -> explain(cluster, request.resolve(cluster)));
+        Lookup lookup = new Lookup(words, within.scope(), allNamespaces || namespace != null);
+        return query.ask(console, cluster -> explain(lookup, lookup.ask(cluster, console::warn)));
     }
 
-    private int explain(Cluster cluster, Lookup target) {
-        Filter ofProject = project == null ? target.filter() : target.filter().with(Field.PROJECT, project);
-        Filter filter = problem == null ? ofProject : ofProject.with(Field.PROBLEM, problem);
-        ReportView view = cluster.report(filter);
-        if (Boolean.FALSE.equals(view.exists())) {
-            String message = (view.stale() ? "the cluster, as last seen, has" : "the cluster has")
-                    + " nothing that matches " + describe(target);
-            if (target.mustExist()) {
-                throw new BadInputException(message);
-            }
-            console.warn(message);
+    private int explain(Lookup lookup, Lookup.Answer answer) {
+        ReportView view = answer.view();
+        Filter filter = answer.filter();
+        // The first release says of no name whether it exists, nor what is outside a filter.
+        if (filter.namesSomething() && !answer.isFound() && view.outside() != null) {
+            output.print(console, view, style -> "");
+            throw new BadInputException(notFound(lookup.description(), answer));
         }
         if (problem != null && view.matching() == 0) {
-            throw new BadInputException("there is no problem '" + problem + "' here; it may be over");
+            throw new BadInputException(
+                    "there is no problem '" + problem
+                            + "' here; if it is over, ask a running exporter: kraftlet-exporter history --problem ID --server URL");
         }
         output.print(console, view, style -> ReportText.of(view, filter, style));
-        if (view.matching() > 0) {
-            return Status.NO;
+        if (view.matching() == 0 && !view.certainty().known()) {
+            console.warn("whether anything is stuck is not known: " + view.whyUnknown());
         }
-        Headline headline = Headline.of(view);
-        if (view.stale() || headline.level() == Headline.Level.UNKNOWN) {
-            console.warn(headline.sentence());
-            return Status.ERROR;
-        }
-        return Status.YES;
+        return Status.of(view.matching() > 0 || view.certainty().known(), view.matching() == 0);
     }
 
-    private String describe(Lookup target) {
-        if (project == null) {
-            return target.description();
+    private static String notFound(String what, Lookup.Answer answer) {
+        ReportView view = answer.view();
+        if (!view.certainty().known()) {
+            return "whether the cluster has " + what + " is not known: " + view.whyUnknown();
         }
-        return target.description().isEmpty()
-                ? "'" + project + "'"
-                : target.description() + " in project '" + project + "'";
+        if (view.has(answer.filter()) == null) {
+            return "nothing of " + what + " is stuck, but this exporter is too old to say whether it exists";
+        }
+        String coverage = view.certainty().coverage();
+        return "the cluster has nothing that matches " + what + (coverage == null ? "" : " (" + coverage + ")")
+                + Match.offer(view.nearest());
     }
 }

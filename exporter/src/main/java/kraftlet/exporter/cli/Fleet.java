@@ -1,7 +1,6 @@
 package kraftlet.exporter.cli;
 
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,16 +12,19 @@ import kraftlet.exporter.app.query.ExporterAddress;
 import kraftlet.exporter.app.query.ExporterCredentials;
 import kraftlet.exporter.app.query.FitRequest;
 import kraftlet.exporter.app.query.FleetSurvey;
-import kraftlet.exporter.app.query.FleetSurvey.Target;
+import kraftlet.exporter.app.query.FleetSurvey.Unread;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Text;
+import kraftlet.exporter.render.Filter;
 import kraftlet.exporter.render.FleetView;
 import kraftlet.exporter.render.FleetView.Member;
 import kraftlet.exporter.render.FleetView.State;
 import kraftlet.exporter.render.Provenance;
 import kraftlet.exporter.render.Provenance.Origin;
+import kraftlet.exporter.render.lookup.Match;
 import kraftlet.exporter.render.text.FleetText;
 import kraftlet.exporter.source.ClusterConfig;
+import kraftlet.exporter.source.Dump;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -73,6 +75,9 @@ final class Fleet implements Callable<Integer> {
     private boolean demo;
 
     @Mixin
+    private FilterOptions filters = new FilterOptions();
+
+    @Mixin
     private FitOptions what = new FitOptions();
 
     @Mixin
@@ -93,15 +98,24 @@ final class Fleet implements Callable<Integer> {
         common.startLogging(Logging.Threshold.ERROR, console);
         checkOptions();
         FitRequest question = what.isGiven() ? what.question(console, dumps.contains(DumpFiles.STANDARD_INPUT)) : null;
-        FleetView fleet = survey(question);
+        Filter filter = filters.filter();
+        FleetView fleet = survey(filter, question);
         if (question != null) {
             output.print(console, fleet, style -> FleetText.ofFit(fleet, style));
             boolean fits = fleet.clusters().stream().anyMatch(Member::fits);
             return Status.of(fits || fleet.clusters().stream().allMatch(Member::answered), fits);
         }
-        output.print(console, fleet, style -> FleetText.of(fleet, style));
+        if (filter.namesSomething()
+                && fleet.clusters().stream().allMatch(member -> Boolean.FALSE.equals(member.exists()))) {
+            output.print(console, fleet, style -> "");
+            throw new BadInputException(
+                    "no cluster has " + Lookup.describe(filter.scope()) + Match.offer(fleet.nearest(filter)));
+        }
+        output.print(console, fleet, style -> FleetText.of(fleet, filter, style));
         boolean stuck = fleet.count(State.STUCK) > 0;
-        return Status.of(stuck || fleet.count(State.UNKNOWN) == 0, !stuck);
+        boolean found = !filter.namesSomething()
+                || fleet.clusters().stream().anyMatch(member -> Boolean.TRUE.equals(member.exists()));
+        return Status.of(stuck || (found && fleet.count(State.UNKNOWN) == 0), !stuck);
     }
 
     private void checkOptions() {
@@ -112,24 +126,28 @@ final class Fleet implements Callable<Integer> {
         if (kubeconfig != null && !live) {
             throw new BadInputException("--kubeconfig goes with --all-contexts or --context");
         }
+        if (what.isGiven() && !filters.filter().isAll()) {
+            throw new BadInputException(
+                    "--project, --workload and --fault pick findings, and do not go with fit's options");
+        }
         client.checkUse(!servers.isEmpty());
         if (!servers.isEmpty() && !live && dumps.isEmpty() && common.configuresDiagnosis()) {
             throw new BadInputException("--config.file and --grace do not apply to exporters, which have their own");
         }
     }
 
-    private FleetView survey(@Nullable FitRequest question) throws InterruptedException {
+    private FleetView survey(Filter filter, @Nullable FitRequest question) throws InterruptedException {
         try (Clusters clusters = new Clusters(common.diagnosis(), client.timeout())) {
-            List<Target> targets = Stream.of(live(clusters), files(clusters), exporters(clusters), demo(clusters))
+            List<Unread> targets = Stream.of(live(clusters), files(clusters), exporters(clusters), demo(clusters))
                     .flatMap(List::stream)
                     .toList();
-            return FleetSurvey.of(targets, question, waiting -> progress(targets.size(), waiting));
+            return FleetSurvey.of(targets, filter, question, waiting -> progress(targets.size(), waiting));
         } finally {
             redraw("");
         }
     }
 
-    private List<Target> live(Clusters clusters) {
+    private List<Unread> live(Clusters clusters) {
         List<String> names = new ArrayList<>(contexts);
         if (allContexts) {
             names.addAll(new ClusterConfig(kubeconfig, null).contexts());
@@ -139,7 +157,7 @@ final class Fleet implements Callable<Integer> {
         }
         return names.stream()
                 .distinct()
-                .map(name -> new Target(
+                .map(name -> new Unread(
                         name,
                         name,
                         () -> clusters.live(
@@ -149,39 +167,40 @@ final class Fleet implements Callable<Integer> {
                 .toList();
     }
 
-    private List<Target> files(Clusters clusters) {
-        Clock clock = DumpFiles.clock(at, !dumps.isEmpty());
+    private List<Unread> files(Clusters clusters) {
+        // A bad --at is one error, and not an unknown cluster for each dump.
+        var unused = DumpFiles.clock(at, !dumps.isEmpty());
         return dumps.stream()
                 .distinct()
                 .map(dump -> {
                     String name = DumpFiles.name(dump).isEmpty() ? dump : DumpFiles.name(dump);
-                    return new Target(
-                            dump,
-                            name,
-                            () -> clusters.offline(
-                                    new Provenance(name, Origin.FILE),
-                                    DumpFiles.read(List.of(dump), console, warning -> warn(name + ": " + warning)),
-                                    clock.instant()));
+                    return new Unread(dump, name, () -> {
+                        Dump read = DumpFiles.read(List.of(dump), console, warning -> warn(name + ": " + warning));
+                        return clusters.offline(
+                                new Provenance(name, Origin.FILE),
+                                read,
+                                DumpFiles.clock(at, read).instant());
+                    });
                 })
                 .toList();
     }
 
-    private List<Target> exporters(Clusters clusters) {
+    private List<Unread> exporters(Clusters clusters) {
         ExporterCredentials credentials = client.credentials(console);
         return servers.stream()
                 .map(ExporterAddress::parse)
                 .distinct()
                 .map(address ->
-                        new Target(address.toString(), address.toString(), () -> clusters.remote(address, credentials)))
+                        new Unread(address.toString(), address.toString(), () -> clusters.remote(address, credentials)))
                 .toList();
     }
 
-    private List<Target> demo(Clusters clusters) {
-        List<Target> targets = new ArrayList<>();
+    private List<Unread> demo(Clusters clusters) {
+        List<Unread> targets = new ArrayList<>();
         if (demo) {
             Instant now = Instant.now();
             DemoFleet.at(now)
-                    .forEach((name, source) -> targets.add(new Target(
+                    .forEach((name, source) -> targets.add(new Unread(
                             name, name, () -> clusters.offline(new Provenance(name, Origin.DEMO), source.get(), now))));
         }
         return targets;

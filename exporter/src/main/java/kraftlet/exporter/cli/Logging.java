@@ -3,7 +3,6 @@ package kraftlet.exporter.cli;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.logging.Handler;
@@ -13,12 +12,6 @@ import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import kraftlet.exporter.model.Text;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.ObjectWriteContext;
-import tools.jackson.core.SerializableString;
-import tools.jackson.core.io.CharacterEscapes;
-import tools.jackson.core.io.SerializedString;
-import tools.jackson.core.json.JsonFactory;
 
 /** Writes the log to standard error, one line an entry, so that no text from the cluster can forge another. */
 final class Logging extends Handler {
@@ -33,25 +26,6 @@ final class Logging extends Handler {
         TEXT,
         LOGFMT,
         JSON
-    }
-
-    /** Spells out what could steer a terminal. A class of its own, so that the other formats do not load Jackson. */
-    private static final class JsonLines extends CharacterEscapes {
-        static final JsonFactory FACTORY =
-                JsonFactory.builder().characterEscapes(new JsonLines()).build();
-
-        @Override
-        public int[] getEscapeCodesForAscii() {
-            int[] codes = standardAsciiEscapesForJSON();
-            Arrays.setAll(codes, c -> Character.isISOControl(c) ? ESCAPE_CUSTOM : codes[c]);
-            return codes;
-        }
-
-        @Override
-        public @Nullable SerializableString getEscapeSequence(int c) {
-            String printable = Text.printable(Character.toString(c));
-            return printable.startsWith("\\") ? new SerializedString(printable) : null;
-        }
     }
 
     // Held, because the JDK forgets the level of a logger that nothing refers to.
@@ -94,7 +68,8 @@ final class Logging extends Handler {
                 switch (format) {
                     case TEXT -> String.format("%-24s %-5s %s", time, level, Text.printable(message));
                     case LOGFMT -> "time=" + time + " level=" + lower + " msg=" + quoted(message);
-                    case JSON -> json(time, lower, message);
+                    case JSON ->
+                        "{\"time\":\"" + time + "\",\"level\":\"" + lower + "\",\"msg\":" + quoted(message) + "}";
                 });
     }
 
@@ -114,18 +89,7 @@ final class Logging extends Handler {
         return ": " + trace.toString().strip().replace("\n\t", " ");
     }
 
-    private static String json(String time, String level, String message) {
-        StringWriter line = new StringWriter();
-        try (JsonGenerator json = JsonLines.FACTORY.createGenerator(ObjectWriteContext.empty(), line)) {
-            json.writeStartObject()
-                    .writeStringProperty("time", time)
-                    .writeStringProperty("level", level)
-                    .writeStringProperty("msg", message)
-                    .writeEndObject();
-        }
-        return line.toString();
-    }
-
+    /** A string of logfmt and of JSON alike. */
     private static String quoted(String text) {
         return '"' + Text.printable(text.replace("\\", "\\\\").replace("\"", "\\\"")) + '"';
     }

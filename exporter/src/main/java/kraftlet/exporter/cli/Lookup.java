@@ -1,26 +1,32 @@
 package kraftlet.exporter.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import kraftlet.exporter.app.query.Cluster;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.render.Filter;
+import kraftlet.exporter.render.ReportView;
+import kraftlet.exporter.render.lookup.Meanings;
+import kraftlet.exporter.report.Scope;
 import kraftlet.exporter.report.Scope.Field;
-import org.jspecify.annotations.Nullable;
 
 /**
- * What {@code explain} is asked about, once the cluster has settled what an ambiguous word means.
+ * What {@code explain} is asked about. A word can mean several things, and the cluster settles which.
  *
- * @param description for a message, such as "pod 'web-0' in namespace 'shop'"
- * @param mustExist whether it is an error if nothing has the name. For {@code NAMESPACE[/NAME]} it is only a warning,
- *     since scripts rely on status 0 for a namespace that is gone
+ * @param words none, {@code A}, {@code A/B} or {@code A B}
+ * @param within the filters that options gave
+ * @param scoped whether {@code -n} or {@code -A} was given, so that a word is a kind or a name before it is a namespace
  */
-record Lookup(Filter filter, String description, boolean mustExist) {
-    /** The kinds that kubectl has short names for. */
-    enum Kind {
+record Lookup(List<String> words, Scope within, boolean scoped) {
+    /** The kinds that can stand before a name, with kubectl's short names. */
+    enum Prefix {
         POD("Pod", "po"),
         DEPLOYMENT("Deployment", "deploy"),
         STATEFULSET("StatefulSet", "sts"),
@@ -29,13 +35,16 @@ record Lookup(Filter filter, String description, boolean mustExist) {
         REPLICATIONCONTROLLER("ReplicationController", "rc"),
         JOB("Job", "job"),
         INSTANCE("Instance", "instance"),
+        WORKLOADDEPLOYMENT("WorkloadDeployment", "workloaddeployment"),
+        WORKLOAD("Workload", "workload"),
+        PROJECT("Project", "project"),
         NODE("Node", "no"),
         NAMESPACE("Namespace", "ns");
 
         private final String kind;
         private final String shortName;
 
-        Kind(String kind, String shortName) {
+        Prefix(String kind, String shortName) {
             this.kind = kind;
             this.shortName = shortName;
         }
@@ -45,7 +54,7 @@ record Lookup(Filter filter, String description, boolean mustExist) {
         }
 
         /** Takes deploy, deployment, Deployments and deployment.apps alike. */
-        static Optional<Kind> named(String word) {
+        static Optional<Prefix> named(String word) {
             String name = word.toLowerCase(Locale.ROOT).replaceFirst("\\..*", "");
             return Stream.of(values())
                     .filter(one -> List.of(one.shortName, one.singular(), one.singular() + "s")
@@ -53,75 +62,136 @@ record Lookup(Filter filter, String description, boolean mustExist) {
                     .findFirst();
         }
 
-        private Filter filter(Filter within, String name) {
-            return switch (this) {
-                case POD -> within.with(Field.POD, name);
-                case NODE -> within.with(Field.NODE, name);
-                case NAMESPACE -> within.with(Field.NAMESPACE, name);
-                default -> within.with(Field.KIND, kind).with(Field.NAME, name);
+        private Scope scope(Scope within, String name) {
+            Field field = switch (this) {
+                case POD, NODE, NAMESPACE, WORKLOAD, PROJECT -> Field.valueOf(name());
+                default -> Field.NAME;
             };
+            if (within.has(field) && !within.value(field).equals(name)) {
+                throw new BadInputException("--" + field.label() + " and " + singular() + "/" + name + " disagree");
+            }
+            return (field == Field.NAME ? within.with(Field.KIND, kind) : within).with(field, name);
         }
     }
 
-    /**
-     * The command's arguments.
-     *
-     * @param words none, {@code A}, {@code A/B} or {@code A B}
-     * @param namespace from {@code -n}
-     * @param scoped whether {@code -n} or {@code -A} was given, so that no word is a namespace
-     */
-    record Request(List<String> words, @Nullable String namespace, boolean scoped) {
-        Request {
-            words = words.stream().filter(word -> !word.isEmpty()).toList();
-            if (!String.join("/", words).matches("([^/]+(/[^/]+)?)?")) {
-                throw new BadInputException("'" + String.join(" ", words)
-                        + "' is not NAME, KIND/NAME, NAMESPACE or NAMESPACE/NAME; give one name at a time");
-            }
-            if (words.size() == 2 && Kind.named(words.get(0)).isEmpty()) {
-                throw new BadInputException(
-                        "'" + words.get(0) + "' is not a kind, such as pod or deploy; give one name at a time");
-            }
-            if ("".equals(namespace)) {
-                throw new BadInputException("--namespace is empty");
-            }
+    /** One meaning, and what the cluster says of it. */
+    record Answer(Filter filter, ReportView view) {
+        boolean isFound() {
+            return Boolean.TRUE.equals(view.has(filter));
         }
+    }
 
-        Lookup resolve(Cluster cluster) {
-            Filter within = namespace == null ? Filter.ALL : Filter.ALL.with(Field.NAMESPACE, namespace);
-            String where = namespace == null ? "" : " in namespace '" + namespace + "'";
-            if (words.isEmpty()) {
-                return new Lookup(within, namespace == null ? "" : "namespace '" + namespace + "'", scoped);
-            }
-            String text = String.join("/", words);
-            String[] parts = text.split("/", -1);
-            Filter inNamespace = Filter.ALL.with(Field.NAMESPACE, parts[0]);
-            Optional<Kind> kind = Kind.named(parts[0]);
-            if (parts.length == 1) {
-                List<Filter> meanings =
-                        new ArrayList<>(List.of(within.with(Field.NAME, text), within.with(Field.NODE, text)));
-                meanings.add(scoped ? meanings.size() : 0, inNamespace);
-                if (namespace != null) {
-                    meanings.remove(inNamespace);
-                }
-                Filter found = meanings.stream()
-                        .filter(filter -> exists(cluster, filter))
-                        .findFirst()
-                        .orElse(meanings.get(0));
-                return new Lookup(found, "'" + text + "'" + where, scoped);
-            }
-            if (!scoped && words.size() == 1 && (kind.isEmpty() || exists(cluster, inNamespace))) {
-                return new Lookup(inNamespace.with(Field.NAME, parts[1]), "'" + text + "'", false);
-            }
-            // Any other kind may be a custom controller's.
-            Filter filter = kind.map(known -> known.filter(within, parts[1]))
-                    .orElseGet(() -> within.with(Field.KIND, parts[0].replaceFirst("\\..*", ""))
-                            .with(Field.NAME, parts[1]));
-            return new Lookup(filter, kind.map(Kind::singular).orElse(parts[0]) + " '" + parts[1] + "'" + where, true);
+    Lookup {
+        words = words.stream().filter(word -> !word.isEmpty()).toList();
+        if (!String.join("/", words).matches("([^/]+(/[^/]+)?)?")) {
+            throw new BadInputException("'" + String.join(" ", words)
+                    + "' is not NAME, KIND/NAME, NAMESPACE or NAMESPACE/NAME; give one name at a time");
         }
+        if (words.size() == 2 && Prefix.named(words.get(0)).isEmpty()) {
+            throw new BadInputException(
+                    "'" + words.get(0) + "' is not a kind, such as pod or deploy; give one name at a time");
+        }
+    }
 
-        /** An exporter of version 0.1 does not say, and takes every word for a namespace. */
-        private static boolean exists(Cluster cluster, Filter filter) {
-            return !Boolean.FALSE.equals(cluster.report(filter).exists());
+    /** The likeliest meaning that the cluster has. {@code warn} is told of any other under which something is stuck. */
+    Answer ask(Cluster cluster, Consumer<String> warn) {
+        List<Answer> answers = new ArrayList<>();
+        for (Scope meaning : meanings(cluster)) {
+            // An older exporter, which sends no match, refuses that filter.
+            if (!meaning.has(Field.UPSTREAM) || answers.get(0).view.match() != null) {
+                Filter filter = new Filter(meaning, "");
+                answers.add(new Answer(filter, cluster.report(filter)));
+            }
         }
+        List<Answer> found = answers.stream().filter(Answer::isFound).toList();
+        if (found.isEmpty()) {
+            return answers.stream()
+                    .filter(answer -> !isAboutThePlace(answer))
+                    .findFirst()
+                    .orElse(answers.get(0));
+        }
+        // Scripts name namespaces, and must not be handed another tenant's workload of the same name.
+        Answer chosen = answers.get(0).isFound()
+                        && !scoped
+                        && found.get(0).filter.scope().has(Field.NAMESPACE)
+                ? found.get(0)
+                : found.stream()
+                        .min(Comparator.comparing(answer -> answer.view.matching() == 0))
+                        .orElseThrow();
+        found.stream()
+                .filter(other -> !chosen.view.findings().containsAll(other.view.findings()))
+                .forEach(other -> warn.accept(describe(other.filter.scope()) + " is something else, with "
+                        + other.view.matching() + " stuck"));
+        return chosen;
+    }
+
+    /** For {@code harbor/typo} read as a namespace, the nearest name is the project {@code harbor}, which is no help. */
+    private boolean isAboutThePlace(Answer answer) {
+        return answer.view.nearest().stream().anyMatch(name -> text().startsWith(name.name() + "/"));
+    }
+
+    private List<Scope> meanings(Cluster cluster) {
+        List<Scope> meanings = ofWords(cluster);
+        // Beside a project or a workload, -n may be the namespace as its owner knows it.
+        if (within.has(Field.NAMESPACE) && (within.has(Field.PROJECT) || within.has(Field.WORKLOAD))) {
+            return Stream.concat(
+                            meanings.stream(),
+                            meanings.stream()
+                                    .map(one -> one.without(Field.NAMESPACE)
+                                            .with(Field.UPSTREAM, within.value(Field.NAMESPACE))))
+                    .toList();
+        }
+        return meanings;
+    }
+
+    private List<Scope> ofWords(Cluster cluster) {
+        String[] parts = text().split("/", -1);
+        if (words.isEmpty()) {
+            return List.of(within);
+        }
+        if (parts.length == 1) {
+            return Meanings.of(text(), within).stream()
+                    .sorted(Comparator.comparing(
+                            one -> scoped && !within.has(Field.NAMESPACE) && one.has(Field.NAMESPACE)))
+                    .toList();
+        }
+        Optional<Prefix> prefix = Prefix.named(parts[0]);
+        if (!scoped && words.size() == 1 && (prefix.isEmpty() || hasNamespace(cluster, parts[0]))) {
+            return Meanings.of(text(), within);
+        }
+        // Any other kind may be a custom controller's.
+        return List.of(prefix.map(known -> known.scope(within, parts[1]))
+                .orElseGet(() -> within.with(Field.KIND, parts[0].replaceFirst("\\..*", ""))
+                        .with(Field.NAME, parts[1])));
+    }
+
+    /** The first release does not say, and takes every word for a namespace. */
+    private static boolean hasNamespace(Cluster cluster, String name) {
+        return !Boolean.FALSE.equals(
+                cluster.report(Filter.ALL.with(Field.NAMESPACE, name)).exists());
+    }
+
+    private String text() {
+        return String.join("/", words);
+    }
+
+    /** What was asked for, such as "pod 'web-0' in namespace 'shop'". */
+    String description() {
+        String[] parts = text().split("/", -1);
+        String what = parts.length == 1
+                ? "'" + text() + "'"
+                : Prefix.named(parts[0])
+                        .map(prefix -> prefix.singular() + " '" + parts[1] + "'")
+                        .orElse("'" + text() + "'");
+        String where = describe(within);
+        return words.isEmpty() ? where : what + (where.isEmpty() ? "" : " in " + where);
+    }
+
+    /** Its names, the narrowest first: "workload 'shop' in project 'harbor'". */
+    static String describe(Scope scope) {
+        return Stream.of(Field.NAME, Field.WORKLOAD, Field.NODE, Field.NAMESPACE, Field.UPSTREAM, Field.PROJECT)
+                .filter(scope::has)
+                .map(field -> field.label() + " '" + scope.value(field) + "'")
+                .collect(joining(" in "));
     }
 }

@@ -13,7 +13,7 @@ public final class Text {
         return text.substring(0, end) + "…";
     }
 
-    /** One line, with control characters, and all that draw nothing and so can hide text, spelled out as Go writes them. */
+    /** One line, with control characters, and all that draw nothing and so can hide text, spelled out as JSON writes them. */
     public static String printable(String text) {
         StringBuilder out = new StringBuilder(text.length());
         for (int i = 0; i < text.length(); ) {
@@ -22,7 +22,9 @@ public final class Text {
             if (c == '\n') {
                 out.append("\\n");
             } else if (isInvisible(c)) {
-                out.append(String.format(Character.isBmpCodePoint(c) ? "\\u%04x" : "\\U%08x", c));
+                for (char half : Character.toChars(c)) {
+                    out.append(String.format("\\u%04x", (int) half));
+                }
             } else {
                 out.appendCodePoint(c);
             }

@@ -7,6 +7,8 @@ import java.net.URLEncoder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import kraftlet.exporter.render.lookup.Finder;
+import kraftlet.exporter.render.lookup.Search;
 import kraftlet.exporter.report.Finding;
 import kraftlet.exporter.report.Scope;
 import kraftlet.exporter.report.Scope.Field;
@@ -32,6 +34,10 @@ public record Filter(Scope scope, String words) {
 
     public Filter without(Field field) {
         return new Filter(scope.without(field), words);
+    }
+
+    public boolean namesSomething() {
+        return Finder.namesSomething(scope);
     }
 
     public boolean isAll() {

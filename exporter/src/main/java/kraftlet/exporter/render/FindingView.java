@@ -145,6 +145,11 @@ public record FindingView(
         return project == null ? Text.count(pods, "pod") : "project " + project;
     }
 
+    /** "3 of 5 ready", or nothing where it is alone in its workload. */
+    public String replicas() {
+        return wanted == null || ready == null || wanted <= 1 ? "" : ready + " of " + wanted + " ready";
+    }
+
     /** The scheduler's words, to show beside the explanation; empty where the explanation quotes them. */
     public String schedulerAside() {
         return cause.equals("unknown") ? "" : schedulerMessage;

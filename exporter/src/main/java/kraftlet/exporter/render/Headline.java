@@ -1,23 +1,26 @@
 package kraftlet.exporter.render;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
-import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import kraftlet.exporter.model.Labelled;
 import kraftlet.exporter.model.Text;
-import kraftlet.exporter.render.ReportView.SourceView;
+import kraftlet.exporter.report.Fault;
+import kraftlet.exporter.report.SubjectType;
 
 /**
- * The worst thing in a view, in one sentence.
+ * The state of a whole view.
  *
- * @param asOf the last time at which all of the view was known to be true
+ * @param title a few words for a tab, such as "3 stuck (tenants), no room"
+ * @param sentence the same at length, with the same count
  */
-public record Headline(Level level, String sentence, Instant asOf) {
+public record Headline(Level level, String title, String sentence) {
     public enum Level implements Labelled {
         HEALTHY,
-        /** Nothing is stuck, but a runtime can take no instance. */
+        /** A runtime has nodes and can start no instance. */
         WARNING,
         /** Whatever is stuck, its owner can correct. */
         TENANT,
@@ -30,65 +33,81 @@ public record Headline(Level level, String sentence, Instant asOf) {
     public static Headline of(ReportView view) {
         if (view.stale() && view.runtimes().isEmpty()) {
             return new Headline(
-                    Level.UNKNOWN, "The cluster has not been listed yet, so nothing is known about it.", view.time());
+                    Level.UNKNOWN, "unknown", "The cluster has not been listed yet, so nothing is known about it.");
         }
-        if (!view.stale()) {
-            return fresh(view);
-        }
-        long age = view.sources().stream()
-                .filter(source -> source.stale() && source.listed())
-                .mapToLong(SourceView::ageSeconds)
-                .max()
-                .orElse(0);
-        String lastSeen = view.matching() == 0 ? "Nothing was stuck when last seen." : "When last seen: " + stuck(view);
-        return new Headline(
-                Level.STALE,
-                "This data is stale, and may no longer be true. " + lastSeen,
-                view.time().minusSeconds(age));
-    }
-
-    private static Headline fresh(ReportView view) {
-        Optional<String> blocked = blockedRuntime(view.runtimes());
-        if (view.matching() > 0) {
-            boolean tenants =
-                    !view.problems().isEmpty() && view.problems().get(0).fault().equals("tenant");
-            return tenants
-                    ? new Headline(
-                            blocked.isPresent() ? Level.WARNING : Level.TENANT,
-                            blocked.map(text -> text + " ").orElse("") + stuck(view),
-                            view.time())
-                    : new Headline(Level.STUCK, stuck(view), view.time());
-        }
-        if (view.read() != null && view.read().pods() == 0 && "file".equals(view.origin())) {
-            return new Headline(Level.UNKNOWN, "The dump holds no pod, so it cannot show what is stuck.", view.time());
-        }
-        if (view.backlog() != null) {
+        if (view.stale()) {
             return new Headline(
-                    Level.UNKNOWN,
-                    "Not yet diagnosed: " + Text.count(view.backlog().pods(), "pod") + ".",
-                    view.time());
+                    Level.STALE,
+                    "stale",
+                    "This data is stale, and may no longer be true. "
+                            + (view.matching() == 0
+                                    ? "Nothing was stuck when last seen."
+                                    : "When last seen: " + stuck(view)));
+        }
+        Optional<RuntimeView> blocked =
+                view.runtimes().stream().filter(RuntimeView::blocked).findFirst();
+        List<Headline> parts = new ArrayList<>();
+        if (view.matching() > 0) {
+            parts.add(ofFindings(view));
+        }
+        if (!view.certainty().known()) {
+            parts.add(
+                    view.matching() > 0
+                            ? new Headline(Level.UNKNOWN, "rest unknown", "More may be stuck.")
+                            : new Headline(Level.UNKNOWN, "unknown", "Whether anything is stuck is not known."));
+        }
+        blocked.ifPresent(runtime -> parts.add(new Headline(
+                Level.WARNING,
+                runtime.full() ? "no room" : "not serving",
+                "Runtime " + runtime.name() + " " + runtime.obstacle() + ".")));
+        if (parts.isEmpty()) {
+            return new Headline(Level.HEALTHY, "healthy", "Nothing is stuck.");
         }
         return new Headline(
-                blocked.isPresent() ? Level.WARNING : Level.HEALTHY, blocked.orElse("Nothing is stuck."), view.time());
+                Stream.of(Level.STUCK, Level.UNKNOWN, Level.WARNING)
+                        .filter(level -> parts.stream().anyMatch(part -> part.level == level))
+                        .findFirst()
+                        .orElse(Level.TENANT),
+                parts.stream().map(Headline::title).collect(joining(", ")),
+                parts.stream().map(Headline::sentence).collect(joining(" ")));
     }
 
-    /** A runtime that has no node at all is ordinary: most clusters do not offer every one. */
-    private static Optional<String> blockedRuntime(List<RuntimeView> runtimes) {
-        return runtimes.stream()
-                .filter(runtime -> runtime.full() || (!runtime.available() && runtime.nodeCount() > 0))
-                .findFirst()
-                .map(runtime -> "Runtime " + runtime.name()
-                        + (runtime.available() ? " has no room for another instance." : " has no usable node."));
+    /** Of its findings alone. A fault that is unknown may be the platform's, so it needs an operator as much. */
+    public static Headline ofFindings(ReportView view) {
+        String worst = view.problems().isEmpty() ? "" : view.problems().get(0).fault();
+        boolean tenants = worst.equals(Fault.TENANT.label());
+        String whose = worst.equals(Fault.UNKNOWN.label()) ? " (fault unknown)" : "";
+        return new Headline(
+                tenants ? Level.TENANT : Level.STUCK,
+                view.matching() + " stuck" + (tenants ? " (tenants)" : whose),
+                stuck(view));
     }
 
-    private static String stuck(ReportView view) {
-        if (view.problems().isEmpty()) {
-            return Text.count(view.matching(), "finding") + ".";
+    /** "7 stuck in 5 problems: 5 instances and 2 workloads, the oldest for 4d." */
+    public static String stuck(ReportView view) {
+        if (view.problems().isEmpty() || view.omittedProblems() != null) {
+            return view.matching() + " stuck.";
         }
-        ProblemView worst = view.problems().get(0);
-        int others = view.problems().size() - 1 + requireNonNullElse(view.omittedProblems(), 0);
-        return worst.summary().replaceFirst("\\.$", "") + (worst.findings() == 1 ? ", for " : "; the oldest for ")
-                + Text.duration(worst.durationSeconds())
-                + (others == 0 ? "" : ", with " + Text.count(others, "more problem")) + ".";
+        List<String> who = new ArrayList<>();
+        for (SubjectType subject : List.of(SubjectType.INSTANCE, SubjectType.WORKLOAD)) {
+            int count = view.problems().stream()
+                    .filter(problem -> problem.subject().equals(subject.label()))
+                    .mapToInt(ProblemView::findings)
+                    .sum();
+            if (count > 0) {
+                who.add(Text.count(count, subject.label()));
+            }
+        }
+        String age = Text.duration(view.problems().stream()
+                .mapToLong(ProblemView::durationSeconds)
+                .max()
+                .orElse(0));
+        if (view.matching() == 1) {
+            return who.get(0) + " has been stuck for " + age + ".";
+        }
+        return (who.size() == 1
+                        ? who.get(0) + " are stuck"
+                        : view.matching() + " are stuck (" + String.join(" and ", who) + ")")
+                + " in " + Text.count(view.problems().size(), "problem") + ", the oldest for " + age + ".";
     }
 }

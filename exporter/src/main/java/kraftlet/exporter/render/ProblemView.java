@@ -9,6 +9,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import kraftlet.exporter.history.Change;
+import kraftlet.exporter.report.Fault;
 import kraftlet.exporter.report.Problem;
 import kraftlet.exporter.report.SubjectType;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param runtime null for workloads
  * @param projects findings by project, the largest first; empty for workloads
  * @param namespaces findings by namespace, the largest first; empty for instances
+ * @param changes what changed shortly before it; only a running exporter has watched
  */
 public record ProblemView(
         String id,
@@ -41,16 +44,18 @@ public record ProblemView(
         String remedy,
         @Nullable String autoscaler,
         @JsonInclude(Include.NON_EMPTY) List<FindingView.Evidence> evidence,
-        @JsonInclude(Include.NON_EMPTY) List<FindingView.Step> steps) {
+        @JsonInclude(Include.NON_EMPTY) List<FindingView.Step> steps,
+        @JsonInclude(Include.NON_EMPTY) List<ChangeView> changes) {
 
     public ProblemView {
         projects = requireNonNullElse(projects, Map.of());
         namespaces = requireNonNullElse(namespaces, Map.of());
         evidence = requireNonNullElse(evidence, List.of());
         steps = requireNonNullElse(steps, List.of());
+        changes = requireNonNullElse(changes, List.of());
     }
 
-    static ProblemView of(Problem problem, Instant now) {
+    static ProblemView of(Problem problem, List<Change> changes, Instant now) {
         FindingView oldest = FindingView.of(problem.oldest(), now, List.of());
         return new ProblemView(
                 problem.id(),
@@ -76,7 +81,20 @@ public record ProblemView(
                 oldest.remedy(),
                 oldest.autoscaler(),
                 oldest.evidence(),
-                oldest.steps());
+                oldest.steps(),
+                ChangeView.of(changes));
+    }
+
+    /** Each change with its time, and how long before the fault it was made. */
+    public List<String> changeLines() {
+        return changes.stream()
+                .map(change -> change.line(requireNonNullElse(faultSince, since)))
+                .toList();
+    }
+
+    /** "platform's fault", "tenant's fault" or "fault unknown". */
+    public String whose() {
+        return fault.equals(Fault.UNKNOWN.label()) ? "fault unknown" : fault + "'s fault";
     }
 
     private static Map<String, Integer> namespaces(Problem problem) {

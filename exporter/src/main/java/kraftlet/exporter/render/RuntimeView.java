@@ -103,6 +103,19 @@ public record RuntimeView(
         return available && !headroom.isEmpty() && headroom.values().stream().allMatch(room -> room == 0);
     }
 
+    /** Whether it has nodes and can start nothing. Having no node at all is ordinary: most clusters do not offer every runtime. */
+    public boolean blocked() {
+        return nodeCount() > 0 && (!available || full() || serving.equals(Serving.NO.label()));
+    }
+
+    /** Why it does not serve, to follow its name. */
+    public String obstacle() {
+        if (!available) {
+            return nodeCount() == 0 ? "has no node in this cluster" : "has no usable node";
+        }
+        return full() ? "has no room for another instance" : "cannot start an instance";
+    }
+
     public int nodeCount() {
         return nodes.values().stream().mapToInt(Integer::intValue).sum();
     }

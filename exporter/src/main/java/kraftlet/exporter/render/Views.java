@@ -3,17 +3,20 @@ package kraftlet.exporter.render;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
+import kraftlet.exporter.history.History;
+import kraftlet.exporter.history.HistoryQuery;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.BadInputException;
-import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Manifest;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
 import kraftlet.exporter.questions.InstanceShape;
 import kraftlet.exporter.questions.Questions;
 import kraftlet.exporter.render.ReportView.SourceView;
+import kraftlet.exporter.render.lookup.Finder;
+import kraftlet.exporter.render.lookup.Match;
+import kraftlet.exporter.render.lookup.Search;
 import kraftlet.exporter.report.Finding;
 import kraftlet.exporter.report.Problem;
 import kraftlet.exporter.report.Report;
@@ -29,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  *     {@code exists} or verdicts per node, and no question is answered
  */
 public record Views(
-        Provenance provenance, Report report, @Nullable Questions questions) {
+        Provenance provenance, Report report, @Nullable Questions questions, History history) {
     /** A small cap on findings leaves the problems whole, since they stand for what was left out. */
     private static final int LEAST_PROBLEM_CAP = 1000;
 
@@ -39,6 +42,15 @@ public record Views(
     /** Of a report alone. */
     public Views(Report report) {
         this(Provenance.UNNAMED, report, null);
+    }
+
+    /** Of a cluster that has not been watched. */
+    public Views(Provenance provenance, Report report, @Nullable Questions questions) {
+        this(provenance, report, questions, History.NONE);
+    }
+
+    public HistoryView history(HistoryQuery query) {
+        return HistoryView.of(provenance, report, history, query);
     }
 
     /** Every finding that matches. */
@@ -61,15 +73,20 @@ public record Views(
         int matching = selection.findings().size() + selection.omitted();
         Report.Backlog backlog = report.backlog();
         Snapshot snapshot = questions == null ? null : questions.snapshot();
+        Finder finder = finder();
+        Match match = finder != null && Finder.namesSomething(filter.scope()) ? finder.match(filter.scope()) : null;
+        List<String> gaps = finder == null ? report.gaps() : report.gaps(finder.namespaces(filter.scope()));
         return new ReportView(
                 ifAny(provenance.cluster()),
                 provenance.origin().label(),
                 seconds(report.time()),
                 report.isStale(),
+                new Certainty(!report.isStale() && gaps.isEmpty(), seconds(report.confirmed()), coverage(), gaps),
                 selection.omitted(),
                 kept.size() == problems.size() ? null : problems.size() - kept.size(),
                 report.findings().size() - matching,
-                exists(filter, matching > 0),
+                match == null ? null : matching > 0 || match.summary() != null,
+                match,
                 snapshot == null
                         ? null
                         : new ReportView.Read(
@@ -79,6 +96,7 @@ public record Views(
                 report.runtimes().stream()
                         .map(runtime -> RuntimeView.of(runtime, report.serving(runtime), true))
                         .toList(),
+                report.census().advertised(),
                 kept.stream().map(this::problem).toList(),
                 findings(selection.findings(), filter),
                 report.sources().entrySet().stream()
@@ -93,9 +111,24 @@ public record Views(
                 provenance.origin().label(),
                 seconds(report.time()),
                 report.isStale(),
+                coverage(),
                 report.runtimes().stream()
                         .map(runtime -> RuntimeView.of(runtime, report.serving(runtime), false))
-                        .toList());
+                        .toList(),
+                report.census().advertised());
+    }
+
+    private @Nullable String coverage() {
+        return provenance.origin() == Provenance.Origin.FILE
+                ? ifAny(report.coverage().summary())
+                : null;
+    }
+
+    /** Null if the objects are not at hand. */
+    public @Nullable Finder finder() {
+        return questions == null
+                ? null
+                : new Finder(questions.snapshot().inventory(), questions.runtimes(), report.findings());
     }
 
     public FitView fit(InstanceShape shape, int replicas) {
@@ -125,15 +158,8 @@ public record Views(
 
     /** The findings that match, oldest first. A controller's name finds those of its pods too. */
     public List<Finding> select(Filter filter) {
-        Scope scope = filter.scope();
-        Predicate<Finding> inScope = scope;
-        if (questions != null && !scope.name().isEmpty()) {
-            Set<Key> pods = Named.podsOf(scope, questions.snapshot().inventory());
-            inScope = scope.or(scope.without(Scope.Field.NAME)
-                    .without(Scope.Field.KIND)
-                    .and(finding -> finding.pods().stream()
-                            .anyMatch(pod -> pods.contains(new Key(finding.key().namespace(), pod)))));
-        }
+        Finder finder = finder();
+        Predicate<Finding> inScope = finder == null ? filter.scope() : finder.findingsOf(filter.scope());
         return report.findings().stream()
                 .filter(inScope.and(Search.of(filter.words(), report.findings())))
                 .toList();
@@ -145,14 +171,14 @@ public record Views(
     }
 
     public ProblemView problem(Problem problem) {
-        return ProblemView.of(problem, report.time());
+        return ProblemView.of(problem, history.changes(problem), report.time());
     }
 
     /** Findings that this filter selected. If it asks for one name, they have a verdict per node. */
     public List<FindingView> findings(List<Finding> findings, Filter filter) {
         String name = filter.scope()
                 .filters()
-                .getOrDefault(Scope.Field.POD, filter.scope().name());
+                .getOrDefault(Scope.Field.POD, filter.scope().value(Scope.Field.NAME));
         ClusterIndex index = questions != null
                         && !name.isEmpty()
                         && findings.size() <= MOST_WITH_VERDICTS
@@ -169,15 +195,6 @@ public record Views(
                 .toList();
     }
 
-    /** Whether the cluster has what the filter names; null if it names nothing, or the objects are not at hand. */
-    public @Nullable Boolean exists(Filter filter, boolean matchesFindings) {
-        if (questions == null || !Named.isIn(filter.scope())) {
-            return null;
-        }
-        return matchesFindings
-                || Named.exists(filter.scope(), questions.snapshot().inventory());
-    }
-
     private SourceView source(ApiResource resource, SourceHealth source) {
         return new SourceView(
                 resource.plural(),
@@ -185,6 +202,7 @@ public record Views(
                 report.ageSeconds(source),
                 source.listed(),
                 !resource.isSupplementary() && (report.isStale(source) || (resource.isRequired() && !source.listed())),
+                resource.isRequired() && source.isUnreachable(),
                 source.isCurrent() ? null : ifAny(source.problem()));
     }
 

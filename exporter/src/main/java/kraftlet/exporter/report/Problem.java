@@ -130,8 +130,12 @@ public record Problem(
             who = (findings.size() == 1 ? oldest().kind() + " " + oldest().key() : findings.size() + " workloads")
                     + " (" + Text.count(pods, "pod") + ")";
         }
-        return who + (findings.size() == 1 ? " is " : " are ") + state().label() + ": " + cause.summary()
-                + (detail.isEmpty() ? "" : " (" + detail + ")") + ".";
+        return who + (findings.size() == 1 ? " is " : " are ") + state().label() + ": " + why() + ".";
+    }
+
+    /** Its cause in words, with the detail. */
+    public String why() {
+        return cause.summary() + (detail.isEmpty() ? "" : " (" + detail + ")");
     }
 
     /** At most {@code limit}, in their order. Causes take turns, each giving its worst, so a flood of one hides no other. */

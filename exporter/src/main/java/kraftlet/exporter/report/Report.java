@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Coverage;
@@ -37,6 +38,9 @@ public record Report(
         Instant validUntil,
         List<Problem> problems,
         Backlog backlog) {
+
+    public static final String INSTANCES_FORBIDDEN =
+            "The cluster's Instances are forbidden, so one that has no pod cannot be seen.";
 
     // Views are confirmed about once a minute. One that is older than this is not being kept up, whatever it says.
     private static final long OLDEST_FRESH_SECONDS = 300;
@@ -123,13 +127,20 @@ public record Report(
      * all is well unless this is empty and the report is not {@link #isStale stale}.
      */
     public List<String> gaps() {
+        return gaps(namespace -> true);
+    }
+
+    /** The gaps that bear on some of the namespaces. */
+    public List<String> gaps(Predicate<String> namespaces) {
         List<String> gaps = new ArrayList<>(coverage.healthGaps());
         SourceHealth instances = sources.get(ApiResource.INSTANCES);
         if (instances != null && instances.state() == SourceHealth.State.FORBIDDEN) {
-            gaps.add("The cluster's Instances are forbidden, so one that has no pod cannot be seen.");
+            gaps.add(INSTANCES_FORBIDDEN);
         }
         for (ApiResource resource : JUDGED) {
-            Set<Key> keys = unreadable(resource);
+            List<Key> keys = unreadable(resource).stream()
+                    .filter(key -> !resource.isNamespaced() || namespaces.test(key.namespace()))
+                    .toList();
             if (!keys.isEmpty()) {
                 gaps.add(
                         keys.size() == 1

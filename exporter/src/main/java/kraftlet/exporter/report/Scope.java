@@ -1,27 +1,22 @@
 package kraftlet.exporter.report;
 
-import java.util.EnumMap;
-import java.util.HashMap;
+import java.util.Collections;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import kraftlet.exporter.model.ApiResource;
-import kraftlet.exporter.model.Instance;
-import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Labelled;
 import kraftlet.exporter.model.ObjectRef;
 
 /**
- * The findings that someone asks about. An empty project, namespace or name stands for any.
+ * The findings that someone asks about.
  *
- * @param name of an instance, a workload, or one of a workload's pods
- * @param exact further filters, all of which must hold. Here an empty value matches nothing, so that a caller who
+ * @param filters all of which must hold, in the order of the fields. An empty value matches nothing, so that a caller who
  *     forgot to fill in a project is not shown everyone's findings
  */
-public record Scope(String project, String namespace, String name, Map<Field, String> exact)
-        implements Predicate<Finding> {
-    public static final Scope ALL = new Scope("", "", "");
+public record Scope(Map<Field, String> filters) implements Predicate<Finding> {
+    public static final Scope ALL = new Scope(Map.of());
 
     /** What findings can be filtered by. Its label is the name of the parameter. */
     public enum Field implements Labelled {
@@ -41,7 +36,9 @@ public record Scope(String project, String namespace, String name, Map<Field, St
         SUBJECT,
         RUNTIME,
         LOCATION,
-        WORKLOAD;
+        WORKLOAD,
+        /** The namespace as an instance's owner knows it. */
+        UPSTREAM;
 
         private boolean matches(Finding finding, String value) {
             Tenancy owner = finding.tenancy();
@@ -64,76 +61,54 @@ public record Scope(String project, String namespace, String name, Map<Field, St
                 case RUNTIME -> owner != null && owner.runtime().equals(value);
                 case LOCATION -> owner != null && owner.location().equals(value);
                 case WORKLOAD -> owner != null && owner.workload().equals(value);
+                case UPSTREAM -> owner != null && owner.upstreamNamespace().equals(value);
             };
         }
     }
 
     public Scope {
-        exact = Map.copyOf(exact);
+        filters = Collections.unmodifiableMap(new TreeMap<>(filters));
     }
 
     public Scope(String project, String namespace, String name) {
-        this(project, namespace, name, Map.of());
+        this(namespace.isEmpty() ? Map.of() : Map.of(Field.NAMESPACE, namespace));
     }
 
-    /** Every filter in force, in the order of the fields. */
-    public Map<Field, String> filters() {
-        Map<Field, String> filters = new EnumMap<>(Field.class);
-        filters.putAll(Map.of(Field.PROJECT, project, Field.NAMESPACE, namespace, Field.NAME, name));
-        filters.values().removeIf(String::isEmpty);
-        filters.putAll(exact);
-        return filters;
+    public boolean has(Field field) {
+        return filters.containsKey(field);
+    }
+
+    /** Empty if it has no such filter. */
+    public String value(Field field) {
+        return filters.getOrDefault(field, "");
+    }
+
+    /** Whether it has no filter on the field, or one that takes this value. */
+    public boolean allows(Field field, String value) {
+        String asked = filters.get(field);
+        return asked == null || (!asked.isEmpty() && asked.equals(value));
     }
 
     /** This scope, with that filter in place of any on the same field. */
     public Scope with(Field field, String value) {
-        Map<Field, String> filters = filters();
-        filters.put(field, value);
-        return of(filters);
+        Map<Field, String> more = new TreeMap<>(filters);
+        more.put(field, value);
+        return new Scope(more);
     }
 
     public Scope without(Field field) {
-        Map<Field, String> filters = filters();
-        filters.remove(field);
-        return of(filters);
-    }
-
-    private static Scope of(Map<Field, String> filters) {
-        return new Scope(
-                filters.getOrDefault(Field.PROJECT, ""),
-                filters.getOrDefault(Field.NAMESPACE, ""),
-                filters.getOrDefault(Field.NAME, ""),
-                filters);
+        Map<Field, String> fewer = new TreeMap<>(filters);
+        fewer.remove(field);
+        return new Scope(fewer);
     }
 
     @Override
     public boolean test(Finding finding) {
-        for (Map.Entry<Field, String> filter : exact.entrySet()) {
+        for (Map.Entry<Field, String> filter : filters.entrySet()) {
             if (filter.getValue().isEmpty() || !filter.getKey().matches(finding, filter.getValue())) {
                 return false;
             }
         }
-        return (project.isEmpty() || Field.PROJECT.matches(finding, project))
-                && (namespace.isEmpty() || Field.NAMESPACE.matches(finding, namespace))
-                && (name.isEmpty() || Field.NAME.matches(finding, name));
-    }
-
-    /** Whether the cluster has anything of this project, namespace and name, stuck or not. */
-    public boolean existsIn(Inventory inventory) {
-        Map<String, String> projects = new HashMap<>();
-        inventory.namespaces().forEach(known -> projects.put(known.name(), known.project()));
-        Stream<Key> keys = Stream.of(
-                        inventory.namespaces().stream().map(known -> new Key(known.name(), "")),
-                        inventory.instances().stream().map(Instance::key),
-                        inventory.pods().stream()
-                                .flatMap(pod -> Stream.of(
-                                        pod.key(),
-                                        new Key(pod.namespace(), pod.workload().name()))))
-                .flatMap(some -> some);
-        return keys.anyMatch(key -> (project.isEmpty()
-                        || projects.getOrDefault(key.namespace(), key.namespace())
-                                .equals(project))
-                && (namespace.isEmpty() || key.namespace().equals(namespace))
-                && (name.isEmpty() || key.name().equals(name)));
+        return true;
     }
 }

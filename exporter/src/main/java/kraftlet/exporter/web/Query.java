@@ -1,8 +1,14 @@
 package kraftlet.exporter.web;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import io.vertx.core.MultiMap;
 import io.vertx.ext.web.RoutingContext;
+import java.net.URLDecoder;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
@@ -10,6 +16,7 @@ import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Labelled;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.render.Filter;
+import kraftlet.exporter.render.page.PageRequest;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Fault;
 import kraftlet.exporter.report.InstanceState;
@@ -25,17 +32,61 @@ final class Query {
             Field.STATE, labels(InstanceState.UNSCHEDULABLE, InstanceState.STRANDED),
             Field.SUBJECT, labels(SubjectType.values()));
 
+    private static final int MOST_NOTES = 3;
+
     private final MultiMap parameters;
 
     /** Throws {@link BadInputException} for any parameter but these. */
     Query(RoutingContext context, List<String> known) {
-        parameters = context.queryParams();
+        this(context.queryParams(), known);
+    }
+
+    private Query(MultiMap parameters, List<String> known) {
+        this.parameters = parameters;
         for (String name : parameters.names()) {
             if (!known.contains(name)) {
-                throw new BadInputException(
-                        "'" + Text.clip(name, 64) + "' is unknown; the parameters are " + String.join(", ", known));
+                throw unknown(name, known);
             }
         }
+    }
+
+    /** A person followed this link and has no way back from an error, so what cannot be used is left out, with a note. */
+    static PageRequest forPage(RoutingContext context) {
+        MultiMap usable = MultiMap.caseInsensitiveMultiMap();
+        List<String> known = filtersAnd(PageRequest.PAGE);
+        List<String> ignored = new ArrayList<>();
+        for (String pair : requireNonNullElse(context.request().query(), "").split("&", -1)) {
+            if (pair.isEmpty() || pair.matches("(utm_\\w+|fbclid|gclid|msclkid|mc_[ce]id)(=.*)?")) {
+                continue;
+            }
+            String[] parts = pair.split("=", 2);
+            try {
+                String name = URLDecoder.decode(parts[0], UTF_8).toLowerCase(Locale.ROOT);
+                if (!known.contains(name)) {
+                    throw unknown(name, known);
+                }
+                MultiMap tried = MultiMap.caseInsensitiveMultiMap()
+                        .addAll(usable)
+                        .add(name, parts.length == 1 ? "" : URLDecoder.decode(parts[1], UTF_8));
+                new Query(tried, known).pageRequest(List.of());
+                usable = tried;
+            } catch (BadInputException e) {
+                ignored.add(String.valueOf(e.getMessage()));
+            } catch (IllegalArgumentException e) {
+                ignored.add("'" + Text.clip(pair, 64) + "' is malformed");
+            }
+        }
+        return new Query(usable, known)
+                .pageRequest(ignored.stream().distinct().limit(MOST_NOTES).toList());
+    }
+
+    private PageRequest pageRequest(List<String> ignored) {
+        return new PageRequest(filter(), number(PageRequest.PAGE, 1).orElse(1), ignored);
+    }
+
+    private static BadInputException unknown(String name, List<String> known) {
+        return new BadInputException(
+                "'" + Text.clip(name, 64) + "' is unknown; the parameters are " + String.join(", ", known));
     }
 
     /** The parameters of a {@link #filter}, and one more. */

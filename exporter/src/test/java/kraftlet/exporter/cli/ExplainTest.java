@@ -55,7 +55,7 @@ class ExplainTest {
     void leadsWithTheClusterAndItsProblems() {
         assertThat(Run.of("explain", "--demo").out())
                 .startsWith(
-                        "us-west-1-alice: 1 problem; 3 instances are stuck, the oldest for 4d.\nRead 5 nodes and 3 pods from the built-in demo")
+                        "us-west-1-alice: 3 instances are stuck in 1 problem, the oldest for 4d.\nRead 5 nodes and 3 pods from the built-in demo")
                 .containsOnlyOnce("Remedy");
     }
 
@@ -123,6 +123,9 @@ class ExplainTest {
         "node/typo, node 'typo'",
         "-n typo, namespace 'typo'",
         "typo -A, 'typo'",
+        "typo, 'typo'",
+        "apps/typo, 'apps/typo'",
+        "--project typo, project 'typo'",
         "pod/huge-0 -n other, in namespace 'other'",
         "--problem 0123, no problem '0123'",
         "--project=, --project is empty",
@@ -131,15 +134,6 @@ class ExplainTest {
     })
     void aNameThatNothingHasIsAnError(String args, String cause) {
         explain(CLUSTER, args).assertRefused(cause);
-    }
-
-    @ParameterizedTest
-    @CsvSource({"typo", "apps/typo", "--project typo"})
-    void inTheNamespaceFormsItIsAWarningAndNeverReadsAsHealthy(String args) {
-        Run run = explain(CLUSTER, args).assertStatus(0);
-
-        assertThat(run.err()).contains("warning", "nothing that matches");
-        assertThat(run.out()).doesNotContain("Nothing is stuck");
     }
 
     @Test
@@ -227,8 +221,7 @@ class ExplainTest {
                 yaml(object("Namespace", "kube-system").metadata("uid: west"), node("b"), running("q", "b")));
 
         assertThat(Run.of("explain", "--from-file", east, "--from-file", west).err())
-                .hasLineCount(1)
-                .contains("warning", "cluster");
+                .containsOnlyOnce("warning: the dump seems to join two clusters");
     }
 
     @ParameterizedTest

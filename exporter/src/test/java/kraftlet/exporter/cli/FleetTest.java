@@ -43,9 +43,9 @@ class FleetTest {
 
         assertThat(run.err()).isEmpty();
         assertThat(run.out())
-                .containsPattern("WORST PROBLEM\nus-west-1-alice +stuck +0 +0 +3 +runtime_missing")
-                .containsPattern("\nus-central-1-lab +ok +2 +11 +0\n")
-                .endsWith("17 clusters: 2 stuck, 15 ok. 1 has a usable unikraft node.\n");
+                .containsPattern("WORST PROBLEM\nus-west-1-alice +stuck +no +0 +0 +3 +runtime_missing")
+                .containsPattern("\nus-central-1-lab +ok +yes +2 +11 +0\n")
+                .endsWith("17 clusters: 2 stuck, 15 ok. 1 is known to serve unikraft.\n");
     }
 
     @Test
@@ -54,7 +54,7 @@ class FleetTest {
                         .assertStatus(0)
                         .out())
                 .containsPattern("LIMITED BY\nus-central-1-lab .* yes +11 ")
-                .contains("1 of 17 clusters can take");
+                .contains("1 of 17 clusters can take", "Total: room for 11.");
         Run.of("fleet", "--demo", "--size", "d1-standard-2", "--replicas", "12").assertStatus(1);
     }
 
@@ -114,10 +114,27 @@ class FleetTest {
             assertThat(Run.of("fleet", "--server", exporter.url())
                             .assertStatus(2)
                             .out())
-                    .containsPattern("lab +unknown +\\? +\\? +\\? +stale data: pods not read for 10m: HTTP 500");
+                    .containsPattern(
+                            "lab +unknown +\\? +\\? +\\? +\\? +stale data: cannot read pods: HTTP 500; last confirmed 10m ago");
             Run.of("fleet", "--server", exporter.url(), "--size", "d1-standard-2")
                     .assertStatus(2);
         }
+    }
+
+    @Test
+    void aDumpOfNodesAloneIsNeverAYesAndCountsForNothing() throws IOException {
+        Run run = Run.of(
+                "fleet",
+                "--size",
+                "d1-standard-2",
+                "--from-file",
+                dump("nodes.yaml", node("k").labels(KRAFTLET)),
+                dump("a.yaml", ROOMY),
+                dump("b.yaml", ROOMY));
+
+        assertThat(run.assertStatus(0).out())
+                .containsPattern("\nnodes +unknown [ ?]+ unknown ")
+                .contains("2 of 3 clusters", "Total: room for at least 8.");
     }
 
     @Test

@@ -93,7 +93,7 @@ class MainTest {
         assertThat(fine.status).isZero();
         assertThat(fine.out).contains("Nothing is stuck here (1 outside the filter)");
         assertThat(fine.err).isEmpty();
-        assertThat(explain(dump, "--project", "typo").err).contains("nothing that matches 'typo'");
+        assertThat(explain(dump, "--project", "typo").err).contains("nothing that matches project 'typo'");
     }
 
     @Test

@@ -79,7 +79,7 @@ class ServerOptionTest {
             assertThat(Run.of("explain", "--server", exporter.url())
                             .assertStatus(2)
                             .out())
-                    .contains("stale", "Cannot read pods: HTTP 500", "2026-09-14T18:50:00Z")
+                    .contains("stale", "cannot read pods: HTTP 500", "2026-09-14T18:50:00Z")
                     .doesNotContain("Nothing is stuck");
         }
     }

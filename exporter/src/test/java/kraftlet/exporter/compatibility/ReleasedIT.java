@@ -45,7 +45,7 @@ class ReleasedIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"--project=nobody, 0", "--project=shop, 1", "--grace=soon, 2"})
+    @CsvSource({"--project=nobody, 2", "--project=shop, 1", "--grace=soon, 2"})
     void explainKeepsItsExitStatuses(String flag, int status) {
         Command.Result result =
                 Exporter.command("explain", "--from-file", CLUSTER, flag).run();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TextTest {
     @ParameterizedTest
@@ -16,6 +17,22 @@ class TextTest {
     @Test
     void neverClipsInsideACharacter() {
         assertThat(Text.clip("ab😀😀", 4)).isEqualTo("ab…");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            ints = {
+                0xE0001, 0xE0041, 0xE007F, 0xE0100, 0xFE0F, 0x1D173, 0x200B, 0x34F, 0x3164, 0x2800, 0xD800, 0xF0000,
+                0x2065, 0xFFFF
+            })
+    void spellsOutWhatDrawsNothing(int codePoint) {
+        assertThat(Text.printable("a" + Character.toString(codePoint) + "b"))
+                .matches("a(\\\\u[0-9a-f]{4}){" + Character.charCount(codePoint) + "}b");
+    }
+
+    @Test
+    void leavesEveryScriptAndEmojiAlone() {
+        assertThat(Text.printable("größe 日本語 한글 مرحبا 😀 𝒳")).isEqualTo("größe 日本語 한글 مرحبا 😀 𝒳");
     }
 
     @Test

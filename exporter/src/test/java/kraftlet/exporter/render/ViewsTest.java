@@ -143,7 +143,7 @@ class ViewsTest {
                                 stale)
                         .map(snapshot -> Headline.of(view(snapshot, "")).level().label()))
                 .containsExactly("healthy", "healthy", "warning", "tenant", "stuck", "stale");
-        assertThat(Headline.of(view(stale, "")).asOf()).isEqualTo(NOW.minusSeconds(106));
+        assertThat(view(stale, "").asOf()).isEqualTo(NOW.minusSeconds(106));
         assertThat(Headline.of(views(snapshot(node("a")), Provenance.Origin.FILE)
                                 .of(Filter.ALL))
                         .level())

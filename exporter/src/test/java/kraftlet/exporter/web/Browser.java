@@ -78,6 +78,16 @@ final class Browser implements AutoCloseable, WebSocket.Listener {
         loading(() -> run("[...document.links].find(a => a.innerText.startsWith(" + Json.tree(text) + ")).click()"));
     }
 
+    /** Opens each folded part that matches. */
+    void unfold(String selector) {
+        run("document.querySelectorAll(" + Json.tree(selector) + ").forEach(details => details.open = true)");
+    }
+
+    /** What a reader sees of each element that matches and lies whole on the screen. */
+    List<String> onScreen(String selector) {
+        return texts(selector, "e.getBoundingClientRect().top >= 0 && e.getBoundingClientRect().bottom <= innerHeight");
+    }
+
     void search(String words) {
         loading(() -> run("q.value = " + Json.tree(words) + "; q.form.requestSubmit()"));
     }
@@ -103,8 +113,14 @@ final class Browser implements AutoCloseable, WebSocket.Listener {
 
     /** What a reader sees of each element that matches. */
     List<String> texts(String selector) {
+        return texts(selector, "true");
+    }
+
+    /** Of those, the ones for which a script's expression about {@code e} holds. */
+    List<String> texts(String selector, String condition) {
         return run("[...document.querySelectorAll(" + Json.tree(selector)
-                        + ")].filter(e => e.checkVisibility({visibilityProperty: true})).map(e => e.innerText)")
+                        + ")].filter(e => e.checkVisibility({visibilityProperty: true}) && (" + condition
+                        + ")).map(e => e.innerText)")
                 .valueStream()
                 .map(JsonNode::asString)
                 .toList();

@@ -39,6 +39,19 @@ final class LargeIncident {
         return snapshot(items.toArray());
     }
 
+    /** With an instance that crashes, and two workloads that are stuck each for a cause of its own. */
+    static Snapshot withFiveProblems() {
+        return with(
+                instanceOf("ns-a2", running("worker-0", "kraftlet-host-a"))
+                        .status("conditions: [{type: Ready, status: 'False', lastTransitionTime: " + ago(900) + "}]")
+                        .status(
+                                "containerStatuses: [{name: app, restartCount: 9, state: {waiting: {reason: CrashLoopBackOff}},"
+                                        + " lastState: {terminated: {exitCode: 1, reason: Error, finishedAt: " + ago(30)
+                                        + "}}}]"),
+                rejected("render", 1200).requests("cpu: 64"),
+                pod("batch").spec("schedulerName: volcano"));
+    }
+
     private static Item waiting(String name, long seconds) {
         return pod(name)
                 .status("conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable, message: \""

@@ -71,19 +71,27 @@ class StatusPageIT {
     void aLargeIncidentIsTwoProblemsWithTheWorstOnTop() {
         assertThat(browser.title()).startsWith(Served.CLUSTER + ": 300 stuck");
         assertThat(browser.text("h1")).isEqualTo(Served.CLUSTER);
-        assertThat(browser.text("#verdict")).contains("240 unikraft instances", "full", "1 more problem");
+        assertThat(browser.text("#verdict")).contains("300 instances are stuck in 2 problems", "no room");
         assertThat(browser.text(".runtime"))
-                .contains("300 stuck", "2 running", "0 × d1-standard-2", "kraftlet-host-a", "memory 88%")
-                .doesNotContain("available");
+                .contains("not serving", "2 running", "0 × d1-standard-2", "kraftlet-host-a", "memory 88%");
         assertThat(browser.texts(".problem")).hasSize(2);
         assertThat(browser.texts(".problem").get(0))
-                .contains("orchard 160", "orchard-staging 50", "harbor 30", "since 2026-09-14 18:16:40 UTC")
-                .contains("insufficient_capacity", "Nodes left", "Remedy");
+                .contains(
+                        "240 instances",
+                        "orchard 160",
+                        "orchard-staging 50",
+                        "harbor 30",
+                        "platform's fault",
+                        "insufficient_capacity");
+        browser.unfold(".problem details");
+        assertThat(browser.texts(".problem").get(0))
+                .contains("since 2026-09-14 18:16:40 UTC", "Nodes left", "Remedy", "Fault");
         assertThat(browser.run("document.documentElement.scrollHeight").asInt()).isLessThan(2000);
     }
 
     @Test
     void theMembersOfAProblemPageWithNoneLostOrRepeated() {
+        browser.unfold(".problem details");
         browser.click("Show all 240");
         Set<String> seen = new HashSet<>(browser.texts(NAMES));
         while (!browser.texts("a[rel=next]").isEmpty()) {
@@ -107,7 +115,7 @@ class StatusPageIT {
         browser.search("node_lost");
         assertThat(browser.texts("#filters a")).containsExactly("project: harbor ×", "search: node_lost ×", "Show all");
         assertThat(browser.text("#list")).contains("40 of 300");
-        assertThat(browser.text("#verdict")).contains("240 unikraft instances");
+        assertThat(browser.text("#verdict")).contains("Whole cluster: 300 stuck");
         assertThat(Json.parse(Http.body(Http.get(browser.run("json.href").asString())))
                         .get("findings"))
                 .hasSize(40);
@@ -122,12 +130,11 @@ class StatusPageIT {
         assertThat(browser.text("#list")).contains("1 problem", "60 of 300");
 
         browser.click("Show all");
+        browser.unfold(".problem details");
         browser.click("ns-a1/web-1");
         assertThat(browser.texts(NAMES)).containsExactly("ns-a1/web-1");
         assertThat(browser.text(".problem")).contains("Per node", "no_matching_node", "worker-1");
 
-        browser.search("");
-        browser.click("Show all");
         browser.search("kraftlet-host-c");
         assertThat(browser.text("#list")).contains("60 of 300");
     }
@@ -135,6 +142,7 @@ class StatusPageIT {
     @Test
     void anUpdateKeepsTheReadersPlaceAndWhatTheyAreTyping() {
         browser.screen(1200, 500, false);
+        browser.unfold(".problem details");
         browser.run("""
                 var row = document.querySelector('.problem:last-of-type tbody tr');
                 sources.open = true; q.focus(); q.value = 'half typed'; row.scrollIntoView({block: 'center'});""");
@@ -167,7 +175,7 @@ class StatusPageIT {
                 browser.run("getComputedStyle(document.body).backgroundColor").asString();
 
         browser.screen(340, 1800, true);
-        browser.run("sources.open = true");
+        browser.unfold("details");
         browser.screenshot(pictures.resolve("narrow-dark.png"));
 
         assertThat(browser.run("getComputedStyle(document.body).backgroundColor")
@@ -209,8 +217,9 @@ class StatusPageIT {
                     .untilAsserted(() -> assertThat(browser.texts(".failure"))
                             .singleElement()
                             .asString()
-                            .contains("nodes, pods", "storageclasses"));
-            assertThat(browser.text("#verdict")).contains("stale", "3 unikraft instances", "last confirmed");
+                            .contains("cannot reach the API server")
+                            .doesNotContain("pods"));
+            assertThat(browser.text("#verdict")).contains("stale", "3 instances", "last confirmed");
             assertThat(Instant.parse(browser.run("document.getElementById('as-of').dateTime")
                             .asString()))
                     .isBeforeOrEqualTo(killed.plusSeconds(1));

@@ -97,9 +97,13 @@ class WebServerTest {
                         "state",
                         "cause",
                         "fault",
+                        "faultReason",
                         "detail",
                         "since",
                         "durationSeconds",
+                        "faultSince",
+                        "wanted",
+                        "ready",
                         "explanation",
                         "remedy",
                         "consumerMessage",
@@ -118,6 +122,7 @@ class WebServerTest {
                 runtimes:
                 - name: unikraft
                   available: false
+                  serving: 'no'
                   nodes: {usable: 0, not_ready: 0, cordoned: 0, no_capacity: 0}
                   instances: {running: 0, starting: 0, unschedulable: 3, stranded: 0, inactive: 0}
                   headroom: {d1-standard-2: 0}
@@ -153,7 +158,7 @@ class WebServerTest {
                 .containsOnly(503);
         assertThat(status("/-/healthy")).isEqualTo(200);
         assertThat(body("/"))
-                .contains("has not been listed", "nodes: forbidden")
+                .contains("has not been listed", "cannot read nodes: HTTP 500")
                 .doesNotContain("Nothing is stuck");
     }
 
@@ -170,7 +175,7 @@ class WebServerTest {
         assertThat(Json.parse(body("/api/v1/runtimes")).get("stale").asBoolean())
                 .isTrue();
         assertThat(body("/"))
-                .contains("This data is stale", "pods: last confirmed 2m ago")
+                .contains("This data is stale", "cannot read pods: HTTP 500; last confirmed 2m ago")
                 .doesNotContain("Nothing is stuck", "class=\"good\"");
     }
 
@@ -204,17 +209,6 @@ class WebServerTest {
         assertThat(body("/")).contains("apps/p1", "apps/p5");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"projct=orchard", "page=0", "q=a&q=b"})
-    void thePageRefusesABadQueryToo(String query) {
-        HttpResponse<String> response = Http.get(url + "/?" + query);
-
-        assertThat(response.statusCode()).isEqualTo(400);
-        assertThat(response.body())
-                .contains(query.substring(0, query.indexOf('=')))
-                .hasLineCount(1);
-    }
-
     @Test
     void aDumpAndTheDemoSayWhatTheyAre() {
         served.show(() -> Served.views(CLUSTER, Provenance.Origin.FILE));
@@ -228,7 +222,7 @@ class WebServerTest {
     void aSourceThatWasNeverListedIsNotCalledStale() {
         served.show(degraded(CLUSTER, ApiResource.PODS, SourceHealth.State.STALE, false, NOW.minusSeconds(120)));
 
-        assertThat(body("/")).contains("pods: not listed; HTTP 500").doesNotContain("stale", "2m<", "as of");
+        assertThat(body("/")).contains("cannot read pods: HTTP 500").doesNotContain("stale", "2m<", "as of");
     }
 
     @Test

@@ -31,7 +31,7 @@ public final class FleetSurvey {
      * @param given the context, path or URL as the user gave it, which names the cluster where nothing better does
      * @param name what to call it until it has named itself
      */
-    public record Target(String given, String name, Supplier<Cluster> open) {}
+    public record Unread(String given, String name, Supplier<Cluster> open) {}
 
     private record Result(Member member, @Nullable BadInputException refusal) {}
 
@@ -44,10 +44,12 @@ public final class FleetSurvey {
      * @param progress is told a few times a second which clusters have not answered yet
      * @throws BadInputException if every cluster that was asked the question refuses it in the same words
      */
-    public static FleetView of(List<Target> targets, @Nullable FitRequest question, Consumer<List<String>> progress)
+    public static FleetView of(
+            List<Unread> targets, Filter filter, @Nullable FitRequest question, Consumer<List<String>> progress)
             throws InterruptedException {
         List<CompletableFuture<Result>> futures = targets.stream()
-                .map(target -> CompletableFuture.supplyAsync(() -> ask(target, question), FleetSurvey::startThread))
+                .map(target ->
+                        CompletableFuture.supplyAsync(() -> ask(target, filter, question), FleetSurvey::startThread))
                 .toList();
         CompletableFuture<Void> all = CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new));
         do {
@@ -69,8 +71,7 @@ public final class FleetSurvey {
                         == 1) {
             throw refusals.get(0);
         }
-        return new FleetView(
-                distinctlyNamed(results.stream().map(Result::member).toList(), targets));
+        return FleetView.of(distinctlyNamed(results.stream().map(Result::member).toList(), targets));
     }
 
     private static void startThread(Runnable task) {
@@ -90,11 +91,11 @@ public final class FleetSurvey {
         }
     }
 
-    private static Result ask(Target target, @Nullable FitRequest question) {
+    private static Result ask(Unread target, Filter filter, @Nullable FitRequest question) {
         try {
             Cluster cluster = target.open.get();
-            ReportView report = cluster.report(Filter.ALL);
-            Member member = Member.of(requireNonNullElse(report.cluster(), target.name), report);
+            ReportView report = cluster.report(filter);
+            Member member = Member.of(requireNonNullElse(report.cluster(), target.name), report, filter);
             try {
                 return new Result(question == null ? member : member.with(cluster.fit(question)), null);
             } catch (BadInputException e) {
@@ -112,7 +113,7 @@ public final class FleetSurvey {
     }
 
     /** Two dumps called dump.yaml, in a folder each, are told apart by their paths. */
-    private static List<Member> distinctlyNamed(List<Member> members, List<Target> targets) {
+    private static List<Member> distinctlyNamed(List<Member> members, List<Unread> targets) {
         List<Member> named = new ArrayList<>();
         for (Member member : members) {
             boolean shared = members.stream()

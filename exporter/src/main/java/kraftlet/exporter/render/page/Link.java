@@ -13,6 +13,10 @@ record Link(String name, String link) {
         return new Link(name, to(Filter.ALL.with(Field.NODE, name)));
     }
 
+    static Link problem(String id) {
+        return new Link(id, to(Filter.ALL.with(Field.PROBLEM, id)));
+    }
+
     static Link object(String namespace, String name) {
         return new Link(
                 namespace + "/" + name,

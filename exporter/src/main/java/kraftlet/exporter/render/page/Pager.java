@@ -11,7 +11,7 @@ record Pager(int from, int to, String range, String previous, String next) {
         int page = Math.min(asked, last);
         int from = (page - 1) * size;
         int to = Math.min(total, from + size);
-        String link = Link.to(filter) + (filter.isAll() ? "" : "&") + StatusPage.PAGE + "=";
+        String link = Link.to(filter) + (filter.isAll() ? "" : "&") + PageRequest.PAGE + "=";
         return new Pager(
                 from,
                 to,

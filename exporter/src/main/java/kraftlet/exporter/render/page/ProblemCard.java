@@ -9,9 +9,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.render.Filter;
 import kraftlet.exporter.render.FindingView;
+import kraftlet.exporter.render.Passage;
 import kraftlet.exporter.render.ProblemView;
 import kraftlet.exporter.report.Scope.Field;
 import org.jspecify.annotations.Nullable;
@@ -19,15 +21,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * One problem, and some of its members. The template calls the methods.
  *
+ * @param what its cause in words
+ * @param alone whether it is the only problem that matches
  * @param oldest the member whose words stand for the problem
  * @param pager null unless this is the only problem on the page, and its members fill several pages
  */
 record ProblemCard(
         ProblemView view,
+        String what,
+        boolean alone,
         FindingView oldest,
         List<FindingView> shown,
         @Nullable Pager pager,
         Filter filter) {
+    private static final int SHARES_IN_ROW = 3;
     private static final int SHARES_SHOWN = 10;
     private static final int SHARES_FOLDED = 200;
     private static final int NODES_PER_VERDICT = 8;
@@ -36,7 +43,7 @@ record ProblemCard(
 
     record Quote(String reason, String message, String source) {}
 
-    record Verdict(String verdict, List<Link> nodes, int more) {}
+    record NodeGroup(String verdict, List<Link> nodes, int more) {}
 
     record Member(
             String id,
@@ -57,7 +64,29 @@ record ProblemCard(
     }
 
     String age() {
-        return (view.findings() == 1 ? "for " : "for up to ") + Text.duration(view.durationSeconds());
+        return Text.duration(view.durationSeconds());
+    }
+
+    String count() {
+        return Text.count(view.findings(), view.subject());
+    }
+
+    /** Null where the fault has held for all of the wait. */
+    @Nullable
+    Time faultSince() {
+        return view.faultSince() == null || view.faultSince().equals(view.since()) ? null : Time.of(view.faultSince());
+    }
+
+    List<String> changes() {
+        return view.changeLines();
+    }
+
+    String firstChange() {
+        return view.changes().isEmpty() ? "" : view.changes().get(0).summary();
+    }
+
+    List<Passage> remedy() {
+        return Passage.of(view.remedy());
     }
 
     Time since() {
@@ -76,6 +105,14 @@ record ProblemCard(
         return allShares().limit(SHARES_SHOWN).toList();
     }
 
+    List<Share> largestShares() {
+        return allShares().limit(SHARES_IN_ROW).toList();
+    }
+
+    int otherShares() {
+        return Math.max(0, counts().size() - SHARES_IN_ROW);
+    }
+
     List<Share> moreShares() {
         return allShares().skip(SHARES_SHOWN).limit(SHARES_FOLDED).toList();
     }
@@ -88,7 +125,13 @@ record ProblemCard(
     private Stream<Share> allShares() {
         Field field = ofInstances() ? Field.PROJECT : Field.NAMESPACE;
         return counts().entrySet().stream()
-                .map(share -> new Share(share.getKey(), Link.to(filter.with(field, share.getKey())), share.getValue()));
+                .map(share ->
+                        new Share(share.getKey(), Link.to(wider().with(field, share.getKey())), share.getValue()));
+    }
+
+    /** From one object's page, a link to its project leads to all of the project. */
+    private Filter wider() {
+        return filter.scope().has(Field.NAME) || filter.scope().has(Field.POD) ? Filter.ALL : filter;
     }
 
     private Map<String, Integer> counts() {
@@ -125,7 +168,7 @@ record ProblemCard(
         return !view.steps().isEmpty();
     }
 
-    List<Verdict> verdicts() {
+    List<NodeGroup> verdicts() {
         Map<String, List<Link>> nodes = new LinkedHashMap<>();
         for (FindingView.NodeVerdict node : oldest.nodes()) {
             String verdict = requireNonNullElse(node.cause(), "would take it")
@@ -133,7 +176,7 @@ record ProblemCard(
             nodes.computeIfAbsent(verdict, unused -> new ArrayList<>()).add(Link.node(node.name()));
         }
         return nodes.entrySet().stream()
-                .map(verdict -> new Verdict(
+                .map(verdict -> new NodeGroup(
                         verdict.getKey(),
                         verdict.getValue().stream().limit(NODES_PER_VERDICT).toList(),
                         Math.max(0, verdict.getValue().size() - NODES_PER_VERDICT)))
@@ -158,13 +201,14 @@ record ProblemCard(
                 view.id() + "/" + finding.kind() + "/" + finding.key(),
                 Link.object(finding.namespace(), finding.name()),
                 Stream.of(
-                                ofInstances() ? null : finding.kind(),
+                                finding.kind().equals(ApiResource.INSTANCES.kind()) ? null : finding.kind(),
                                 finding.workload(),
                                 finding.location(),
+                                finding.replicas().isEmpty() ? null : finding.replicas(),
                                 finding.diagnosed() == null ? null : "not yet diagnosed")
                         .filter(Objects::nonNull)
                         .collect(joining(", ")),
-                project == null ? null : new Link(project, Link.to(filter.with(Field.PROJECT, project))),
+                project == null ? null : new Link(project, Link.to(wider().with(Field.PROJECT, project))),
                 project == null ? finding.about() : "",
                 finding.node() == null ? null : Link.node(finding.node()),
                 Text.duration(finding.durationSeconds()),

@@ -3,6 +3,7 @@ package kraftlet.exporter.render.page;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.render.Filter;
 import kraftlet.exporter.render.Views;
@@ -12,20 +13,15 @@ import kraftlet.exporter.report.Scope.Field;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The filters in force, and the problems that match them. Several problems are paged, each with its oldest few members;
- * a single one pages its members.
- *
- * @param partial says which words of the search matched only in part
- * @param noMatch says why no problem is shown
+ * The filters in force, and the problems that match them. Several problems are a row each, which unfolds; a single one is
+ * open, and pages its members.
  */
 record ProblemList(
         Filter filter,
         String heading,
         String count,
         List<ProblemCard> problems,
-        @Nullable Pager pager,
-        String partial,
-        String noMatch) {
+        @Nullable Pager pager) {
     private static final int PROBLEMS_PER_PAGE = 15;
     private static final int MEMBERS_PER_PAGE = 50;
     private static final int MEMBERS_BESIDE_OTHERS = 5;
@@ -40,8 +36,8 @@ record ProblemList(
         Pager pager = null;
         if (problems.size() == 1) {
             Pager members = Pager.of(matching.size(), MEMBERS_PER_PAGE, page, filter);
-            cards = List.of(card(
-                    views, filter, problems.get(0), members.of(matching), members.ifNeeded(), /* verdicts= */ true));
+            cards = List.of(
+                    card(views, filter, problems.get(0), members.of(matching), members.ifNeeded(), /* alone= */ true));
         } else {
             pager = Pager.of(problems.size(), PROBLEMS_PER_PAGE, page, filter);
             cards = pager.of(problems).stream()
@@ -53,41 +49,32 @@ record ProblemList(
                                     .limit(MEMBERS_BESIDE_OTHERS)
                                     .toList(),
                             null,
-                            /* verdicts= */ false))
+                            /* alone= */ false))
                     .toList();
         }
-        List<String> partial = matching.isEmpty() ? List.of() : filter.partialWords(all);
         return new ProblemList(
                 filter,
-                problems.isEmpty() ? "No problems" : Text.count(problems.size(), "problem"),
-                (filter.isAll() ? "" : matching.size() + " of ") + Text.count(all.size(), "finding"),
+                problems.isEmpty() ? "" : Text.count(problems.size(), "problem"),
+                filter.isAll() ? "" : matching.size() + " of " + Text.count(all.size(), "finding"),
                 cards,
-                pager == null ? null : pager.ifNeeded(),
-                partial.isEmpty()
-                        ? ""
-                        : "Nothing that is stuck is called exactly " + String.join(" or ", partial)
-                                + ". These findings have it as part of a name.",
-                matching.isEmpty() && !filter.isAll() ? whyEmpty(views, filter) : "");
+                pager == null ? null : pager.ifNeeded());
     }
 
     private static ProblemCard card(
-            Views views, Filter filter, Problem problem, List<Finding> shown, @Nullable Pager pager, boolean verdicts) {
+            Views views, Filter filter, Problem problem, List<Finding> shown, @Nullable Pager pager, boolean alone) {
         return new ProblemCard(
                 views.problem(problem),
-                views.findings(List.of(problem.oldest()), verdicts ? filter : Filter.ALL)
+                problem.why(),
+                alone,
+                views.findings(List.of(problem.oldest()), alone ? filter : Filter.ALL)
                         .get(0),
                 views.findings(shown, Filter.ALL),
                 pager,
                 filter);
     }
 
-    private static String whyEmpty(Views views, Filter filter) {
-        if (Boolean.FALSE.equals(views.exists(filter, false))) {
-            return "No finding matches the filter: the cluster has nothing of that name.";
-        }
-        return filter.scope().filters().containsKey(Field.PROBLEM)
-                ? "No finding matches the filter. The problem may be over, or its cause may have changed."
-                : "No finding matches the filter.";
+    boolean several() {
+        return problems.size() > 1 || pager != null;
     }
 
     boolean filtered() {
@@ -102,9 +89,12 @@ record ProblemList(
         return "api/v1/report" + (filter.isAll() ? "" : Link.to(filter));
     }
 
-    /** The filters that a search keeps. */
+    /** The filters that a search keeps: not those of one object or problem, since nothing else is to be found there. */
     List<Map.Entry<String, String>> hidden() {
-        return List.copyOf(new Filter(filter.scope(), "").parameters().entrySet());
+        boolean narrow = Stream.of(Field.NAME, Field.POD, Field.PROBLEM).anyMatch(filter.scope()::has);
+        return narrow
+                ? List.of()
+                : List.copyOf(new Filter(filter.scope(), "").parameters().entrySet());
     }
 
     List<Chip> filters() {

@@ -9,14 +9,14 @@ import java.util.Map;
 import kraftlet.exporter.model.NodeState;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.render.Filter;
+import kraftlet.exporter.render.ReportView;
 import kraftlet.exporter.render.RuntimeView;
 import kraftlet.exporter.render.RuntimeView.NodeLoad;
-import kraftlet.exporter.report.Fault;
-import kraftlet.exporter.report.Problem;
 import kraftlet.exporter.report.Scope.Field;
+import kraftlet.exporter.report.Serving;
 
 /**
- * A runtime: the worst thing about it, its room, and its nodes' load, the fullest first.
+ * A runtime: whether it serves, its room, and its nodes' load, the fullest first.
  *
  * @param unlisted how many nodes are too many to show at all
  */
@@ -39,19 +39,19 @@ record RuntimeCard(
 
     private record Status(String text, String tone) {}
 
-    static RuntimeCard of(RuntimeView runtime, List<Problem> problems, boolean stale) {
+    static RuntimeCard of(RuntimeView runtime, ReportView report) {
         List<Load> loads = runtime.load().stream()
                 .sorted(Comparator.comparing(RuntimeCard::isUsable).thenComparing(load -> -fullness(load)))
                 .limit(NODES_SHOWN + NODES_FOLDED)
                 .map(RuntimeCard::load)
                 .toList();
         int shown = Math.min(NODES_SHOWN, loads.size());
-        Status status = status(runtime, problems);
+        Status status = status(runtime);
         return new RuntimeCard(
                 runtime.name(),
                 Link.to(Filter.ALL.with(Field.RUNTIME, runtime.name())),
-                status.text + (stale ? " when last seen" : ""),
-                stale ? "soft" : status.tone,
+                report.stale() ? "serving not known; these figures are as last seen" : status.text,
+                report.certainty().known() ? status.tone : "soft",
                 figures(runtime),
                 loads.subList(0, shown),
                 loads.subList(shown, loads.size()),
@@ -66,29 +66,17 @@ record RuntimeCard(
         return moreLoads.size() + unlisted;
     }
 
-    private static Status status(RuntimeView runtime, List<Problem> problems) {
-        List<Problem> own = problems.stream()
-                .filter(problem -> problem.runtime().equals(runtime.name()))
-                .toList();
-        Status nodes;
-        if (runtime.nodeCount() == 0) {
-            nodes = new Status("no node in this cluster", "soft");
-        } else if (!runtime.available()) {
-            nodes = new Status("no usable node", "bad");
-        } else if (runtime.full()) {
-            nodes = new Status("no room", "warn");
-        } else {
-            nodes = new Status("available", "good");
+    private static Status status(RuntimeView runtime) {
+        if (runtime.serving().equals(Serving.YES.label())) {
+            return new Status("serving", "good");
         }
-        if (own.isEmpty()) {
-            return nodes;
+        if (runtime.serving().equals(Serving.NO.label())) {
+            return new Status(
+                    "not serving: it " + runtime.obstacle(),
+                    runtime.nodeCount() == 0 ? "soft" : runtime.full() ? "warn" : "bad");
         }
-        int stuck = own.stream().mapToInt(problem -> problem.findings().size()).sum();
-        boolean platform = own.get(0).fault() == Fault.PLATFORM;
         return new Status(
-                stuck + " stuck" + (platform ? "" : " through tenants' faults")
-                        + (nodes.tone.equals("good") ? "" : ", " + nodes.text),
-                platform || nodes.tone.equals("bad") ? "bad" : "warn");
+                "serving not known; it " + (runtime.available() ? "has a usable node" : runtime.obstacle()), "soft");
     }
 
     private static List<Figure> figures(RuntimeView runtime) {

@@ -1,16 +1,14 @@
 package kraftlet.exporter.render.page;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
 
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.OptionalLong;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.render.ReportView.SourceView;
+import kraftlet.exporter.render.SourceFailures;
 
 /**
  * How far each resource can be trusted.
@@ -28,14 +26,7 @@ record Sources(String summary, List<String> failures, List<Row> rows) {
                 rows.stream().collect(groupingBy(Row::state, LinkedHashMap::new, counting())).entrySet().stream()
                         .map(state -> state.getValue() + " " + state.getKey())
                         .collect(joining(", "));
-        List<String> failures = sources.stream()
-                .filter(SourceView::stale)
-                .collect(groupingBy(Sources::problem, LinkedHashMap::new, toList()))
-                .values()
-                .stream()
-                .map(Sources::describe)
-                .toList();
-        return new Sources(summary, failures, rows);
+        return new Sources(summary, SourceFailures.of(sources), rows);
     }
 
     private static Row liveRow(SourceView source) {
@@ -57,21 +48,5 @@ record Sources(String summary, List<String> failures, List<Row> rows) {
     /** What has never been listed has no data that could be stale. */
     private static String state(SourceView source) {
         return !source.listed() && source.state().equals("stale") ? "not listed" : source.state();
-    }
-
-    /** Without the resource's own name and address, which the same failure has in each. */
-    private static String problem(SourceView source) {
-        return requireNonNullElse(source.problem(), "").replaceAll("\\S*" + source.resource() + "\\S*", "");
-    }
-
-    private static String describe(List<SourceView> alike) {
-        SourceView first = alike.get(0);
-        OptionalLong age = alike.stream()
-                .filter(SourceView::listed)
-                .mapToLong(SourceView::ageSeconds)
-                .max();
-        return alike.stream().map(SourceView::resource).collect(joining(", ")) + ": "
-                + (age.isPresent() ? "last confirmed " + Text.duration(age.getAsLong()) + " ago" : state(first))
-                + (first.problem() == null ? "" : "; " + first.problem());
     }
 }

@@ -10,12 +10,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import kraftlet.exporter.model.Text;
+import kraftlet.exporter.render.ChangeView;
 import kraftlet.exporter.render.Filter;
 import kraftlet.exporter.render.Headline;
 import kraftlet.exporter.render.Provenance;
@@ -24,9 +24,6 @@ import kraftlet.exporter.render.Views;
 
 /** The page at {@code /}. The template escapes every value, and the page asks for nothing but itself and its script. */
 public final class StatusPage {
-    /** The parameter that holds the page's number, from 1. */
-    public static final String PAGE = "page";
-
     /** Keeps an open page up to date. */
     public static final String SCRIPT = resource("status.js");
 
@@ -39,27 +36,53 @@ public final class StatusPage {
 
     private StatusPage() {}
 
-    public static String render(Views views, Filter filter, int pageNumber, String version) {
-        // The top of the page is about the whole cluster, so that no filter can make it green.
+    public static final String PAGE = PageRequest.PAGE;
+
+    public static String render(Views views, Filter filter, int page, String version) {
+        return render(views, new PageRequest(filter, page, List.of()), version);
+    }
+
+    public static String render(Views views, PageRequest request, String version) {
+        // The page's colour is that of the whole cluster, so that no filter can make it green.
         ReportView whole = views.of(Filter.ALL, 0, 0);
         Headline headline = Headline.of(whole);
         String cluster = requireNonNullElse(whole.cluster(), "Unnamed cluster");
+        Focus focus = request.filter().isAll() ? null : Focus.of(views, request.filter());
         Map<String, Object> page = new HashMap<>();
         page.put("cluster", cluster);
-        page.put("title", cluster + ": " + state(headline.level(), whole.matching()) + " · kraftlet-exporter");
+        page.put(
+                "title",
+                (focus == null
+                                ? ""
+                                : Text.clip(focus.name(), 80) + ": "
+                                        + focus.answer().state() + " · ") + cluster + ": " + headline.title()
+                        + " · kraftlet-exporter");
+        page.put("focus", focus == null ? List.of() : List.of(focus));
+        page.put("ignored", request.ignored());
+        page.put("state", headline.title());
+        page.put("gaps", whole.stale() ? List.of() : whole.certainty().gaps());
+        page.put("coverage", requireNonNullElse(whole.certainty().coverage(), ""));
+        page.put(
+                "advertised",
+                List.copyOf(
+                        ReportView.membersByRuntime(whole.advertised().stream()).entrySet()));
         page.put("icon", icon(headline.level()));
         page.put("level", headline.level().label());
         page.put("sentence", headline.sentence());
-        page.put("asOf", Time.of(headline.asOf()));
+        page.put("asOf", Time.of(whole.asOf()));
         page.put("ready", views.report().ready());
         putOrigin(page, views.provenance().origin(), Time.of(whole.time()));
-        page.put("notes", notes(whole));
+        page.put("notes", whole.notes());
         page.put(
                 "runtimes",
                 whole.runtimes().stream()
-                        .map(runtime -> RuntimeCard.of(runtime, views.report().problems(), whole.stale()))
+                        .map(runtime -> RuntimeCard.of(runtime, whole))
                         .toList());
-        page.put("list", ProblemList.of(views, filter, pageNumber));
+        Filter filter = focus == null ? Filter.ALL : focus.filter();
+        page.put("list", ProblemList.of(views, filter, request.page()));
+        page.put("resolved", ResolvedCard.of(views, filter));
+        page.put("watched", Time.of(requireNonNullElse(views.history().since(), whole.time())));
+        page.put("changesHeading", ChangeView.HEADING);
         page.put("sources", Sources.of(whole.sources(), views.provenance().origin() == Provenance.Origin.LIVE));
         ReportView.Read read = views.report().ready() ? whole.read() : null;
         page.put("read", read == null ? "" : Text.count(read.nodes(), "node") + ", " + Text.count(read.pods(), "pod"));
@@ -85,24 +108,6 @@ public final class StatusPage {
                     case DEMO ->
                         "This is the built-in demo, not a live cluster. It is judged for " + judged.text() + ".";
                 });
-    }
-
-    private static List<String> notes(ReportView view) {
-        List<String> notes = new ArrayList<>(view.notes());
-        if (view.backlog() != null) {
-            notes.add("Not yet diagnosed: " + Text.count(view.backlog().pods(), "pod") + ", for up to "
-                    + Text.duration(view.backlog().ageSeconds()) + ".");
-        }
-        return notes;
-    }
-
-    private static String state(Headline.Level level, int findings) {
-        return switch (level) {
-            case HEALTHY, STALE, UNKNOWN -> level.label();
-            case WARNING -> "no room";
-            case TENANT -> findings + " stuck (tenants)";
-            case STUCK -> findings + " stuck";
-        };
     }
 
     /** A dot, so that a row of tabs shows which cluster needs a look. */

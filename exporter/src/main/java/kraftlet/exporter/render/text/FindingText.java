@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.model.Times;
+import kraftlet.exporter.render.ChangeView;
 import kraftlet.exporter.render.FindingView;
 import kraftlet.exporter.render.FindingView.Evidence;
 import kraftlet.exporter.render.FindingView.NodeVerdict;
@@ -30,7 +31,8 @@ record FindingText(Page page, Style style, Instant now) {
     void problem(ProblemView problem, List<FindingView> members) {
         FindingView oldest = members.isEmpty() ? null : members.get(0);
         page.line(tone(problem.fault()), problem.summary());
-        cause(problem.cause(), problem.fault(), problem.detail());
+        cause(problem.cause(), problem.detail());
+        fault(problem.fault(), problem.faultReason(), problem.faultSince(), problem.since());
         members(problem, members);
         if (problem.findings() > 1) {
             page.field("Projects", counts(problem.projects()));
@@ -43,18 +45,22 @@ record FindingText(Page page, Style style, Instant now) {
         signs(oldest == null ? null : oldest.causedBy(), problem.autoscaler());
         evidence(problem.evidence(), problem.explanation());
         narrowing(problem.steps());
-        page.field("Remedy", problem.remedy());
+        changes(problem.changeLines());
+        page.passages("Remedy", problem.remedy());
         if (oldest != null) {
             asides(oldest);
         }
     }
 
-    void story(FindingView finding) {
+    /** Takes the changes of its problem. */
+    void story(FindingView finding, List<String> changes) {
         page.line(tone(finding.fault()), title(finding));
-        cause(finding.cause(), finding.fault(), finding.detail());
+        cause(finding.cause(), finding.detail());
+        fault(finding.fault(), finding.faultReason(), finding.faultSince(), finding.since());
         page.field("Since", finding.since().toString());
         page.field("Node", finding.node());
         page.field("Workload", finding.workload());
+        page.field("Replicas", finding.replicas());
         page.field("Location", finding.location());
         page.field("Upstream", finding.upstreamNamespace() == null ? null : "namespace " + finding.upstreamNamespace());
         page.field("Why", finding.explanation());
@@ -62,7 +68,8 @@ record FindingText(Page page, Style style, Instant now) {
         evidence(finding.evidence(), finding.explanation());
         narrowing(finding.steps());
         verdicts(finding.nodes());
-        page.field("Remedy", finding.remedy());
+        changes(changes);
+        page.passages("Remedy", finding.remedy());
         asides(finding);
         page.field("Problem", finding.problem());
     }
@@ -77,14 +84,25 @@ record FindingText(Page page, Style style, Instant now) {
                 + (Boolean.FALSE.equals(finding.diagnosed()) ? ", not diagnosed yet" : "");
     }
 
-    private void cause(String cause, String fault, String detail) {
-        page.field("Cause", cause + " (" + fault + " fault)" + (detail.isEmpty() ? "" : ": " + detail));
+    private void cause(String cause, String detail) {
+        page.field("Cause", cause + (detail.isEmpty() ? "" : ": " + detail));
+    }
+
+    private void fault(String fault, @Nullable String reason, @Nullable Instant faultSince, Instant since) {
+        String held = faultSince == null || faultSince.equals(since)
+                ? ""
+                : ", for " + Text.duration(Times.secondsBetween(faultSince, now));
+        page.field("Fault", fault + held + (reason == null ? "" : ". " + reason));
     }
 
     private void members(ProblemView problem, List<FindingView> members) {
         List<String> lines = new ArrayList<>();
         for (FindingView member : style.first(FEW_MEMBERS, members)) {
-            lines.add(title(member) + (member.node() == null ? "" : ", on " + member.node()));
+            lines.add(title(member)
+                    + (member.node() == null ? "" : ", on " + member.node())
+                    + (member.replicas().isEmpty()
+                            ? ""
+                            : "; " + (member.workload() == null ? "" : member.workload() + ": ") + member.replicas()));
         }
         int rest = problem.findings() - lines.size();
         if (rest > 0) {
@@ -131,6 +149,13 @@ record FindingText(Page page, Style style, Instant now) {
                         .map(event -> source(event) + ": "
                                 + (explanation.contains(event.message()) ? "quoted above" : event.message()))
                         .toList());
+    }
+
+    private void changes(List<String> lines) {
+        if (!lines.isEmpty()) {
+            page.field("Changes", ChangeView.HEADING + ":");
+            page.lines("", lines);
+        }
     }
 
     private void narrowing(List<Step> steps) {

@@ -3,13 +3,10 @@ package kraftlet.exporter.render.text;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.mapping;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.render.Filter;
 import kraftlet.exporter.render.FindingView;
@@ -17,8 +14,11 @@ import kraftlet.exporter.render.Headline;
 import kraftlet.exporter.render.ProblemView;
 import kraftlet.exporter.render.ReportView;
 import kraftlet.exporter.render.RuntimeView;
+import kraftlet.exporter.render.SourceFailures;
+import kraftlet.exporter.render.lookup.Finder;
 import kraftlet.exporter.render.text.Page.Tone;
 import kraftlet.exporter.report.Scope.Field;
+import kraftlet.exporter.report.Serving;
 
 /** The report: the cluster and its problems or, where one name was asked about, the whole story of that name. */
 public final class ReportText {
@@ -46,10 +46,11 @@ public final class ReportText {
         text.headline();
         text.sources();
         view.runtimes().forEach(text::runtime);
+        text.advertised();
         text.page.notes(view.notes());
         Set<Field> asked = filter.scope().filters().keySet();
         boolean oneName = asked.contains(Field.NAME) || asked.contains(Field.POD);
-        // An exporter of version 0.1 sends no problems.
+        // The first release sends no problems.
         if ((oneName && view.matching() <= FEW_STORIES && view.omitted() == 0)
                 || view.problems().isEmpty()) {
             text.stories();
@@ -63,19 +64,18 @@ public final class ReportText {
     private void headline() {
         Headline headline = Headline.of(view);
         String lead = Page.lead(view.cluster());
-        if (view.stale() || headline.level() == Headline.Level.UNKNOWN) {
+        if (view.stale() || (view.matching() == 0 && !view.certainty().known())) {
             page.line(Tone.WARNING, lead + headline.sentence());
         } else if (view.matching() > 0) {
             page.line(
-                    view.problems().isEmpty()
-                            ? Tone.BAD
-                            : FindingText.tone(view.problems().get(0).fault()),
-                    lead + stuck() + (outside().isEmpty() ? "" : " " + view.outside() + " more outside the filter."));
-        } else if (Boolean.FALSE.equals(view.exists())) {
-            page.line(Tone.WARNING, lead + "No object matches the filter" + outside() + ".");
-        } else if (view.outside() == null && !filter.isAll()) {
-            // An exporter of version 0.1 says neither whether the name exists, nor what is stuck elsewhere.
-            page.line(Tone.WARNING, lead + "No finding matches the filter.");
+                    headline.level() == Headline.Level.STUCK ? Tone.BAD : Tone.WARNING,
+                    lead
+                            + Headline.stuck(view)
+                            + (outside().isEmpty() ? "" : " " + view.outside() + " more outside the filter."));
+        } else if (!filter.isAll() && (view.outside() == null || !Finder.namesOnly(filter.scope()))) {
+            // Something may be stuck through another's fault; and the first release does not say what is stuck
+            // elsewhere.
+            page.line(Tone.WARNING, lead + "No finding matches the filter" + outside() + ".");
         } else {
             boolean healthy = headline.level() == Headline.Level.HEALTHY;
             page.line(
@@ -83,29 +83,9 @@ public final class ReportText {
                     lead + "Nothing is stuck" + (outside().isEmpty() ? "" : " here" + outside()) + "."
                             + (healthy ? "" : " " + headline.sentence()));
         }
-    }
-
-    private String stuck() {
-        if (view.problems().isEmpty() || view.omittedProblems() != null) {
-            return Text.count(view.matching(), "finding") + ".";
+        if (view.summary() != null) {
+            page.line(Tone.BOLD, (view.stale() ? "When last seen, " : "") + view.summary() + ".");
         }
-        List<String> who = new ArrayList<>();
-        for (String subject : List.of("instance", "workload")) {
-            int count = view.problems().stream()
-                    .filter(problem -> problem.subject().equals(subject))
-                    .mapToInt(ProblemView::findings)
-                    .sum();
-            if (count > 0) {
-                who.add(Text.count(count, subject));
-            }
-        }
-        long oldest = view.problems().stream()
-                .mapToLong(ProblemView::durationSeconds)
-                .max()
-                .orElse(0);
-        return Text.count(view.problems().size(), "problem") + "; " + String.join(" and ", who)
-                + (view.matching() == 1 ? " has been stuck for " : " are stuck, the oldest for ")
-                + Text.duration(oldest) + ".";
     }
 
     private String outside() {
@@ -122,19 +102,18 @@ public final class ReportText {
                         case "demo" -> " from the built-in demo, judged at ";
                         default -> view.stale() ? " from the cluster, as of " : " from the live cluster at ";
                     }
-                    + Headline.of(view).asOf() + ".");
+                    + view.asOf() + ".");
         }
-        view.sources().stream()
-                .filter(ReportView.SourceView::stale)
-                .collect(groupingBy(
-                        source -> requireNonNullElse(source.problem(), "not confirmed lately"),
-                        TreeMap::new,
-                        mapping(ReportView.SourceView::resource, joining(", "))))
-                .forEach((problem, resources) -> page.line("Cannot read " + resources + ": " + problem));
-        if (view.backlog() != null) {
-            page.line("Not diagnosed yet: " + Text.count(view.backlog().pods(), "pod") + ", for "
-                    + Text.duration(view.backlog().ageSeconds()) + ".");
+        if (view.certainty().coverage() != null) {
+            page.line(view.certainty().coverage());
         }
+        SourceFailures.of(view.sources()).forEach(failure -> page.line(Tone.WARNING, "The exporter " + failure));
+        view.certainty().gaps().forEach(gap -> page.line(Tone.WARNING, "Not known: " + gap));
+    }
+
+    private void advertised() {
+        ReportView.membersByRuntime(view.advertised().stream())
+                .forEach((runtime, members) -> page.line("This hub advertises " + runtime + " in " + members + "."));
     }
 
     private void runtime(RuntimeView runtime) {
@@ -145,13 +124,20 @@ public final class ReportText {
         String room = runtime.headroom().entrySet().stream()
                 .map(size -> size.getValue() + " more " + size.getKey())
                 .collect(joining(" or "));
-        page.line("Runtime " + runtime.name() + ": " + (runtime.available() ? "available" : "not available")
+        page.line("Runtime " + runtime.name() + ": " + serving(runtime)
                 + (nodes.isEmpty() ? " (no nodes)" : " (nodes: " + nodes + ")")
                 + (runtime.available() && !room.isEmpty() ? "; room for " + room : ""));
         runtime.load().stream()
                 .filter(node -> node.name().equals(filter.scope().filters().get(Field.NODE)))
                 .forEach(node -> page.line("Node " + node.name() + ": " + node.state() + ", with "
                         + Text.count(node.instances(), "instance")));
+    }
+
+    private static String serving(RuntimeView runtime) {
+        if (runtime.serving().equals(Serving.UNKNOWN.label())) {
+            return (runtime.available() ? "available" : "not available") + ", serving not known";
+        }
+        return runtime.serving().equals(Serving.YES.label()) ? "serving" : "not serving";
     }
 
     private void problems() {
@@ -179,7 +165,12 @@ public final class ReportText {
         List<FindingView> shown = style.first(FEW_STORIES, view.findings());
         for (FindingView finding : shown) {
             page.blank();
-            findings.story(finding);
+            findings.story(
+                    finding,
+                    view.problems().stream()
+                            .filter(problem -> problem.id().equals(finding.problem()))
+                            .flatMap(problem -> problem.changeLines().stream())
+                            .toList());
         }
         if (shown.size() < view.findings().size()) {
             page.blank();

@@ -8,9 +8,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import kraftlet.exporter.app.query.FleetSurvey.Target;
+import kraftlet.exporter.app.query.FleetSurvey.Unread;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.render.Filter;
 import kraftlet.exporter.render.FleetView;
 import kraftlet.exporter.render.Provenance;
 import kraftlet.exporter.source.Demo;
@@ -22,17 +23,17 @@ class FleetSurveyTest {
     void clustersThatHangHoldUpNoOther() throws InterruptedException {
         CompletableFuture<String> lastWasRead = new CompletableFuture<String>()
                 .completeOnTimeout("held up", Wait.PATIENCE.toSeconds(), TimeUnit.SECONDS);
-        List<Target> targets = new ArrayList<>();
+        List<Unread> targets = new ArrayList<>();
         for (int i = 0; i < 40; i++) {
-            targets.add(new Target("hung-" + i, "hung-" + i, () -> {
+            targets.add(new Unread("hung-" + i, "hung-" + i, () -> {
                 throw new BadInputException(lastWasRead.join());
             }));
         }
         try (Clusters clusters = new Clusters(Diagnosis.DEFAULT, Duration.ZERO)) {
             Instant now = Instant.now();
-            targets.add(new Target("last", "last", () -> clusters.offline(Provenance.UNNAMED, Demo.at(now), now)));
+            targets.add(new Unread("last", "last", () -> clusters.offline(Provenance.UNNAMED, Demo.at(now), now)));
 
-            FleetView fleet = FleetSurvey.of(targets, null, waiting -> {
+            FleetView fleet = FleetSurvey.of(targets, Filter.ALL, null, waiting -> {
                 if (!waiting.contains("last")) {
                     lastWasRead.complete("no answer");
                 }

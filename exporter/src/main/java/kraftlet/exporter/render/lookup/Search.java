@@ -1,4 +1,4 @@
-package kraftlet.exporter.render;
+package kraftlet.exporter.render.lookup;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -14,10 +14,10 @@ import kraftlet.exporter.report.Tenancy;
  *
  * @param partial the other words, which match inside names and values
  */
-record Search(List<String> exact, List<String> partial) implements Predicate<Finding> {
+public record Search(List<String> exact, List<String> partial) implements Predicate<Finding> {
     private static final int MOST_WORDS = 10;
 
-    static Search of(String text, List<Finding> findings) {
+    public static Search of(String text, List<Finding> findings) {
         List<String> exact = new ArrayList<>();
         List<String> partial = new ArrayList<>();
         Stream.of(text.toLowerCase(Locale.ROOT).split("(?U)\\s+", -1))
