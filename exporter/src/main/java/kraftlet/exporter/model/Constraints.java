@@ -44,4 +44,9 @@ public record Constraints(
         }
         return null;
     }
+
+    public Constraints with(NodeAffinity nodes, List<Toleration> tolerated, Resources amounts) {
+        return new Constraints(
+                nodes, tolerated, amounts, hostPorts, affinity, antiAffinity, spread, gates, schedulerName);
+    }
 }

@@ -213,4 +213,22 @@ public record Pod(
         Scheduled scheduled = scheduled();
         return scheduled != null && scheduled.changed != null ? scheduled.changed : created;
     }
+
+    /** The same pod, with other labels and another spec. */
+    public Pod with(Map<String, String> newLabels, PodSpec newSpec) {
+        return new Pod(
+                key,
+                uid,
+                newLabels,
+                lineage,
+                created,
+                deletion,
+                nodeName,
+                constraints,
+                claims,
+                ephemeralClaims,
+                newSpec,
+                status,
+                unjudged);
+    }
 }

@@ -13,6 +13,7 @@ import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodSpec;
 import kraftlet.exporter.model.PodStatus;
 import kraftlet.exporter.model.Resources;
+import kraftlet.exporter.model.Submission;
 import kraftlet.exporter.model.Text;
 
 /** Cuts a pod down to what is small in it, so that it still counts, takes room on its node and shows how it fares. */
@@ -56,7 +57,9 @@ final class PodOutline {
                                 small(spec.committed()),
                                 List.of(),
                                 List.of(),
-                                Launch.NONE),
+                                Launch.NONE,
+                                Submission.NONE,
+                                spec.features()),
                 status(pod.status()),
                 reason);
     }

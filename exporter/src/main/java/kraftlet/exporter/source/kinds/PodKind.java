@@ -17,6 +17,7 @@ import kraftlet.exporter.model.Text;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
 import kraftlet.exporter.source.decode.Schema;
+import kraftlet.exporter.source.kinds.admission.SubmissionDecoder;
 
 /** Pods. */
 final class PodKind {
@@ -29,7 +30,7 @@ final class PodKind {
                     CsiKinds.withCloudDisks(LaunchDecoder.inVolumeSource(Schema.EMPTY)
                             .object(10, "persistentVolumeClaim", Schema.EMPTY.text(1, "claimName"))
                             .object(29, "ephemeral", Schema.EMPTY)));
-    private static final Schema CONTAINER = LaunchDecoder.inContainer(Schema.EMPTY)
+    private static final Schema CONTAINER = LaunchDecoder.inContainer(NodeFeatures.inContainer(Schema.EMPTY))
             .text(1, "name")
             .objects(6, "ports", ConstraintsDecoder.PORT)
             .object(8, "resources", RequestsDecoder.RESOURCES)
@@ -55,13 +56,14 @@ final class PodKind {
             .objects(33, "topologySpreadConstraints", ConstraintsDecoder.SPREAD)
             .objects(38, "schedulingGates", Schema.EMPTY.text(1, "name"))
             .objects(39, "resourceClaims", DEVICE_CLAIM)
-            .object(40, "resources", RequestsDecoder.RESOURCES);
+            .object(40, "resources", RequestsDecoder.RESOURCES)
+            .union(SubmissionDecoder.SPEC);
     private static final Schema SCHEMA = Metadata.object(Metadata.OWNED
                     .textMap(11, "labels")
                     .entries(12, "annotations", MIRROR)
                     .texts(14, "finalizers"))
             .object(2, "spec", SPEC)
-            .object(3, "status", PodStatusDecoder.SCHEMA);
+            .object(3, "status", PodStatusDecoder.SCHEMA.union(RequestsDecoder.STATUS));
 
     static final KindReader KIND = KindReader.protobuf(ApiResource.PODS, SCHEMA, PodKind::decode);
 
@@ -93,7 +95,9 @@ final class PodKind {
                         amounts.committed(),
                         deviceClaims(spec, status),
                         cloudDisks(volumes),
-                        LaunchDecoder.decode(spec, volumes))),
+                        LaunchDecoder.decode(spec, volumes),
+                        SubmissionDecoder.decode(spec, amounts.stated(), pool),
+                        NodeFeatures.needed(spec))),
                 new PodStatusDecoder(spec, status, pool).status());
     }
 
