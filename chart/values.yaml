@@ -45,7 +45,7 @@ config: {}
 #      tolerations: [{key: virtual-kubelet.io/provider, operator: Equal, value: ukc, effect: NoSchedule}]
 #      sizes: [{name: d1-standard-2, cpu: "1", memory: 2Gi}]
 #      sizedBy: auto
-#      overcommit: 2
+#      overcommit: 2  # or by resource: {cpu: 4, memory: 1}
 #      startObjective: 5m
 #    - name: kata
 #      nodeSelector: katacontainers.io/kata-runtime=true
@@ -236,7 +236,8 @@ alerts:
   # Grafana's address. Without it, alerts have no dashboard_url.
   grafanaBaseUrl: ""
   # PromQL with a series, labelled `cluster`, for each cluster that should have an exporter. With it,
-  # KraftletClusterSilent also pages for a cluster that never had one. Empty means those seen in the last day.
+  # KraftletClusterSilent also pages for a cluster that never had one. Empty means every cluster that has
+  # reported, but for settings.retiredClusters.
   inventoryQuery: ""
   # Added to every alert.
   labels: {}

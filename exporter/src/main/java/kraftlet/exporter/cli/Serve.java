@@ -79,8 +79,8 @@ final class Serve implements Callable<Integer> {
         InetSocketAddress address = address();
         Diagnosis diagnosis = options.diagnosis();
         WebSecurity security = webConfig == null ? WebSecurity.none() : WebSecurity.load(webConfig);
+        Optional<Source> offline = sourceOptions.offline(console, LOG::warn);
         Clock clock = sourceOptions.clock();
-        Optional<Source> offline = sourceOptions.offline(console, clock, LOG::warn);
         Application.Builder settings = Application.reading(vertx -> offline.orElseGet(
                         () -> new ApiSource(vertx, sourceOptions.live(), Application.USER_AGENT, clock)))
                 .provenance(sourceOptions.provenance())

@@ -14,8 +14,7 @@ import kraftlet.exporter.model.Text;
  * @param before empty if there was no value, or if it is not known
  * @param after empty if there is no value
  * @param manager the field manager that wrote it; empty if it is not known
- * @param watched false if it was read from the object afterwards. It was then made at {@code time} or earlier, since an
- *     object keeps one time for all that a manager has written
+ * @param exact false if it was made at {@code time} or earlier: an object keeps one time for all that a manager wrote
  */
 public record Change(
         Instant time,
@@ -25,7 +24,7 @@ public record Change(
         String before,
         String after,
         String manager,
-        boolean watched) {
+        boolean exact) {
     public static final Comparator<Change> MOST_TELLING_FIRST =
             Comparator.comparing(Change::type).thenComparing(Change::time, Comparator.reverseOrder());
 
@@ -48,6 +47,10 @@ public record Change(
         before = Text.clip(before, 256);
         after = Text.clip(after, 256);
         manager = Text.clip(manager, 128);
+    }
+
+    public boolean watched() {
+        return exact;
     }
 
     /** A clause with no time, such as "Node a got the taint maintenance:NoSchedule (by kubectl-taint)". */

@@ -24,7 +24,9 @@ public record Node(
         @Nullable Instant created,
         @Nullable Instant deleted,
         List<Condition> conditions,
-        Map<String, Instant> taintsAdded)
+        Map<String, Instant> taintsAdded,
+        List<String> declaredFeatures,
+        Trace trace)
         implements ClusterObject {
     public static final String PROVIDER = "virtual-kubelet.io/provider";
     public static final Requirement KRAFTLET = Requirement.equal("unikraft.com/virtual-kubelet", "true");
@@ -32,6 +34,11 @@ public record Node(
             new Requirement(PROVIDER, Requirement.Operator.EXISTS, List.of()),
             KRAFTLET,
             Requirement.equal("type", "virtual-kubelet"));
+
+    /** What only the history reads: which boot this is, and who wrote the labels, the taints and the cordon. */
+    public record Trace(String bootId, List<FieldOwner> owners) {
+        public static final Trace NONE = new Trace("", List.of());
+    }
 
     public @Nullable Condition condition(String type) {
         return Condition.find(conditions, type);

@@ -9,15 +9,14 @@ import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
-import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import kraftlet.exporter.metrics.Build;
 import kraftlet.exporter.metrics.Catalogue;
 import kraftlet.exporter.metrics.Exposition;
 import kraftlet.exporter.model.Manifest;
-import kraftlet.exporter.render.Filter;
 import kraftlet.exporter.render.Views;
+import kraftlet.exporter.render.page.PageRequest;
 import kraftlet.exporter.render.page.StatusPage;
 import kraftlet.exporter.web.Responder.Lane;
 import kraftlet.exporter.web.security.WebSecurity;
@@ -105,9 +104,7 @@ final class Routes {
     }
 
     private void page(RoutingContext context) {
-        Query query = new Query(context, Query.filtersAnd(StatusPage.PAGE));
-        Filter filter = query.filter();
-        int page = query.number(StatusPage.PAGE, 1).orElse(1);
+        PageRequest request = Query.forPage(context);
         if (responder.isBusy(Lane.REPORTS)) {
             Replies.busy(context);
             return;
@@ -115,10 +112,9 @@ final class Routes {
         responder.send(
                 context,
                 Lane.REPORTS,
-                List.of(filter, page),
+                request,
                 "text/html; charset=utf-8",
-                () -> StatusPage.render(views.get(), filter, page, Build.VERSION)
-                        .getBytes(UTF_8));
+                () -> StatusPage.render(views.get(), request, Build.VERSION).getBytes(UTF_8));
     }
 
     private static void script(RoutingContext context) {

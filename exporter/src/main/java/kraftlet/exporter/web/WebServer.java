@@ -18,7 +18,6 @@ import kraftlet.exporter.metrics.Catalogue;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Manifest;
 import kraftlet.exporter.render.Views;
-import kraftlet.exporter.report.Report;
 import kraftlet.exporter.web.security.WebSecurity;
 
 /** The HTTP server, with its limits on what a client may send. As a verticle it has an event loop apart from the source's. */
@@ -35,16 +34,7 @@ public final class WebServer extends VerticleBase {
     private final Connections connections = new Connections();
     private volatile int port;
 
-    /** A server of reports alone, which refuses questions. */
-    public WebServer(InetSocketAddress address, WebSecurity security, Catalogue catalogue, Supplier<Report> reports) {
-        this(() -> new Views(reports.get()), address, security, catalogue, body -> {
-            throw new BadInputException("this server reads no manifests");
-        });
-    }
-
     /**
-     * A server that answers questions too.
-     *
      * @param views is asked on the event loop, and must return at once
      * @param manifests reads a posted manifest, off the event loop, or throws {@link BadInputException}
      */

@@ -197,7 +197,9 @@ class CacheAgreementTest {
                             null,
                             null,
                             List.of(),
-                            Map.of()));
+                            Map.of(),
+                            List.of(),
+                            Node.Trace.NONE));
         } else if (pod.isBound()) {
             fork.remove(pod);
             pods.remove(pod);

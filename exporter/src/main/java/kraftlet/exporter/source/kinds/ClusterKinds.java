@@ -16,20 +16,31 @@ import kraftlet.exporter.model.Times;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
 import kraftlet.exporter.source.decode.Schema;
+import kraftlet.exporter.source.edits.ManagedFields;
 
 /** Nodes and namespaces. */
 final class ClusterKinds {
-    private static final Schema NODE = Metadata.object(Metadata.LIFE.and("labels"))
-            .and("spec", Schema.json("unschedulable").and("taints", Schema.json("key", "value", "effect", "timeAdded")))
-            .and("status", Schema.json("allocatable", "capacity").and("conditions", Metadata.CONDITION));
-    private static final Schema NAMESPACE = Metadata.object(Metadata.NAME.and("labels"));
+    private static final Schema TAINT =
+            Schema.EMPTY.text(1, "key").text(2, "value").text(3, "effect").time(4, "timeAdded");
+    private static final Schema NODE = Metadata.object(ManagedFields.OF_NODE.in(Metadata.LIFE.textMap(11, "labels")))
+            .object(2, "spec", Schema.EMPTY.flag(4, "unschedulable").objects(5, "taints", TAINT))
+            .object(
+                    3,
+                    "status",
+                    Schema.EMPTY
+                            .quantities(1, "capacity")
+                            .quantities(2, "allocatable")
+                            .objects(4, "conditions", Metadata.CONDITION)
+                            .object(7, "nodeInfo", Schema.EMPTY.text(3, "bootID"))
+                            .texts(14, "declaredFeatures"));
+    private static final Schema NAMESPACE = Metadata.object(Metadata.LIFE.textMap(11, "labels"));
     /** The conditions besides Ready that the node controller turns into taints. */
     private static final Set<String> TAINTING =
             Set.of("MemoryPressure", "DiskPressure", "PIDPressure", "NetworkUnavailable");
 
     static final List<KindReader> ALL = List.of(
-            KindReader.json(ApiResource.NODES, NODE, ClusterKinds::node),
-            KindReader.json(ApiResource.NAMESPACES, NAMESPACE, ClusterKinds::namespace));
+            KindReader.protobuf(ApiResource.NODES, NODE, ClusterKinds::node),
+            KindReader.protobuf(ApiResource.NAMESPACES, NAMESPACE, ClusterKinds::namespace));
 
     private ClusterKinds() {}
 
@@ -63,7 +74,9 @@ final class ClusterKinds {
                         .filter(ClusterKinds::showsFault)
                         .map(condition -> Metadata.condition(condition, pool))
                         .toList(),
-                Immutable.map(taintsAdded));
+                Immutable.map(taintsAdded),
+                pool.share(status.texts("declaredFeatures")),
+                new Node.Trace(status.object("nodeInfo").text("bootID"), ManagedFields.OF_NODE.owners(metadata, pool)));
     }
 
     static Taint taint(Fields taint) {
@@ -78,6 +91,6 @@ final class ClusterKinds {
     private static Namespace namespace(Key key, Fields object, Pool pool) {
         Map<String, String> labels = object.object("metadata").textMap("labels");
         labels.put(Namespace.NAME_LABEL, key.name());
-        return new Namespace(key, pool.labels(labels));
+        return new Namespace(key, pool.labels(labels), object.object("metadata").time("deletionTimestamp") != null);
     }
 }
