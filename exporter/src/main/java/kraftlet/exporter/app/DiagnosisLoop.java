@@ -11,7 +11,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import kraftlet.exporter.diagnosis.Diagnosis;
-import kraftlet.exporter.diagnosis.engine.Memory;
+import kraftlet.exporter.diagnosis.Memory;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.publish.EventPublisher;

@@ -4,8 +4,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.LongSupplier;
-import kraftlet.exporter.diagnosis.engine.Engine;
-import kraftlet.exporter.diagnosis.engine.Memory;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.report.Report;

@@ -1,4 +1,4 @@
-/** Works out what is stuck and why: a pure function from a snapshot and an instant to a report. */
+/** Turns a snapshot into a report: subjects, then rules, then blame, then episodes. */
 @NullMarked
 package kraftlet.exporter.diagnosis;
 

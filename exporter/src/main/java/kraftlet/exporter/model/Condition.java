@@ -1,5 +1,6 @@
 package kraftlet.exporter.model;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,9 @@ public record Condition(
         String message,
         @Nullable Instant changed) {
     public static final String READY = "Ready";
+
+    /** How long a controller may take to write a condition for the first time. */
+    private static final Duration FIRST_WRITE = Duration.ofMinutes(1);
 
     public enum Status {
         TRUE,
@@ -34,5 +38,16 @@ public record Condition(
             }
         }
         return null;
+    }
+
+    /** For a condition that starts out False at that time. */
+    public boolean isOrWasTrue(@Nullable Instant start) {
+        return isTrue() || (changed != null && start != null && changed.isAfter(start.plus(FIRST_WRITE)));
+    }
+
+    /** "Ready is False (Provisioning): waiting for a pod". */
+    public String quoted() {
+        return type + " is " + (isTrue() ? "True" : isFalse() ? "False" : "Unknown")
+                + (reason.isEmpty() ? "" : " (" + reason + ")") + (message.isEmpty() ? "" : ": " + message);
     }
 }

@@ -1,5 +1,7 @@
 package kraftlet.exporter.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -230,5 +232,17 @@ public record Pod(
                 newSpec,
                 status,
                 unjudged);
+    }
+
+    /** The latest time at which it was made, or one of its containers started or ended. */
+    public Instant lastChange() {
+        Instant last = requireNonNullElse(created, Instant.EPOCH);
+        for (ContainerStatus container : status.containers()) {
+            ContainerStatus.Running running = container.running();
+            ContainerStatus.Terminated exit = container.latestExit();
+            Instant changed = running != null ? running.since() : exit == null ? null : exit.finished();
+            last = changed == null ? last : Times.later(last, changed);
+        }
+        return last;
     }
 }

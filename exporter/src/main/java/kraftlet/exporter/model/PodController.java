@@ -31,7 +31,7 @@ public record PodController(
 
     public enum State {
         ACTIVE,
-        /** A Job that is suspended, or managed elsewhere. A paused Deployment still keeps its replicas, and so is active. */
+        /** A Job that is suspended or managed elsewhere, or a Deployment that was paused before it had pods. */
         SUSPENDED,
         /** A Job that has completed or failed, or is about to. */
         FINISHED,
@@ -102,5 +102,18 @@ public record PodController(
                         && owner.ref().is(ApiResource.DEPLOYMENTS)
                 ? owner.ref()
                 : new ObjectRef(kind, key);
+    }
+
+    /** Whether it is active, may want pods, and its controller has not seen its present spec. */
+    public boolean isUnobserved() {
+        return state == State.ACTIVE
+                && rollout.observed < rollout.generation
+                && (desired() > 0 || kind.equals(ApiResource.DAEMON_SETS.kind()));
+    }
+
+    /** Whether it is trying to make a pod. A rollout that surges can be refused its extra pod while it has all the old ones. */
+    public boolean mayBeRefused() {
+        boolean surges = kind.equals(ApiResource.DEPLOYMENTS.kind()) || kind.equals(ApiResource.DAEMON_SETS.kind());
+        return missing() > 0 || (state == State.ACTIVE && surges && updated() < desired());
     }
 }

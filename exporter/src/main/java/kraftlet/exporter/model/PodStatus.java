@@ -24,4 +24,9 @@ public record PodStatus(
     public @Nullable Condition condition(String type) {
         return Condition.find(conditions, type);
     }
+
+    /** Its reason and its message, or whichever it has. */
+    public String quoted() {
+        return reason.isEmpty() || message.isEmpty() ? reason + message : reason + ": " + message;
+    }
 }

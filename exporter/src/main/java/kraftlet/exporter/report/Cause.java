@@ -144,29 +144,38 @@ public enum Cause implements Labelled {
         return summary;
     }
 
+    /** Where the fault is not known, it blames nobody. */
     public String consumerMessage(Fault fault) {
-        if (fault == Fault.PLATFORM) {
-            return this == MISSING_REFERENCE
-                    ? "Your instance cannot start because the platform has not been able to read data that it refers to."
-                    : consumerMessage;
-        }
-        return switch (this) {
-            case SCHEDULING_GATED -> "Your instance cannot start because its settings are not valid; correct them.";
-            case NO_POD, NOT_STARTING ->
-                "Your instance cannot start; check its image, its configuration and the data that it refers to.";
-            case EXCEEDS_NODE_SIZE ->
-                "Your instance asks for more resources than any machine in this location has; ask for less.";
-            case POD_REFUSED ->
-                "Your instance cannot be created because it does not meet your project's quota or security policy.";
-            default -> consumerMessage;
-        };
-    }
-
-    /** The fault of a finding about which nothing more is known. */
-    public Fault usualFault() {
-        return switch (this) {
-            case QUOTA_EXCEEDED, MISSING_REFERENCE, BAD_IMAGE_OR_CONFIG, CRASH_LOOPING -> Fault.TENANT;
-            default -> Fault.PLATFORM;
+        return switch (fault) {
+            case PLATFORM ->
+                switch (this) {
+                    case MISSING_REFERENCE ->
+                        "Your instance cannot start because the platform has not been able to read data that it refers to.";
+                    case BAD_IMAGE_OR_CONFIG, CRASH_LOOPING ->
+                        "Your instance cannot run because of a fault of the platform; you need change nothing.";
+                    default -> consumerMessage;
+                };
+            case TENANT ->
+                switch (this) {
+                    case SCHEDULING_GATED, NO_INSTANCE ->
+                        "Your instance cannot start with its present settings, image or quota; check them.";
+                    case NO_POD, NOT_STARTING, UNKNOWN ->
+                        "Your instance cannot start; check its image, its configuration and the data that it refers to.";
+                    case NOT_READY ->
+                        "Your instance has started, but is not ready; check its health checks and its logs.";
+                    case EXCEEDS_NODE_SIZE ->
+                        "Your instance asks for more resources than any machine in this location has; ask for less.";
+                    case POD_REFUSED, VOLUME ->
+                        "Your instance cannot be created because it does not meet your project's quota or security policy.";
+                    case REJECTED_BY_NODE ->
+                        "Your instance keeps being stopped because it goes over its own limits; raise them, or use less.";
+                    default -> consumerMessage;
+                };
+            case UNKNOWN ->
+                switch (this) {
+                    case IMAGE_PULL_BLOCKED, STUCK_TERMINATING -> consumerMessage;
+                    default -> "Your instance is not running, and the reason is not yet known.";
+                };
         };
     }
 }

@@ -1,14 +1,16 @@
 package kraftlet.exporter.wording;
 
 import java.util.stream.Collectors;
+import kraftlet.exporter.model.Condition;
+import kraftlet.exporter.model.Node;
 import kraftlet.exporter.model.Requirement;
 import kraftlet.exporter.scheduling.nodes.NearMiss;
 import kraftlet.exporter.scheduling.result.Culprit;
 import kraftlet.exporter.scheduling.result.Culprit.TermMiss;
 import kraftlet.exporter.wording.CulpritWording.Sentences;
 
-/** Sentences for a node selector that matches nothing. */
-final class NodeWording {
+/** Sentences for a node selector that matches nothing, and for what a node says of itself. */
+public final class NodeWording {
     private static final String REMEDY =
             "Correct the pod's nodeSelector or node affinity (a RuntimeClass or a webhook may have added to it), or add"
                     + " or label a node to match.";
@@ -76,5 +78,13 @@ final class NodeWording {
                     + Phrases.some(nearest.values(), value -> "\"" + value + "\"") + ").";
         }
         return "";
+    }
+
+    /** What its Ready condition says, as a sentence after a space; empty if that is True or says nothing. */
+    public static String readyMessage(Node node) {
+        Condition ready = node.condition(Condition.READY);
+        return ready == null || (ready.reason().isEmpty() && ready.message().isEmpty())
+                ? ""
+                : Phrases.sentence("On " + node.name() + ", " + ready.quoted());
     }
 }

@@ -3,6 +3,7 @@ package kraftlet.exporter.wording;
 import java.util.Collection;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import kraftlet.exporter.report.Words;
 import kraftlet.exporter.scheduling.nodes.Sample;
 
@@ -41,6 +42,21 @@ public final class Phrases {
 
     /** The words, with one more sentence in the explanation. */
     public static Words plus(Words words, String sentence) {
-        return new Words(words.detail(), words.explanation() + " " + sentence, words.remedy());
+        return sentence.isBlank()
+                ? words
+                : new Words(words.detail(), words.explanation() + " " + sentence.strip(), words.remedy());
+    }
+
+    /** The text after a space, ending in a full stop. */
+    public static String sentence(String text) {
+        String stripped = text.strip();
+        return " " + stripped + (stripped.endsWith(".") ? "" : ".");
+    }
+
+    /** A command that can be pasted into a shell. It must come last in its text, with no full stop after it. */
+    public static String command(String... words) {
+        return Stream.of(words)
+                .map(word -> word.matches("[\\w./:=@-]+") ? word : "'" + word.replace("'", "'\\''") + "'")
+                .collect(Collectors.joining(" "));
     }
 }

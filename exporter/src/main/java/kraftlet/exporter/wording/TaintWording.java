@@ -82,7 +82,8 @@ final class TaintWording {
         }
         return new Sentences(
                 "The pod is kept off " + Phrases.suitable(culprit.nodes()) + " for not being ready: "
-                        + Phrases.some(culprit.taints(), one -> one.node() + " (" + one.taint() + ")") + ".",
+                        + Phrases.some(culprit.taints(), one -> one.node() + " (" + one.taint() + ")") + "."
+                        + NodeWording.readyMessage(culprit.longest().node()),
                 remedy + ", or add a suitable node.");
     }
 
@@ -98,7 +99,8 @@ final class TaintWording {
                 lead + leaving,
                 culprit.leaving().total() == culprit.nodes().size()
                         ? "Check why the autoscaler has not finished the removal or added another node, or add a suitable node."
-                        : "If its maintenance is over, run: kubectl uncordon "
-                                + culprit.longest().name());
+                        : "If its maintenance is over, run: "
+                                + Phrases.command(
+                                        "kubectl", "uncordon", culprit.longest().name()));
     }
 }

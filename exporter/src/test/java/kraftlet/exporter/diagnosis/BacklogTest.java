@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.tuple;
 import java.time.Duration;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import kraftlet.exporter.diagnosis.engine.Memory;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Finding;
@@ -43,7 +42,8 @@ class BacklogTest {
                 .report();
 
         assertThat(report.runtimes().get(0).isAvailable()).isFalse();
-        assertThat(Selection.of(report, new Scope("", "apps", "")).findings())
+        assertThat(Selection.of(report, Scope.ALL.with(Scope.Field.NAMESPACE, "apps"))
+                        .findings())
                 .extracting(Finding::cause, one -> one.grounds().diagnosed())
                 .containsExactly(tuple(Cause.RUNTIME_MISSING, true), tuple(Cause.EXCEEDS_NODE_SIZE, true));
         assertThat(report.backlog()).isEqualTo(new Report.Backlog(8, NOW));

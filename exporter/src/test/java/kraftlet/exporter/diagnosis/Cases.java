@@ -5,6 +5,7 @@ import static kraftlet.exporter.fixtures.Dumps.NOW;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import kraftlet.exporter.report.Report;
@@ -28,8 +29,10 @@ record Cases(Path folder) {
         return Json.yaml(Files.readString(folder.resolve("expected.yml")));
     }
 
-    Report judge(String name) {
+    /** At the case's own time, if it names one. */
+    Report judge(String name) throws IOException {
+        Instant at = Instant.parse(expected().get(name).path("at").asString(NOW.toString()));
         return Diagnosis.DEFAULT.report(
-                DumpReader.read(folder.resolve(name + ".yaml")).snapshot(NOW), NOW);
+                DumpReader.read(folder.resolve(name + ".yaml")).snapshot(at), at);
     }
 }

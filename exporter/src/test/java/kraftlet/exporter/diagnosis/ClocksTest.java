@@ -4,14 +4,13 @@ import static kraftlet.exporter.diagnosis.Statuses.*;
 import static kraftlet.exporter.fixtures.Dumps.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import kraftlet.exporter.diagnosis.engine.Memory;
+import java.util.List;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.report.Finding;
 import kraftlet.exporter.report.Report;
 import org.junit.jupiter.api.Test;
 
 class ClocksTest {
-    private static final String TYPO = "state: {waiting: {reason: ImagePullBackOff}}";
 
     private final History history = new History();
 
@@ -23,7 +22,7 @@ class ClocksTest {
     void anInstanceWithoutAnObjectKeepsItsFindingThroughNewPods() {
         history.at(900, creating("p", 1000).labels(MANAGED));
 
-        assertThat(history.findingsAt(880)).isEmpty();
+        assertThat(history.findingsAt(880)).containsExactly("not_starting platform 1000");
         assertThat(history.findingsAt(879, born(pod("p"), "p", 879).labels(MANAGED)))
                 .containsExactly("not_starting platform 1000");
         assertThat(history.findingsAt(878, creating("p", 879).labels(MANAGED)))
@@ -47,7 +46,9 @@ class ClocksTest {
                 replica(born(rejected("a", 1000), "a", 1000).spec("nodeSelector: {pool: none}")));
 
         assertThat(history.findingsAt(800, replica(up("old", 5000)), replica(creating("b", 801))))
-                .containsExactly("not_starting platform 1000");
+                .containsExactly("no_matching_node unknown 1000");
+        assertThat(history.findingsAt(740, replica(up("old", 5000)), replica(creating("b", 801))))
+                .containsExactly("not_starting platform 1000/801");
         assertThat(history.findingsAt(
                         700, replica(up("old", 5000)), replica(up("b", 801)), replica(creating("c", 701))))
                 .isEmpty();
@@ -64,11 +65,50 @@ class ClocksTest {
     }
 
     @Test
-    void podsThatComeAndGoWithinTheirGraceAreNoFinding() {
-        for (int age = 900; age > 0; age -= 30) {
-            assertThat(history.findingsAt(age - 20, replica(creating("p" + age, age))))
-                    .isEmpty();
-        }
+    void podsThatComeAndGoWithoutRunningAreOneEpisodeUnderAnyName() {
+        assertThat(history.findingsAt(880, replica(creating("a", 900)))).isEmpty();
+        assertThat(history.findingsAt(850, replica(creating("b", 870)))).isEmpty();
+        assertThat(history.findingsAt(820, replica(creating("c", 840)))).containsExactly("not_starting platform 900");
+    }
+
+    @Test
+    void aPodThatWasScaledAwayWithinItsGraceLeavesNothingBehind() {
+        history.at(880, replica(creating("a", 900)));
+        history.at(870);
+
+        assertThat(history.findingsAt(700, replica(creating("b", 701)))).isEmpty();
+    }
+
+    @Test
+    void aDeletedPodsFindingEndsIfNoneIsMadeAgain() {
+        history.at(900, creating("p", 1000).labels(MANAGED));
+        history.at(880);
+
+        assertThat(history.findingsAt(820)).isEmpty();
+    }
+
+    @Test
+    void aHealthyStartAfterAGapIsNoFindingAndAFailedOneKeepsTheOldStart() {
+        history.at(900, replica(creating("a", 1000)));
+        history.at(890);
+
+        assertThat(history.findingsAt(500, replica(creating("b", 500)))).isEmpty();
+        assertThat(history.findingsAt(440, replica(creating("b", 500)))).containsExactly("not_starting platform 1000");
+    }
+
+    @Test
+    void anUncordonRaisesNoNewFault() {
+        Item instance = instance("p");
+        Item cordoned = node("k").labels(KRAFTLET).spec("unschedulable: true");
+        history.among(
+                List.of(cordoned), 100, instance, rejected("p").labels(MANAGED).metadata("uid: p"));
+        Item placed = bound("p", "k")
+                .labels(MANAGED)
+                .metadata("uid: p")
+                .status(conditions(condition("PodScheduled", "True", "", 90)));
+
+        assertThat(history.findingsAt(87, instance, placed)).containsExactly("nodes_cordoned platform 3600");
+        assertThat(history.findingsAt(30, instance, placed)).containsExactly("not_starting platform 3600");
     }
 
     @Test
@@ -80,11 +120,13 @@ class ClocksTest {
     }
 
     @Test
-    void anotherInstanceOfTheSameNameStartsAfresh() {
-        history.at(100, born(instance("p"), "i", 3600), creating("p", 3600));
+    void anInstanceTakesOverFromOneOfItsWorkloadThatNeverRan() {
+        String workload = "compute.datumapis.com/workload-name: shop";
+        history.at(100, born(instance("a"), "a", 3600).labels(workload));
 
-        assertThat(history.findingsAt(0, born(instance("p"), "i", 5), creating("p", 4)))
-                .isEmpty();
+        assertThat(history.findingsAt(
+                        90, born(instance("b"), "b", 91).labels(workload), born(instance("other"), "other", 91)))
+                .containsExactly("no_pod platform 3600");
     }
 
     @Test
@@ -92,11 +134,11 @@ class ClocksTest {
         Item instance = instance("p");
         history.at(900, instance, podIn("Pending", "p", 1000, TYPO));
 
-        assertThat(history.findingsAt(880, instance)).containsExactly("bad_image_or_config tenant 3600");
+        assertThat(history.findingsAt(880, instance)).containsExactly("bad_image_or_config tenant 3600/1000");
         assertThat(history.findingsAt(870, instance, creating("p", 875)))
-                .containsExactly("bad_image_or_config tenant 3600");
+                .containsExactly("bad_image_or_config tenant 3600/1000");
         assertThat(history.findingsAt(850, instance, podIn("Pending", "p", 875, TYPO)))
-                .containsExactly("bad_image_or_config tenant 3600");
+                .containsExactly("bad_image_or_config tenant 3600/1000");
     }
 
     @Test
@@ -104,20 +146,22 @@ class ClocksTest {
         Item instance = instance("p");
         history.at(900, instance, podIn("Pending", "p", 1000, TYPO));
 
-        assertThat(history.findingsAt(500, instance, creating("p", 1000))).isEmpty();
-        assertThat(history.findingsAt(440, instance, creating("p", 1000))).containsExactly("not_starting platform 500");
-        assertThat(history.findingsAt(0, instance, creating("p", 5))).containsExactly("not_starting platform 500");
+        assertThat(history.findingsAt(500, instance, creating("p", 1000)))
+                .containsExactly("bad_image_or_config tenant 3600/1000");
+        assertThat(history.findingsAt(440, instance, creating("p", 1000)))
+                .containsExactly("not_starting platform 3600/500");
+        assertThat(history.findingsAt(0, instance, creating("p", 5))).containsExactly("not_starting platform 3600/500");
     }
 
     @Test
     void aReplicaThatNoEventReachedDoesNotBringTheTenantsTimeAlong() {
-        Item quiet = replica(creating("a", 3600));
+        Item quiet = replica(creating("a", 3600)).spec("volumes: [{name: creds, secret: {secretName: db-pass}}]");
         history.at(900, quiet, replica(creating("b", 3600)), warning(uid("b", 3600), "FailedMount", NO_SECRET, 9, 910));
         Item moved = replica(creating("b", 3600))
                 .status(conditions(condition("PodReadyToStartContainers", "True", "", 500)));
 
-        assertThat(history.findingsAt(500, quiet, moved)).isEmpty();
-        assertThat(history.findingsAt(0, quiet, moved)).containsExactly("not_starting platform 500");
+        assertThat(history.findingsAt(500, quiet, moved)).containsExactly("not_starting tenant 3600");
+        assertThat(history.findingsAt(0, quiet, moved)).containsExactly("not_starting platform 3600/500");
     }
 
     @Test
@@ -128,11 +172,11 @@ class ClocksTest {
             history.at(age, instance, creating("p", age));
         }
 
-        assertThat(history.findingsAt(0, instance, creating("p", 0))).containsExactly("not_starting platform 900");
+        assertThat(history.findingsAt(0, instance, creating("p", 0))).containsExactly("not_starting platform 3600/900");
     }
 
     @Test
-    void quotaThatIsGrantedEndsItsFindingAtOnce() {
+    void quotaThatIsGrantedRaisesNoFaultUntilThePodIsLate() {
         history.at(
                 900,
                 instance("p")
@@ -140,8 +184,8 @@ class ClocksTest {
                         .status(conditions(condition("QuotaGranted", "False", "QuotaExceeded", 3600))));
         Item granted = instance("p").status(conditions(condition("QuotaGranted", "True", "", 503)));
 
-        assertThat(history.findingsAt(500, granted)).isEmpty();
-        assertThat(history.findingsAt(400, granted)).containsExactly("no_pod platform 503");
+        assertThat(history.findingsAt(500, granted)).containsExactly("quota_exceeded tenant 3600");
+        assertThat(history.findingsAt(400, granted)).containsExactly("no_pod platform 3600/503");
     }
 
     @Test

@@ -108,7 +108,7 @@ class CrashLoopTest {
                                 0,
                                 instance.metadata("creationTimestamp: " + ago(MONTH)),
                                 podIn("Running", "p", MONTH, runningFor(3) + restarts(1, 30, 28))))
-                .containsExactly("crash_looping tenant 1800");
+                .containsExactly("crash_looping tenant 1800/28");
     }
 
     @Test
@@ -118,7 +118,7 @@ class CrashLoopTest {
 
         assertThat(new History().findingsAt(0, pod)).containsExactly("not_starting platform 900");
         assertThat(new History().findingsAt(0, pod.spec("restartPolicy: Never")))
-                .isEmpty();
+                .containsExactly("not_ready tenant 900");
     }
 
     @Test
@@ -166,12 +166,12 @@ class CrashLoopTest {
     }
 
     @Test
-    void aNewPodThatRunsEndsTheFindingButResumesItsClockIfItLoopsToo() {
+    void aNewPodThatRunsEndsTheEpisode() {
         History history = new History();
         history.at(900, podIn("Pending", "p", 1000, BACKING_OFF));
 
         assertThat(history.findingsAt(100, up("p", 101))).isEmpty();
-        assertThat(history.findingsAt(90, podIn("Running", "p", 101, BACKING_OFF + restarts(1, 99, 95))))
-                .containsExactly("crash_looping tenant 1000");
+        assertThat(history.findingsAt(30, podIn("Running", "p", 101, BACKING_OFF + restarts(1, 99, 95))))
+                .containsExactly("crash_looping tenant 95");
     }
 }

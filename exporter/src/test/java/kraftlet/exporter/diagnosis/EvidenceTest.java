@@ -102,7 +102,7 @@ class EvidenceTest {
                 warning(POD, "Pulling", "Pulling image app", 1, 2900).replace("Warning", "Normal"));
 
         assertThat(finding.grounds().evidence()).isEmpty();
-        assertThat(finding.fault()).isEqualTo(Fault.PLATFORM);
+        assertThat(finding.fault()).isEqualTo(Fault.UNKNOWN);
     }
 
     @Test
@@ -300,8 +300,8 @@ class EvidenceTest {
         assertThat(history.findingsAt(2000, creating("p", 3600))).containsExactly("not_starting tenant 3600");
         assertThat(history.findingsAt(1000, creating("p", 3600))).containsExactly("not_starting tenant 3600");
         Item changed = podIn("Pending", "p", 3600, "state: {waiting: {reason: CreateContainerError}}");
-        assertThat(history.findingsAt(900, changed)).isEmpty();
-        assertThat(history.findingsAt(0, changed)).containsExactly("not_starting platform 900");
+        assertThat(history.findingsAt(900, changed)).containsExactly("not_starting tenant 3600");
+        assertThat(history.findingsAt(0, changed)).containsExactly("not_starting platform 3600/900");
     }
 
     @Test

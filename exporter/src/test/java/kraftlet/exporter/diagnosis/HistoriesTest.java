@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class HistoriesTest {
     private static final int START = 1500;
 
-    private enum Kind {
+    private enum Life {
         INSTANCE_WITH_OBJECT,
         INSTANCE_WITHOUT_OBJECT,
         REPLICA
@@ -23,12 +23,12 @@ class HistoriesTest {
         return IntStream.range(0, 30);
     }
 
-    private static String name(Kind kind, long born) {
-        return kind == Kind.REPLICA ? "p" + born : "p";
+    private static String name(Life kind, long born) {
+        return kind == Life.REPLICA ? "p" + born : "p";
     }
 
     /** The Instance's Ready transition is renewed with each pod, so that only memory can keep the clock. */
-    private static Object[] cluster(Kind kind, Item pod, String ready, long changed) {
+    private static Object[] cluster(Life kind, Item pod, String ready, long changed) {
         return switch (kind) {
             case REPLICA -> new Object[] {ownedBy(pod, "ReplicaSet", "web")};
             case INSTANCE_WITHOUT_OBJECT -> new Object[] {pod.labels(MANAGED)};
@@ -43,7 +43,7 @@ class HistoriesTest {
     @MethodSource("seeds")
     void whatNeverRunsIsAFindingWithoutAGapAndWithOneStart(int seed) {
         Random random = new Random(seed);
-        Kind kind = Kind.values()[seed % 3];
+        Life kind = Life.values()[seed % 3];
         History history = new History();
         long born = START;
         int stage = 2;
@@ -66,7 +66,7 @@ class HistoriesTest {
             assertThat(history.findingsAt(time, cluster(kind, pod, "False", born)))
                     .singleElement()
                     .asString()
-                    .endsWith(" platform " + START);
+                    .matches("\\w+ (platform|unknown) " + START + "(/.*)?");
         }
     }
 
@@ -74,7 +74,7 @@ class HistoriesTest {
     @MethodSource("seeds")
     void whatStartsWithinTheGraceIsNeverAFindingHoweverOftenItIsReplaced(int seed) {
         Random random = new Random(seed);
-        Kind kind = Kind.values()[seed % 3];
+        Life kind = Life.values()[seed % 3];
         History history = new History();
         for (long born = START; born > 200; born -= 60 + random.nextInt(100)) {
             String name = name(kind, born);

@@ -7,7 +7,6 @@ import java.io.ByteArrayInputStream;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
-import kraftlet.exporter.diagnosis.engine.Memory;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.report.Report;
 import kraftlet.exporter.source.DumpReader;
@@ -18,9 +17,13 @@ final class History {
 
     /** Diagnoses these objects that many seconds before {@code NOW}. */
     Report at(long secondsAgo, Object... items) {
+        return among(List.of(node("k").labels(KRAFTLET)), secondsAgo, items);
+    }
+
+    /** The same, with other nodes. */
+    Report among(List<?> nodes, long secondsAgo, Object... items) {
         Instant time = NOW.minusSeconds(secondsAgo);
-        String dump = yaml(Stream.concat(Stream.of(node("k").labels(KRAFTLET)), Stream.of(items))
-                .toArray());
+        String dump = yaml(Stream.concat(nodes.stream(), Stream.of(items)).toArray());
         Snapshot snapshot = DumpReader.read(new ByteArrayInputStream(dump.getBytes(UTF_8)), "dump")
                 .snapshot(time);
         Diagnosis.Outcome outcome = Diagnosis.DEFAULT.next(snapshot, time, memory);
@@ -28,11 +31,17 @@ final class History {
         return outcome.report();
     }
 
-    /** Each finding as "cause fault seconds", with the seconds from its start to {@code NOW}. */
+    /**
+     * Each finding as "cause fault seconds", with the seconds from its start to {@code NOW}. Those of the fault follow a
+     * slash, where they differ.
+     */
     List<String> findingsAt(long secondsAgo, Object... items) {
         return at(secondsAgo, items).findings().stream()
                 .map(finding ->
-                        finding.cause().label() + " " + finding.fault().label() + " " + finding.durationSeconds(NOW))
+                        finding.cause().label() + " " + finding.fault().label() + " " + finding.durationSeconds(NOW)
+                                + (finding.faultSeconds(NOW) == finding.durationSeconds(NOW)
+                                        ? ""
+                                        : "/" + finding.faultSeconds(NOW)))
                 .toList();
     }
 }

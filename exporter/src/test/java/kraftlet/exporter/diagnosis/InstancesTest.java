@@ -98,11 +98,11 @@ class InstancesTest {
                         InstanceState.STARTING,
                         1,
                         InstanceState.UNSCHEDULABLE,
-                        1,
+                        3,
                         InstanceState.STRANDED,
                         1,
                         InstanceState.INACTIVE,
-                        4));
+                        2));
     }
 
     @Test
@@ -201,10 +201,13 @@ class InstancesTest {
     }
 
     @Test
-    void instancesOfAClassThatNoRuntimeClaimsGetANote() {
-        assertThat(judge(KRAFTLET_NODE, instance("i").spec("runtime: {class: general-purpose, sandbox: {}}"))
-                        .notes())
-                .anyMatch(note -> note.contains("general-purpose (1 Instance)"));
+    void anInstanceOfAClassThatNoRuntimeClaimsHasThatClassAsItsRuntime() {
+        Snapshot snapshot = snapshot(
+                KRAFTLET_NODE, instance("a").spec("runtime: {class: general-purpose, sandbox: {}}"), instance("b"));
+
+        assertThat(new Diagnosis(List.of(), Duration.ZERO).report(snapshot, NOW).findings())
+                .map(finding -> finding.tenancy().runtime())
+                .containsExactly("general-purpose", "unclaimed");
     }
 
     @Test

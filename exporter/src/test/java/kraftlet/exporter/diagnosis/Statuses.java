@@ -6,6 +6,7 @@ import static kraftlet.exporter.fixtures.Dumps.*;
 final class Statuses {
     static final String CREATING = "state: {waiting: {reason: ContainerCreating}}";
     static final String BACKING_OFF = "state: {waiting: {reason: CrashLoopBackOff}}";
+    static final String TYPO = "state: {waiting: {reason: ImagePullBackOff, message: 'manifest unknown'}}";
     static final String NO_SECRET = "MountVolume.SetUp failed for volume \"creds\" : secret \"db-pass\" not found";
 
     private Statuses() {}

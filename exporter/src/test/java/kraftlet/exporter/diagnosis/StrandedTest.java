@@ -211,6 +211,6 @@ class StrandedTest {
                         condition("Ready", "False", "Provisioning", 7200)));
 
         assertThat(new History().findingsAt(0, instance, creating("p", 7200)))
-                .containsExactly("not_starting platform 600");
+                .containsExactly("not_starting platform 7200/600");
     }
 }

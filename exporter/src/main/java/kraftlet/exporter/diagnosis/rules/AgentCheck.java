@@ -1,6 +1,5 @@
 package kraftlet.exporter.diagnosis.rules;
 
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -20,11 +19,10 @@ import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.report.Words;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.wording.NodeWording;
 
 /** Looks one level below a runtime's virtual nodes: at the agent that serves them, and the hosts that it runs on. */
 public final class AgentCheck {
-    private static final Duration STEADY_RUN = Duration.ofMinutes(10);
-
     /** What is wrong one level down. */
     public record Below(String sentence, String remedy, ObjectRef causedBy) {
         /** Adds the sentence, and puts this remedy in the place of the verdict's own. */
@@ -86,7 +84,7 @@ public final class AgentCheck {
             return Optional.empty();
         }
         return Optional.of(new Below(
-                "Its host " + name + " is not Ready.",
+                "Its host " + name + " is not Ready." + NodeWording.readyMessage(host.node()),
                 "Bring host " + name
                         + " back; its virtual node follows. If the machine is gone for good, place the instances elsewhere.",
                 new ObjectRef(ApiResource.NODES.kind(), Key.of(name))));
@@ -157,7 +155,7 @@ public final class AgentCheck {
         for (ContainerStatus container : pod.status().containers()) {
             ContainerStatus.Terminated exit = container.latestExit();
             ContainerStatus.Waiting waiting = container.waiting();
-            if (exit != null && keepsExiting(container, exit)) {
+            if (exit != null && CrashLoop.holds(container, pod, null, context)) {
                 return Optional.of("keeps exiting (" + (exit.reason().isEmpty() ? "" : exit.reason() + ", ")
                         + "exit code " + exit.exitCode() + ")");
             }
@@ -173,18 +171,6 @@ public final class AgentCheck {
         }
         Condition ready = pod.status().condition("Ready");
         return ready == null || ready.isTrue() ? Optional.empty() : Optional.of("is running but not ready");
-    }
-
-    private boolean keepsExiting(ContainerStatus container, ContainerStatus.Terminated exit) {
-        ContainerStatus.Running running = container.running();
-        if (running == null) {
-            return container.restarts() > 0 && (container.role() != ContainerStatus.Role.INIT || exit.exitCode() != 0);
-        }
-        return container.restarts() > 1
-                && running.since() != null
-                && running.since().plus(STEADY_RUN).isAfter(context.now())
-                && exit.started() != null
-                && exit.started().plus(STEADY_RUN).isAfter(running.since());
     }
 
     /** By host name, in order. A DaemonSet's pod that has no node yet names its host in its affinity. */

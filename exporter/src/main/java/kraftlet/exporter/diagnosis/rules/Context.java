@@ -2,25 +2,23 @@ package kraftlet.exporter.diagnosis.rules;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.time.Duration;
 import java.time.Instant;
-import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import kraftlet.exporter.diagnosis.Diagnosis;
+import java.util.Optional;
+import kraftlet.exporter.diagnosis.subjects.Moment;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.EventList;
+import kraftlet.exporter.model.Lease;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Snapshot;
-import kraftlet.exporter.model.Times;
 import kraftlet.exporter.scheduling.Answers;
 import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
 
 /** What the rules of one diagnosis may read. One thread uses it. */
 public final class Context {
@@ -29,24 +27,19 @@ public final class Context {
             .reversed()
             .thenComparing(Event::key);
 
-    private final Diagnosis settings;
+    private final List<RuntimeSpec> runtimes;
     private final ClusterIndex index;
     private final Answers answers;
-    private final Instant now;
-    private final Set<String> sizedByLimits;
+    private final Moment moment;
     private final EventList present;
     private final Map<String, List<Event>> events = new HashMap<>();
-    private final IdentityHashMap<Pod, String> loops = new IdentityHashMap<>();
-    private final BitSet looping = new BitSet();
-    private Instant validUntil = Instant.MAX;
+    private final Map<String, String> loops = new HashMap<>();
 
-    /** Takes the names of the runtimes that are sized by limits. */
-    public Context(Diagnosis settings, ClusterIndex index, Answers.Past past, Instant now, Set<String> sizedByLimits) {
-        this.settings = settings;
+    public Context(List<RuntimeSpec> runtimes, ClusterIndex index, Answers.Past past, Moment moment) {
+        this.runtimes = runtimes;
         this.index = index;
         this.answers = new Answers(index, past);
-        this.now = now;
-        this.sizedByLimits = sizedByLimits;
+        this.moment = moment;
         this.present = EventList.of(index.snapshot().inventory().events());
     }
 
@@ -62,24 +55,16 @@ public final class Context {
         return index.snapshot();
     }
 
-    public Instant now() {
-        return now;
+    public Moment moment() {
+        return moment;
     }
 
-    public Duration grace() {
-        return settings.grace();
+    public Instant now() {
+        return moment.now();
     }
 
     public List<RuntimeSpec> runtimes() {
-        return settings.runtimes();
-    }
-
-    public boolean isPlatform(String namespace) {
-        return settings.platformNamespaces().contains(namespace);
-    }
-
-    public boolean sizedByLimits(RuntimeSpec runtime) {
-        return sizedByLimits.contains(runtime.name());
+        return runtimes;
     }
 
     /** The Events about the object with this uid, newest first, those that were {@link #recall}ed included. */
@@ -98,18 +83,13 @@ public final class Context {
         }
     }
 
-    /** Says that this container of the pod at that position of the inventory was in a crash loop at the last diagnosis. */
-    public void recallLoop(int position, String container) {
-        loops.put(snapshot().inventory().pods().get(position), container);
-        looping.set(position);
+    /** Says that this container of the pod was in a crash loop at the last diagnosis. */
+    public void recallLoop(Pod pod, String container) {
+        loops.put(pod.key() + "/" + pod.uid(), container);
     }
 
-    public boolean wasLooping(int position) {
-        return looping.get(position);
-    }
-
-    public boolean wasLooping(Pod pod, String container) {
-        return !loops.isEmpty() && container.equals(loops.get(pod));
+    boolean wasLooping(Pod pod, String container) {
+        return !loops.isEmpty() && container.equals(loops.get(pod.key() + "/" + pod.uid()));
     }
 
     private List<Event> about(String uid) {
@@ -122,25 +102,17 @@ public final class Context {
         return lost == null || waitingSince.isBefore(lost);
     }
 
-    /** Whether the grace has run out. Time during which one of these views was stale does not count. */
-    public boolean isPastGrace(Instant since, List<ApiResource> views) {
-        return hasSeen(since.plus(grace()), views);
+    public boolean isVirtual(String node) {
+        NodeInfo info = index.node(node);
+        return info != null && info.node().isVirtual();
     }
 
-    /** Whether these views were still following the cluster at that time. If it is to come, the report expires then. */
-    public boolean hasSeen(Instant time, List<ApiResource> views) {
-        expiresAt(time);
-        return !time.isAfter(snapshot().seenUntil(now, views));
-    }
-
-    /** Says that the same objects will give another answer from this time on. A past time is ignored. */
-    public void expiresAt(Instant time) {
-        if (time.isAfter(now)) {
-            validUntil = Times.earlier(validUntil, time);
-        }
-    }
-
-    public Instant validUntil() {
-        return validUntil;
+    /** The leader Lease of that control-plane component, if it has run out. One that is absent is no evidence. */
+    public Optional<Lease> expiredLease(String component) {
+        return snapshot().inventory().all(ApiResource.LEASES, Lease.class).stream()
+                .filter(lease -> lease.name().equals(component)
+                        && lease.renewed() != null
+                        && moment.hasSeen(lease.expiry(), List.of(ApiResource.LEASES)))
+                .findFirst();
     }
 }

@@ -26,7 +26,7 @@ final class ControllerKinds {
             "spec",
             Schema.EMPTY.text(10, "nodeName").objects(2, "containers", IMAGE).objects(20, "initContainers", IMAGE));
     private static final Schema DEPLOYMENT = edited(
-            REPLICAS.object(3, "template", TemplateImages.TEMPLATE),
+            REPLICAS.flag(7, "paused").object(3, "template", TemplateImages.TEMPLATE),
             Schema.EMPTY
                     .integer(1, "observedGeneration")
                     .integer(2, "replicas")
@@ -142,8 +142,10 @@ final class ControllerKinds {
     }
 
     private static Progress deployment(long generation, Fields spec, Fields status) {
+        // One that is paused keeps the pods that it has, but makes no first ReplicaSet.
+        boolean held = spec.flag("paused") && status.integer("replicas", 0) == 0 && replicaFailure(status) == null;
         return new Progress(
-                State.ACTIVE,
+                held ? State.SUSPENDED : State.ACTIVE,
                 replicas(spec, status, "updatedReplicas"),
                 rollout(generation, status),
                 replicaFailure(status));

@@ -27,7 +27,6 @@ final class EventKind {
             "Scheduled",
             "Pulled",
             "Created",
-            "Started",
             "SuccessfulCreate",
             "ScalingReplicaSet",
             "ProbeWarning",

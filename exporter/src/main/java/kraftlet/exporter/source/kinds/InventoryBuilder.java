@@ -15,7 +15,6 @@ import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Node;
-import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodList;
 
 /** Builds inventories, and notes when a node or a pod was first missed: no object holds that time. */
@@ -47,7 +46,7 @@ public final class InventoryBuilder {
             if (!pods.nodeName(i).isEmpty() && !present.contains(pods.nodeName(i))) {
                 missingNodes.add(Key.of(pods.nodeName(i)));
             }
-            if (namespaces.contains(pods.namespace(i)) && pods.get(i).phase() != Pod.Phase.FAILED) {
+            if (namespaces.contains(pods.namespace(i)) && !pods.isFinished(i)) {
                 missingPods.remove(pods.get(i).key());
             }
         }

@@ -24,15 +24,16 @@ final class PlatformKinds {
             Metadata.OWNED.and("generation", "finalizers").and("labels", Schema.json(LOCATION, WORKLOAD));
     private static final Schema STATUS =
             Schema.json("suspended").and("conditions", Metadata.CONDITION.and("observedGeneration"));
-    private static final Schema RUNTIME =
-            Schema.json("class").and("sandbox", Schema.EMPTY.and("containers", Schema.json("name")));
+    private static final Schema RUNTIME = Schema.json("class")
+            .and("resources", Schema.json("instanceType"))
+            .and("sandbox", Schema.EMPTY.and("containers", Schema.json("name")));
 
     private static final Schema INSTANCE = Metadata.object(METADATA)
             .and(
                     "spec",
                     Schema.EMPTY
                             .and("runtime", RUNTIME)
-                            .and("controller", Schema.EMPTY.and("schedulingGates", Schema.json("name"))))
+                            .and("controller", Schema.json("templateHash").and("schedulingGates", Schema.json("name"))))
             .and("status", STATUS);
 
     private static final Schema DEPLOYMENT = Metadata.object(METADATA)
@@ -62,7 +63,13 @@ final class PlatformKinds {
                 key,
                 metadata.text("uid"),
                 Metadata.owner(key, metadata, pool),
-                pool.share(spec(spec.object("runtime"), gates, labels.text(LOCATION), labels.text(WORKLOAD))),
+                pool.share(spec(
+                        spec.object("runtime"),
+                        gates,
+                        labels.text(LOCATION),
+                        labels.text(WORKLOAD),
+                        spec.object("controller").text("templateHash"))),
+                metadata.number("generation", 0) > 1,
                 object.object("status").flag("suspended"),
                 pool.time(metadata.time("creationTimestamp")),
                 Metadata.deletion(metadata),
@@ -70,14 +77,17 @@ final class PlatformKinds {
                 conditions(object, false, pool));
     }
 
-    private static Instance.Spec spec(Fields runtime, List<String> gates, String location, String workload) {
+    private static Instance.Spec spec(
+            Fields runtime, List<String> gates, String location, String workload, String template) {
         return new Instance.Spec(
                 Text.clip(runtime.text("class"), 63),
                 runtime.has("sandbox"),
                 runtime.object("sandbox").each("containers", container -> container.text("name")),
                 gates,
                 Text.clip(location, 63),
-                Text.clip(workload, 253));
+                Text.clip(workload, 253),
+                Text.clip(template, 63),
+                Text.clip(runtime.object("resources").text("instanceType"), 253));
     }
 
     /** Those of the object's present generation, or else the others. One that names no generation is of the present. */
@@ -111,7 +121,8 @@ final class PlatformKinds {
                         spec.object("template").object("spec").object("runtime"),
                         List.of(),
                         labels.text(LOCATION, spec.text("cityCode")),
-                        spec.object("workloadRef").text("name", labels.text(WORKLOAD)))),
+                        spec.object("workloadRef").text("name", labels.text(WORKLOAD)),
+                        "")),
                 metadata.time("creationTimestamp"),
                 !wanted ? 0 : observed ? status.integer("desiredReplicas", asked) : asked,
                 status.integer("replicas", 0),

@@ -1,5 +1,6 @@
 package kraftlet.exporter.source.kinds;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -76,12 +77,14 @@ final class PodKind {
         Map<String, String> labels = pool.labels(metadata.textMap("labels"));
         RequestsDecoder amounts = new RequestsDecoder(spec, status);
         List<Fields> volumes = spec.objects("volumes");
+        Pod.Lineage lineage = lineage(key, metadata, labels, pool);
+        Instant created = pool.time(metadata.time("creationTimestamp"));
         return new Pod(
                 key,
                 metadata.text("uid"),
                 labels,
-                lineage(key, metadata, labels, pool),
-                pool.time(metadata.time("creationTimestamp")),
+                lineage,
+                created,
                 Metadata.deletion(metadata),
                 spec.text("nodeName").intern(),
                 new ConstraintsDecoder(pool, key.namespace(), labels).decode(spec, amounts.requests()),
@@ -98,7 +101,7 @@ final class PodKind {
                         LaunchDecoder.decode(spec, volumes),
                         SubmissionDecoder.decode(spec, amounts.stated(), pool),
                         NodeFeatures.needed(spec))),
-                new PodStatusDecoder(spec, status, pool).status());
+                new PodStatusDecoder(spec, status, lineage.mirror().isEmpty() ? created : null, pool).status());
     }
 
     private static Pod.Lineage lineage(Key pod, Fields metadata, Map<String, String> labels, Pool pool) {

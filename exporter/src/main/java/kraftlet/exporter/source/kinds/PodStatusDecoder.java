@@ -1,5 +1,6 @@
 package kraftlet.exporter.source.kinds;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -11,6 +12,7 @@ import kraftlet.exporter.model.ContainerStatus.Role;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodStatus;
 import kraftlet.exporter.model.PullError;
+import kraftlet.exporter.model.Times;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
 import kraftlet.exporter.source.decode.Schema;
@@ -44,9 +46,12 @@ final class PodStatusDecoder {
             .objects(2, "conditions", Metadata.CONDITION)
             .text(3, "message")
             .text(4, "reason")
+            .time(7, "startTime")
             .objects(8, "containerStatuses", CONTAINER)
             .objects(10, "initContainerStatuses", CONTAINER)
             .text(11, "nominatedNodeName")
+            .quantities(19, "allocatedResources")
+            .object(20, "resources", RequestsDecoder.RESOURCES)
             .objects(15, "resourceClaimStatuses", Schema.EMPTY.text(1, "name").text(2, "resourceClaimName"));
 
     private static final int MOST_CONDITIONS = 8;
@@ -56,10 +61,21 @@ final class PodStatusDecoder {
 
     private final Fields status;
     private final Pool pool;
+    private final @Nullable Instant created;
+
+    /** How far the node's clock is known to be behind: it cannot have accepted the pod before the pod was made. */
+    private final Duration lag;
+
     private final List<Fields> conditions;
     private final List<ContainerStatus> containers = new ArrayList<>();
 
-    PodStatusDecoder(Fields spec, Fields status, Pool pool) {
+    /** Takes when the API server made the pod; null for a static pod, which may have run before that. */
+    PodStatusDecoder(Fields spec, Fields status, @Nullable Instant created, Pool pool) {
+        this.created = spec.has("nodeName") ? created : null;
+        Instant accepted = status.time("startTime");
+        lag = created != null && accepted != null && accepted.isBefore(created)
+                ? Duration.between(accepted, created)
+                : Duration.ZERO;
         this.status = status;
         this.pool = pool;
         conditions = status.objects("conditions");
@@ -107,7 +123,9 @@ final class PodStatusDecoder {
         List<Condition> kept = new ArrayList<>();
         for (Fields condition : conditions) {
             if (kept.size() < MOST_CONDITIONS && isKept(condition, quiet)) {
-                kept.add(Metadata.condition(condition, pool));
+                Condition read = Metadata.condition(condition, pool);
+                kept.add(new Condition(
+                        read.type(), read.status(), read.reason(), read.message(), corrected(read.changed())));
             }
         }
         PodStatus whole = new PodStatus(
@@ -167,21 +185,21 @@ final class PodStatusDecoder {
             return terminated(state.object("terminated"));
         }
         return state.has("running")
-                ? new ContainerStatus.Running(pool.time(state.object("running").time("startedAt")))
+                ? new ContainerStatus.Running(corrected(state.object("running").time("startedAt")))
                 : null;
     }
 
     private ContainerStatus.Terminated terminated(Fields exit) {
         String reason = Metadata.reason(exit, pool);
         String message = exit.text("message");
-        Instant started = exit.time("startedAt");
+        Instant started = corrected(exit.time("startedAt"));
         boolean neverRan = started == null || NEVER_RAN.contains(reason);
         return new ContainerStatus.Terminated(
                 exit.integer("exitCode", 0),
                 reason,
                 neverRan ? Metadata.message(message, pool) : failedPull(message),
                 started,
-                exit.time("finishedAt"));
+                corrected(exit.time("finishedAt")));
     }
 
     /**
@@ -192,5 +210,10 @@ final class PodStatusDecoder {
         return phase() != Pod.Phase.RUNNING && PullError.isKraftlets(message)
                 ? pool.share(PullError.knownPhrases(message))
                 : "";
+    }
+
+    /** A time by the node's clock. None counts from before the pod was made. */
+    private @Nullable Instant corrected(@Nullable Instant time) {
+        return pool.time(time == null || created == null ? time : Times.later(time.plus(lag), created));
     }
 }

@@ -66,6 +66,7 @@ final class EventTargets {
             case "StatefulSet" ->
                 event.reason().equals("RecreatingFailedPod")
                         || (event.reason().equals("SuccessfulDelete") && event.count() > 1);
+            case "Pod" -> event.reason().equals("Evicted");
             case "DaemonSet" -> event.reason().equals("FailedDaemonPod");
             default ->
                 event.reason().equals(Event.FAILED_CREATE)
@@ -77,7 +78,8 @@ final class EventTargets {
         if (pod.deletion() != null || !pod.isReady()) {
             return pod.deletion() == null
                     && pod.phase() == Pod.Phase.SUCCEEDED
-                    && pod.status().reason().isEmpty();
+                    && pod.status().reason().isEmpty()
+                    && (!pod.isReplica() || pod.isControlledBy(ApiResource.JOBS));
         }
         for (ContainerStatus container : pod.status().containers()) {
             ContainerStatus.Terminated exit = container.terminated();

@@ -11,25 +11,29 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Obstacle;
+import kraftlet.exporter.diagnosis.rules.Quotes;
 import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.diagnosis.subjects.Observation;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Times;
 import kraftlet.exporter.report.Autoscaler;
 import kraftlet.exporter.report.Cause;
-import kraftlet.exporter.report.Fault;
 import kraftlet.exporter.report.Words;
 import kraftlet.exporter.scheduling.result.Fit;
 
-/** Adds what a node autoscaler has said. It changes the words and never the cause, since Events come and go. */
+/** Adds what a node autoscaler has said. It never changes the cause, since Events come and go. */
 public final class AutoscalerVerdict implements Refinement {
     /** cluster-autoscaler and Karpenter both give a new node this long to register. */
     private static final Duration PROVISION_TIME = Duration.ofMinutes(15);
 
     /** Where an autoscaler has a node group for the pod, these no longer say that the pod asks for the wrong thing. */
     private static final Set<Cause> NO_SUCH_NODE = EnumSet.of(Cause.NO_MATCHING_NODE, Cause.EXCEEDS_NODE_SIZE);
+
+    /** A pod can lose one new node to other pods, or two. */
+    private static final int NODES_IN_VAIN = 3;
 
     private record Word(Event event, Autoscaler says, Instant first, Instant last) {}
 
@@ -40,8 +44,8 @@ public final class AutoscalerVerdict implements Refinement {
     }
 
     @Override
-    public Verdict refine(Verdict verdict, Candidate.OfPod candidate, Fit fit) {
-        return explain(verdict, candidate.pod());
+    public Verdict refine(Verdict verdict, Observation.OfPod seen, Fit fit) {
+        return explain(verdict, seen.pod());
     }
 
     public Verdict explain(Verdict verdict, Pod pod) {
@@ -59,13 +63,36 @@ public final class AutoscalerVerdict implements Refinement {
                 .min(Comparator.comparing(word -> !word.event.warning()))
                 .orElse(null);
         if (failure != null && (newest.says == Autoscaler.FAILED || repeatsAFailedTry(newest, failure))) {
-            return failed(
-                    verdict, Stream.of(failure.event, newest.event).distinct().toList());
+            // An autoscaler passes over a group that is in back-off before it tries the pod on it.
+            boolean tried = failure.event.warning() || words.stream().anyMatch(word -> word.says == Autoscaler.SCALING);
+            List<Event> events =
+                    Stream.of(failure.event, newest.event).distinct().toList();
+            return tried || !NO_SUCH_NODE.contains(verdict.cause())
+                    ? failed(verdict, events, tried)
+                    : Quotes.citing(verdict.withAutoscaler(Autoscaler.FAILED), events)
+                            .reworded(said -> new Words(
+                                    said.detail(),
+                                    said.explanation(),
+                                    "If the node group that is in back-off would suit the pod, fix what its scale-up failed on. Otherwise: "
+                                            + said.remedy()));
         }
         Instant promised = words.stream()
                 .takeWhile(word -> word.says == Autoscaler.SCALING)
                 .map(Word::first)
                 .reduce(newest.first, Times::earlier);
+        List<Event> nominations = words.stream()
+                .takeWhile(word -> word.says == Autoscaler.SCALING)
+                .map(Word::event)
+                .toList();
+        if (nominations.stream().map(Event::message).distinct().count() >= NODES_IN_VAIN) {
+            return withNodeGroup(
+                    said(verdict, Autoscaler.FAILED, nominations.subList(0, NODES_IN_VAIN)),
+                    true,
+                    "The autoscaler has named one new node after another for it, and none has come. "
+                            + Quotes.of(newest.event),
+                    unused ->
+                            "Read the autoscaler's log for why its machines do not start, or do not join the cluster.");
+        }
         return scaling(verdict, newest.event, promised.plus(PROVISION_TIME));
     }
 
@@ -76,7 +103,7 @@ public final class AutoscalerVerdict implements Refinement {
 
     private List<Word> newestFirst(Pod pod) {
         List<Word> words = new ArrayList<>();
-        for (Event event : context.events(pod.uid())) {
+        for (Event event : context.events(pod.eventUid())) {
             Autoscaler says = ScaleUp.of(event, pod);
             if (says != null) {
                 Instant last = Objects.requireNonNullElse(event.lastSeen(), context.now());
@@ -92,8 +119,9 @@ public final class AutoscalerVerdict implements Refinement {
         Verdict refused = said(verdict, Autoscaler.REFUSED, List.of(event));
         String sentence = "The autoscaler will add no node for it. " + Quotes.of(event);
         String raise = "Raise the limit that the autoscaler names";
-        if (NO_SUCH_NODE.contains(verdict.cause()) && ScaleUp.namesOnlyABudget(event)) {
-            return withNodeGroup(refused, sentence, words -> raise + ".");
+        if (verdict.cause() == Cause.NO_MATCHING_NODE && ScaleUp.namesOnlyABudget(event)) {
+            return refused.reworded(
+                    words -> new Words(words.detail(), noSuchNode(words) + " " + sentence, raise + "."));
         }
         if (verdict.cause() == Cause.NO_MATCHING_NODE && ScaleUp.namesALimit(event)) {
             return refused.reworded(words -> new Words(
@@ -108,7 +136,8 @@ public final class AutoscalerVerdict implements Refinement {
                 words.explanation() + " " + sentence,
                 verdict.cause() == Cause.INSUFFICIENT_CAPACITY
                         ? first + ", or free " + words.detail() + " on a suitable node."
-                        : words.remedy() + " If it takes a new node: " + first.toLowerCase(Locale.ROOT) + "."));
+                        : "If it takes a new node: " + first.toLowerCase(Locale.ROOT) + ". Otherwise: "
+                                + words.remedy()));
     }
 
     /** A provisioner's error is nearer to the cause than what the autoscaler makes of it, and so stays first. */
@@ -118,9 +147,10 @@ public final class AutoscalerVerdict implements Refinement {
                         .toList());
     }
 
-    private static Verdict failed(Verdict verdict, List<Event> events) {
+    private static Verdict failed(Verdict verdict, List<Event> events, boolean tried) {
         return withNodeGroup(
                 said(verdict, Autoscaler.FAILED, events),
+                tried,
                 "The autoscaler tried to add a node for it, and failed. " + Quotes.of(events.get(0)),
                 words ->
                         "Fix what the scale-up failed on, or let the pod use another zone, machine type or node group.");
@@ -128,31 +158,34 @@ public final class AutoscalerVerdict implements Refinement {
 
     private Verdict scaling(Verdict verdict, Event event, Instant due) {
         Verdict scaling = said(verdict, Autoscaler.SCALING, List.of(event));
-        if (due.isAfter(context.now())) {
-            context.expiresAt(due);
+        if (!context.moment().hasPassed(due)) {
             return withNodeGroup(
                     scaling,
+                    true,
                     "A node is on its way. " + Quotes.of(event),
                     words ->
                             "Wait for the new node. If it has not joined within 15 minutes, read the autoscaler's log.");
         }
         return withNodeGroup(
                 scaling,
+                true,
                 "The autoscaler asked for a node over 15 minutes ago, and none has taken the pod. " + Quotes.of(event),
                 words -> "Read the autoscaler's log, and check whether the new machine started and joined the cluster."
                         + (NO_SUCH_NODE.contains(verdict.cause()) ? "" : " Otherwise: " + words.remedy()));
     }
 
-    /** The autoscaler knows a kind of node that suits the pod, so the pod's spec is not at fault, nor a near miss of interest. */
-    private static Verdict withNodeGroup(Verdict verdict, String sentence, Function<Words, String> remedy) {
-        return verdict.withFault(Fault.PLATFORM)
+    /** An autoscaler that has tried knows a kind of node that suits the pod, so the pod does not ask for the wrong thing. */
+    private static Verdict withNodeGroup(
+            Verdict verdict, boolean tried, String sentence, Function<Words, String> remedy) {
+        return (tried ? verdict.blockedBy(Obstacle.CAPACITY) : verdict)
                 .reworded(words -> new Words(
                         words.detail(),
-                        (verdict.cause() == Cause.NO_MATCHING_NODE
-                                        ? "No node that is there now satisfies the pod's node selection ("
-                                                + words.detail() + ")."
-                                        : words.explanation())
-                                + " " + sentence,
+                        (verdict.cause() == Cause.NO_MATCHING_NODE ? noSuchNode(words) : words.explanation()) + " "
+                                + sentence,
                         remedy.apply(words)));
+    }
+
+    private static String noSuchNode(Words words) {
+        return "No node that is there now satisfies the pod's node selection (" + words.detail() + ").";
     }
 }

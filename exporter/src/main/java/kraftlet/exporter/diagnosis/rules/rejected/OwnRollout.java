@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.diagnosis.subjects.Observation;
 import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.report.Cause;
@@ -51,8 +51,8 @@ final class OwnRollout implements Refinement {
     }
 
     @Override
-    public Verdict refine(Verdict verdict, Candidate.OfPod candidate, Fit fit) {
-        Pod pod = candidate.pod();
+    public Verdict refine(Verdict verdict, Observation.OfPod seen, Fit fit) {
+        Pod pod = seen.pod();
         if (!BY_OTHER_PODS.contains(verdict.cause()) || revision(pod).isEmpty()) {
             return verdict;
         }

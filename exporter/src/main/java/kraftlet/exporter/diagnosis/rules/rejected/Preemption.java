@@ -3,9 +3,9 @@ package kraftlet.exporter.diagnosis.rules.rejected;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.diagnosis.subjects.Observation;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.ObjectRef;
@@ -24,8 +24,8 @@ final class Preemption implements Refinement {
     }
 
     @Override
-    public Verdict refine(Verdict verdict, Candidate.OfPod candidate, Fit fit) {
-        Pod pod = candidate.pod();
+    public Verdict refine(Verdict verdict, Observation.OfPod seen, Fit fit) {
+        Pod pod = seen.pod();
         NodeInfo node = context.index().node(pod.status().nominatedNode());
         List<Pod> victims = node == null ? List.of() : victims(pod, node);
         if (node == null || victims.isEmpty()) {
@@ -63,7 +63,7 @@ final class Preemption implements Refinement {
     private boolean wasPreempted(Pod pod) {
         Condition disruption = pod.status().condition("DisruptionTarget");
         return (disruption != null && disruption.reason().equals("PreemptionByScheduler"))
-                || context.events(pod.uid()).stream()
+                || context.events(pod.eventUid()).stream()
                         .anyMatch(event -> event.reason().equals("Preempted"));
     }
 }

@@ -4,11 +4,15 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Obstacle;
+import kraftlet.exporter.diagnosis.rules.Quotes;
+import kraftlet.exporter.diagnosis.rules.Refusal;
 import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.diagnosis.subjects.Observation;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.Event;
@@ -28,6 +32,9 @@ public final class ProvisionerEvents implements Refinement {
     /** The gRPC codes that a driver gives while an earlier call is still failing. */
     private static final Pattern VAGUE = Pattern.compile("DeadlineExceeded|deadline exceeded|code = Aborted");
 
+    private static final Pattern ABOUT_THE_CLAIM =
+            Pattern.compile("code = (InvalidArgument|OutOfRange)|storageclass\\S* \"[^\"]*\" not found|DataSource");
+
     private final Context context;
 
     public ProvisionerEvents(Context context) {
@@ -35,9 +42,9 @@ public final class ProvisionerEvents implements Refinement {
     }
 
     @Override
-    public Verdict refine(Verdict verdict, Candidate.OfPod candidate, Fit fit) {
+    public Verdict refine(Verdict verdict, Observation.OfPod seen, Fit fit) {
         if (verdict.cause() == Cause.UNKNOWN) {
-            return unbound(candidate.pod()).stream()
+            return unbound(seen.pod()).stream()
                     .filter(claim -> !failures(context.events(claim.uid())).isEmpty())
                     .findFirst()
                     .map(claim -> explain(verdict, claim))
@@ -46,7 +53,7 @@ public final class ProvisionerEvents implements Refinement {
         if (!(fit instanceof Fit.Blocked blocked && blocked.culprit() instanceof Culprit.ClaimUnusable culprit)) {
             return verdict;
         }
-        return unbound(candidate.pod()).stream()
+        return unbound(seen.pod()).stream()
                 .filter(claim -> claim.name().equals(culprit.claim()))
                 .findFirst()
                 .map(claim -> explain(verdict, claim))
@@ -68,7 +75,7 @@ public final class ProvisionerEvents implements Refinement {
     public Verdict explain(Verdict verdict, Claim claim) {
         List<Event> events = context.events(claim.uid());
         List<Event> failures = failures(events);
-        Verdict sharpened = verdict.sharpenedBy(ApiResource.EVENTS);
+        Verdict sharpened = verdict.blockedBy(obstacle(claim)).sharpenedBy(ApiResource.EVENTS);
         if (!failures.isEmpty()) {
             boolean byProvisioner =
                     !claim.provisioner().isEmpty() || events.stream().anyMatch(ProvisionerEvents::isHandOver);
@@ -135,5 +142,23 @@ public final class ProvisionerEvents implements Refinement {
         return storageClass != null
                 ? storageClass.provisioner()
                 : "of class " + claim.wanted().className();
+    }
+
+    /** A claim that has reached a provisioner waits for the driver, unless the error is about what the claim asks for. */
+    public Obstacle obstacle(Claim claim) {
+        List<Event> events = context.events(claim.uid());
+        Optional<Obstacle> said = failures(events).stream()
+                .findFirst()
+                .flatMap(failure -> Refusal.in(failure.message())
+                        .map(Refusal::obstacle)
+                        .or(() -> ABOUT_THE_CLAIM.matcher(failure.message()).find()
+                                ? Optional.of(Obstacle.DEMAND)
+                                : Optional.empty()));
+        StorageClass storageClass = context.index().storage().classOf(claim);
+        boolean handedOver = !claim.provisioner().isEmpty()
+                || !claim.selectedNode().isEmpty()
+                || (storageClass != null && storageClass.provisions())
+                || events.stream().anyMatch(ProvisionerEvents::isHandOver);
+        return said.orElse(handedOver ? Obstacle.DRIVER : Obstacle.DEMAND);
     }
 }

@@ -4,9 +4,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import kraftlet.exporter.diagnosis.rules.AgentCheck;
-import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.diagnosis.subjects.Observation;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.scheduling.result.Fit;
@@ -23,8 +23,8 @@ final class RuntimeNodesDown implements Refinement {
     }
 
     @Override
-    public Verdict refine(Verdict verdict, Candidate.OfPod candidate, Fit fit) {
-        RuntimeSpec runtime = candidate.runtime();
+    public Verdict refine(Verdict verdict, Observation.OfPod seen, Fit fit) {
+        RuntimeSpec runtime = seen.runtime();
         if (runtime == null || verdict.cause() != Cause.NODES_NOT_READY) {
             return verdict;
         }

@@ -2,12 +2,15 @@ package kraftlet.exporter.diagnosis.rules.rejected;
 
 import java.util.List;
 import java.util.Locale;
-import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Quotes;
+import kraftlet.exporter.diagnosis.rules.Refusal;
 import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.diagnosis.subjects.Observation;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Words;
 import kraftlet.exporter.scheduling.result.ClaimLimit;
 import kraftlet.exporter.scheduling.result.Culprit;
 import kraftlet.exporter.scheduling.result.Fit;
@@ -34,14 +37,21 @@ public final class SchedulerEvents implements Refinement {
     }
 
     @Override
-    public Verdict refine(Verdict verdict, Candidate.OfPod candidate, Fit fit) {
-        Pod pod = candidate.pod();
+    public Verdict refine(Verdict verdict, Observation.OfPod seen, Fit fit) {
+        Pod pod = seen.pod();
         // Only an Event says why the claim of an ephemeral volume is not made.
         if (fit instanceof Fit.Blocked blocked
                 && blocked.culprit() instanceof Culprit.ClaimUnusable culprit
                 && culprit.limit() instanceof ClaimLimit.Missing
                 && pod.ephemeralClaims().contains(culprit.claim())) {
-            return Quotes.citing(verdict, otherWarnings(pod));
+            List<Event> warnings = otherWarnings(pod);
+            return warnings.stream()
+                    .flatMap(event -> Refusal.in(event.message()).stream())
+                    .findFirst()
+                    .map(refusal -> Quotes.citing(verdict, warnings)
+                            .blockedBy(refusal.obstacle())
+                            .reworded(words -> new Words(words.detail(), words.explanation(), refusal.remedy())))
+                    .orElseGet(() -> Quotes.citing(verdict, warnings));
         }
         return verdict.cause() == Cause.UNKNOWN ? quote(verdict, pod) : verdict;
     }
@@ -58,7 +68,7 @@ public final class SchedulerEvents implements Refinement {
     /** The condition has the scheduler's latest word. Its Events repeat that, or tell of what is over. */
     private List<Event> otherWarnings(Pod pod) {
         boolean hasWord = pod.scheduled() != null && !pod.scheduled().message().isEmpty();
-        return context.events(pod.uid()).stream()
+        return context.events(pod.eventUid()).stream()
                 .filter(event -> event.warning() && ScaleUp.of(event, pod) == null)
                 .filter(event -> !hasWord || !event.reason().equals("FailedScheduling"))
                 .toList();

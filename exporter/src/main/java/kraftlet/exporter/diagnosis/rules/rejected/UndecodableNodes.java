@@ -3,9 +3,10 @@ package kraftlet.exporter.diagnosis.rules.rejected;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Obstacle;
 import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.diagnosis.subjects.Observation;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Snapshot;
@@ -30,6 +31,7 @@ public final class UndecodableNodes implements Refinement {
         }
         return Optional.of(Verdict.of(
                 Cause.UNKNOWN,
+                Obstacle.UNCLEAR,
                 () -> new Words(
                         ApiResource.NODES.plural(),
                         "No cause can be named: no node that could be read is suitable, and "
@@ -38,7 +40,7 @@ public final class UndecodableNodes implements Refinement {
     }
 
     @Override
-    public Verdict refine(Verdict verdict, Candidate.OfPod candidate, Fit fit) {
+    public Verdict refine(Verdict verdict, Observation.OfPod seen, Fit fit) {
         boolean forLackOfANode =
                 verdict.cause() == Cause.NO_MATCHING_NODE || verdict.cause() == Cause.EXCEEDS_NODE_SIZE;
         return forLackOfANode ? unknown.orElse(verdict) : verdict;

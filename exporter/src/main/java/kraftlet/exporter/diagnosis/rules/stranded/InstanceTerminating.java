@@ -2,10 +2,12 @@ package kraftlet.exporter.diagnosis.rules.stranded;
 
 import java.util.List;
 import java.util.Optional;
-import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Obstacle;
+import kraftlet.exporter.diagnosis.rules.Quotes;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.diagnosis.subjects.Observation;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Deletion;
 import kraftlet.exporter.model.Event;
@@ -16,32 +18,33 @@ import kraftlet.exporter.report.Words;
 import kraftlet.exporter.wording.Phrases;
 
 /** A finalizer holds an Instance that was deleted, with or without a pod. */
-record InstanceTerminating(Context context) implements Rule<Candidate> {
+record InstanceTerminating(Context context) implements Rule<Observation> {
     @Override
-    public Optional<Verdict> apply(Candidate candidate) {
-        Instance instance = candidate.instance();
+    public Optional<Verdict> apply(Observation seen) {
+        Instance instance = seen.instance();
         Deletion deletion = instance == null ? null : instance.deletion();
         if (instance == null || deletion == null || deletion.finalizers().isEmpty()) {
             return Optional.empty();
         }
-        Pod pod = candidate instanceof Candidate.OfPod live ? live.pod() : null;
+        Pod pod = seen instanceof Observation.OfPod live && !live.pod().isFinished() ? live.pod() : null;
         // The finalizer rightly waits while the pod takes its time to stop; past that, the pod's own rule speaks.
         if ((pod != null && pod.deletion() != null)
-                || !context.isPastGrace(deletion.due(), List.of(ApiResource.INSTANCES))) {
+                || !context.moment().isPastGrace(deletion.due(), List.of(ApiResource.INSTANCES))) {
             return Optional.empty();
         }
         List<Event> events = PodEvents.warningsSince(instance.uid(), deletion.due(), context);
         return Optional.of(Verdict.of(
                         Cause.STUCK_TERMINATING,
+                        Obstacle.CONTROLLER,
                         () -> new Words(
                                 deletion.finalizers().get(0),
                                 "The Instance was deleted at " + deletion.due() + ", and still has the finalizer "
                                         + Phrases.some(deletion.finalizers())
                                         + (pod == null ? ". It has no live pod." : ". Its pod has not been deleted.")
-                                        + PodEvidence.quote(events),
+                                        + Quotes.first(events),
                                 StuckTerminating.FINALIZER_REMEDY))
                 .citing(events)
-                .since(deletion.due())
-                .atOnce());
+                .began(deletion.due())
+                .certain());
     }
 }

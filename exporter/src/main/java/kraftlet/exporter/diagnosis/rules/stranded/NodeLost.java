@@ -7,21 +7,23 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import kraftlet.exporter.diagnosis.rules.AgentCheck;
-import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Obstacle;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.diagnosis.subjects.Observation;
 import kraftlet.exporter.model.Deletion;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Words;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.wording.NodeWording;
 import kraftlet.exporter.wording.Phrases;
 import org.jspecify.annotations.Nullable;
 
-/** The pod's node is not Ready or is gone. DaemonSet and static pods belong to their node, and are not lost with it. */
-final class NodeLost implements Rule<Candidate.OfPod> {
+/** The pod's node is not Ready or is gone. A DaemonSet's or a static pod belongs to its node, and is lost only once it says that it is not Ready. */
+final class NodeLost implements Rule<Observation.OfPod> {
     private final Context context;
     private final AgentCheck agents;
     private final Map<String, Verdict> byNode = new HashMap<>();
@@ -32,12 +34,13 @@ final class NodeLost implements Rule<Candidate.OfPod> {
     }
 
     @Override
-    public Optional<Verdict> apply(Candidate.OfPod candidate) {
-        Pod pod = candidate.pod();
+    public Optional<Verdict> apply(Observation.OfPod seen) {
+        Pod pod = seen.pod();
         NodeInfo info = context.index().node(pod.nodeName());
+        boolean belongs = pod.isDaemon() || pod.isStatic();
         if (!pod.isBound()
-                || pod.isDaemon()
-                || pod.isStatic()
+                || pod.isFinished()
+                || (belongs && (info == null || pod.phase() != Pod.Phase.RUNNING || !seen.isDown()))
                 || (info != null && info.node().ready())) {
             return Optional.empty();
         }
@@ -48,7 +51,7 @@ final class NodeLost implements Rule<Candidate.OfPod> {
             return Optional.empty();
         }
         Verdict verdict = byNode.computeIfAbsent(
-                pod.nodeName(), name -> lost(name, info).since(since).atOnce());
+                pod.nodeName(), name -> lost(name, info).began(since).certain());
         Deletion deletion = pod.deletion();
         return Optional.of(
                 deletion == null ? verdict : verdict.reworded(words -> Phrases.plus(words, terminating(deletion))));
@@ -58,12 +61,13 @@ final class NodeLost implements Rule<Candidate.OfPod> {
         Words words = new Words(
                 name,
                 "Node " + name + (info == null ? " no longer exists" : " is not Ready")
-                        + ", so the pod's status is only the last that was reported.",
+                        + ", so the pod's status is only the last that was reported."
+                        + (info == null ? "" : NodeWording.readyMessage(info.node())),
                 (info == null
                                 ? "Make sure that the machine is off"
                                 : "Bring the node back: check its kubelet, virtual or not. If it is gone for good, make sure that it is off")
                         + ", then force-delete the pod so that it can be replaced.");
-        Verdict verdict = Verdict.of(Cause.NODE_LOST, () -> words);
+        Verdict verdict = Verdict.of(Cause.NODE_LOST, Obstacle.NODE, () -> words);
         return context.runtimes().stream()
                 .filter(runtime -> info == null
                         ? !runtime.nodePrefix().isEmpty() && name.startsWith(runtime.nodePrefix())

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import kraftlet.exporter.diagnosis.rules.Containers;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.stranded.StartEvent.Stage;
 import kraftlet.exporter.model.ApiResource;
@@ -20,7 +21,7 @@ import kraftlet.exporter.model.Pod;
 import org.jspecify.annotations.Nullable;
 
 /** Picks, of a bound pod's Events, those whose report still holds, and puts the decisive one first. */
-final class PodEvents {
+public final class PodEvents {
     static final String SANDBOX_CONDITION = "PodReadyToStartContainers";
 
     private static final int MOST_SHOWN = 5;
@@ -36,9 +37,9 @@ final class PodEvents {
     private static final Set<String> ABOUT_STOPPING =
             Set.of("FailedKillPod", "ProviderDeleteFailed", "ExceededGracePeriod");
 
-    /** Warnings that a pod starts in spite of. A virtual kubelet has several for optional data that it went without. */
+    /** Warnings that a pod starts in spite of, and those of probes and hooks, which have rules of their own. A virtual kubelet has several for optional data that it went without. */
     private static final Pattern ADVICE = Pattern.compile(
-            "DNSConfigForming|MissingClusterDNS|InvalidEnvironmentVariableNames|PolicyViolation|NodeNotReady|Optional");
+            "DNSConfigForming|MissingClusterDNS|InvalidEnvironmentVariableNames|PolicyViolation|NodeNotReady|Optional|^Unhealthy$|^Killing$|Hook$");
 
     private static final Pattern UNMOUNTED = Pattern.compile("unmounted volumes=\\[([^]]*)]");
 
@@ -53,7 +54,7 @@ final class PodEvents {
 
     /** Takes the container that holds the pod up, if one does. */
     static List<StartEvent> aboutStarting(Pod pod, @Nullable ContainerStatus culprit, Context context) {
-        List<Event> events = context.events(pod.uid());
+        List<Event> events = context.events(pod.eventUid());
         if (events.isEmpty()) {
             return List.of();
         }
@@ -66,7 +67,7 @@ final class PodEvents {
                 .toList();
         return all.stream()
                 .filter(start -> start.event().warning()
-                        && !isOvercomeByState(start, pod, culprit)
+                        && !isOvercomeByState(start, pod, culprit, context)
                         && !wasPassing(start, context))
                 .filter(start -> all.stream().noneMatch(later -> overcomes(later, start)))
                 .sorted(DECISIVE_FIRST)
@@ -74,9 +75,9 @@ final class PodEvents {
                 .toList();
     }
 
-    /** The pull that is the last thing said of a pod none of whose containers has started. Its end is never read. */
+    /** The pull that is the last thing said of a pod none of whose containers has started.  The Event that ends a pull is not read. */
     static Optional<Event> unfinishedPull(Pod pod, Context context) {
-        return context.events(pod.uid()).stream()
+        return context.events(pod.eventUid()).stream()
                 .filter(event -> Stage.of(event) != Stage.OTHER)
                 .findFirst()
                 .filter(event -> event.reason().equals("Pulling")
@@ -87,7 +88,7 @@ final class PodEvents {
 
     /** Those of the reasons for stopping, and any of an unknown reason that came once the pod was due to be gone. */
     static List<Event> aboutStopping(Pod pod, Instant due, Context context) {
-        return context.events(pod.uid()).stream()
+        return context.events(pod.eventUid()).stream()
                 .filter(event -> ABOUT_STOPPING.contains(event.reason())
                         || (isWarningSince(event, due)
                                 && Stage.of(event) == Stage.OTHER
@@ -97,7 +98,7 @@ final class PodEvents {
     }
 
     /** The Warnings about an object since it entered its present state, newest first. */
-    static List<Event> warningsSince(String uid, Instant since, Context context) {
+    public static List<Event> warningsSince(String uid, Instant since, Context context) {
         return context.events(uid).stream()
                 .filter(event -> isWarningSince(event, since))
                 .limit(MOST_SHOWN)
@@ -116,12 +117,13 @@ final class PodEvents {
         return start.stage() == Stage.MOUNT
                 && start.isVague()
                 && seen != null
-                && context.hasSeen(seen.plus(SILENCE), List.of(ApiResource.EVENTS));
+                && context.moment().hasSeen(seen.plus(SILENCE), List.of(ApiResource.EVENTS));
     }
 
-    private static boolean isOvercomeByState(StartEvent start, Pod pod, @Nullable ContainerStatus culprit) {
+    private static boolean isOvercomeByState(
+            StartEvent start, Pod pod, @Nullable ContainerStatus culprit, Context context) {
         if (start.stage().needsNoSandbox()) {
-            return hasSandbox(pod);
+            return hasSandbox(pod, context);
         }
         if (start.stage() == Stage.OTHER
                 && pod.scheduled() != null
@@ -131,7 +133,7 @@ final class PodEvents {
         if (culprit == null) {
             return false;
         }
-        boolean pulling = Containers.waitingReason(culprit).contains("Pull") || Containers.hasFailedPull(culprit);
+        boolean pulling = FailedPull.isWaiting(culprit) || Containers.hasFailedPull(culprit, pod, context);
         ContainerStatus.Terminated exit = culprit.latestExit();
         if (start.event().reason().equals(StartEvent.NO_PULL_SECRET)) {
             return !pulling;
@@ -144,11 +146,11 @@ final class PodEvents {
         }
         // What was reported before the container last started did not keep it from starting.
         ContainerStatus.Running running = culprit.running();
-        return !Containers.hasFailedPull(culprit)
+        return !Containers.hasFailedPull(culprit, pod, context)
                 && start.isBefore(running != null ? running.since() : exit == null ? null : exit.started());
     }
 
-    private static boolean hasSandbox(Pod pod) {
+    private static boolean hasSandbox(Pod pod, Context context) {
         Condition sandbox = pod.status().condition(SANDBOX_CONDITION);
         // The condition lags, but a container that the kubelet has tried to pull or run has a sandbox too.
         return (sandbox != null && sandbox.isTrue())
@@ -157,7 +159,7 @@ final class PodEvents {
                                         pod,
                                         container -> container.running() != null
                                                 || Containers.waitsOnError(container)
-                                                || Containers.hasFailedPull(container))
+                                                || Containers.hasFailedPull(container, pod, context))
                                 .isPresent());
     }
 

@@ -1,7 +1,6 @@
 package kraftlet.exporter.diagnosis.rules.stranded;
 
 import java.time.Instant;
-import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -32,6 +31,9 @@ record StartEvent(Event event, Stage stage, boolean isVague, boolean lacksData) 
     private static final Pattern FROM_DRIVER =
             Pattern.compile("kubernetes\\.io/csi|rpc error|MountVolume\\.MountDevice");
 
+    private static final Pattern PULLING = Pattern.compile(
+            "(?i)^(failed to pull|back-off pulling|pulling)|image pull|ImagePull|NeverPull|pull policy");
+
     private static final Pattern VOLUME = Pattern.compile("for volume \"([^\"]*)\"");
 
     /** The steps of a start, in the kubelet's order. A virtual kubelet has the one step of calling its provider. */
@@ -59,7 +61,7 @@ record StartEvent(Event event, Stage stage, boolean isVague, boolean lacksData) 
                         "MandatorySecretKeyNotFound",
                         "FailedToReadMandatoryConfigMap",
                         "FailedToReadMandatorySecret" -> PROVIDER;
-                case "Failed", "InspectFailed", "ErrImageNeverPull", "BackOff", "Pulling" -> CONTAINER;
+                case "Failed", "InspectFailed", "ErrImageNeverPull", "BackOff", "Pulling", "Started" -> CONTAINER;
                 default -> OTHER;
             };
         }
@@ -87,8 +89,7 @@ record StartEvent(Event event, Stage stage, boolean isVague, boolean lacksData) 
     }
 
     boolean isAboutPulling() {
-        return stage == Stage.CONTAINER
-                && event.message().toLowerCase(Locale.ROOT).contains("pull");
+        return stage == Stage.CONTAINER && PULLING.matcher(event.message()).find();
     }
 
     boolean isRestartBackOff() {

@@ -1,10 +1,13 @@
 package kraftlet.exporter.diagnosis.rules.stranded;
 
 import java.util.Optional;
-import kraftlet.exporter.diagnosis.rules.Candidate;
+import kraftlet.exporter.diagnosis.rules.Containers;
 import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.CrashLoop;
+import kraftlet.exporter.diagnosis.rules.Obstacle;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.diagnosis.subjects.Observation;
 import kraftlet.exporter.model.ContainerStatus;
 import kraftlet.exporter.model.Node;
 import kraftlet.exporter.model.Pod;
@@ -14,29 +17,29 @@ import kraftlet.exporter.report.Words;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
 
 /** A DaemonSet's pod landed on a virtual node, and does not run there. */
-record StrayOnVirtualNode(Context context) implements Rule<Candidate.OfPod> {
+record StrayOnVirtualNode(Context context) implements Rule<Observation.OfPod> {
     @Override
-    public Optional<Verdict> apply(Candidate.OfPod candidate) {
-        Pod pod = candidate.pod();
+    public Optional<Verdict> apply(Observation.OfPod seen) {
+        Pod pod = seen.pod();
         NodeInfo info = context.index().node(pod.nodeName());
-        if (info == null || !pod.isDaemon() || !info.node().isVirtual()) {
+        if (info == null || pod.isFinished() || !pod.isDaemon() || !info.node().isVirtual()) {
             return Optional.empty();
         }
         ContainerStatus failing = Containers.first(
                         pod,
                         container ->
-                                Containers.waitsOnError(container) || CrashLooping.loops(container, candidate, context))
+                                Containers.waitsOnError(container) || CrashLoop.holds(container, pod, null, context))
                 .orElse(null);
-        if (pod.phase() == Pod.Phase.RUNNING && (failing == null || !Containers.areTrying(candidate, context))) {
+        if (pod.phase() == Pod.Phase.RUNNING && (failing == null || !Containers.areTrying(seen, context))) {
             return Optional.empty();
         }
-        PodEvidence said = PodEvidence.of(pod, failing, null, context);
-        return Optional.of(Verdict.of(Cause.STRAY_ON_VIRTUAL_NODE, () -> words(info.node(), said))
+        PodEvidence said = PodEvidence.of(pod, failing, context);
+        return Optional.of(Verdict.of(Cause.STRAY_ON_VIRTUAL_NODE, Obstacle.DEMAND, () -> words(info.node(), said))
                 .citing(said.events())
-                .since(
+                .began(
                         failing == null || pod.phase() != Pod.Phase.RUNNING
-                                ? candidate.since()
-                                : Containers.failingSince(candidate, failing)));
+                                ? seen.since()
+                                : Containers.failingSince(seen, failing)));
     }
 
     private static Words words(Node node, PodEvidence said) {

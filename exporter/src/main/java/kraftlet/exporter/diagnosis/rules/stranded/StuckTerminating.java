@@ -2,10 +2,12 @@ package kraftlet.exporter.diagnosis.rules.stranded;
 
 import java.util.List;
 import java.util.Optional;
-import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Obstacle;
+import kraftlet.exporter.diagnosis.rules.Quotes;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.diagnosis.subjects.Observation;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Deletion;
 import kraftlet.exporter.model.Event;
@@ -17,27 +19,30 @@ import kraftlet.exporter.wording.Phrases;
 import org.jspecify.annotations.Nullable;
 
 /** The pod is still there, a grace period after it should have been gone. */
-record StuckTerminating(Context context) implements Rule<Candidate.OfPod> {
+record StuckTerminating(Context context) implements Rule<Observation.OfPod> {
     static final String FINALIZER_REMEDY =
             "Check the controller that owns the finalizer. Remove it by hand only once its clean-up is done.";
 
     @Override
-    public Optional<Verdict> apply(Candidate.OfPod candidate) {
-        Pod pod = candidate.pod();
+    public Optional<Verdict> apply(Observation.OfPod seen) {
+        Pod pod = seen.pod();
         Deletion deletion = pod.deletion();
-        if (deletion == null || !context.isPastGrace(deletion.due(), List.of(ApiResource.PODS))) {
+        if (deletion == null || !context.moment().isPastGrace(deletion.due(), List.of(ApiResource.PODS))) {
             return Optional.empty();
         }
         List<Event> events = PodEvents.aboutStopping(pod, deletion.due(), context);
-        return Optional.of(Verdict.of(Cause.STUCK_TERMINATING, () -> words(pod, deletion, events, candidate.instance()))
+        return Optional.of(Verdict.of(
+                        Cause.STUCK_TERMINATING,
+                        deletion.finalizers().isEmpty() ? Obstacle.NODE : Obstacle.DEMAND,
+                        () -> words(pod, deletion, events, seen.instance()))
                 .citing(events)
-                .since(deletion.due())
-                .atOnce());
+                .began(deletion.due())
+                .certain());
     }
 
     private static Words words(Pod pod, Deletion deletion, List<Event> events, @Nullable Instance instance) {
         String lead = "The pod should have been gone by " + deletion.due();
-        String more = PodEvidence.quote(events) + heldInstance(instance);
+        String more = Quotes.first(events) + heldInstance(instance);
         if (deletion.finalizers().isEmpty()) {
             return new Words(
                     pod.nodeName(),

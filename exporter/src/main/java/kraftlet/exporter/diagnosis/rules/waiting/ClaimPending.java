@@ -1,11 +1,11 @@
 package kraftlet.exporter.diagnosis.rules.waiting;
 
 import java.util.Optional;
-import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.diagnosis.rules.rejected.ProvisionerEvents;
+import kraftlet.exporter.diagnosis.subjects.Observation;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.Pod;
@@ -17,7 +17,7 @@ import kraftlet.exporter.report.Words;
  * A pod that waits for a volume to be provisioned. The scheduler writes no condition while it waits at binding, and
  * when that times out it writes SchedulerError and tries again.
  */
-final class ClaimPending implements Rule<Candidate.OfPod> {
+final class ClaimPending implements Rule<Observation.OfPod> {
     private final Context context;
     private final ProvisionerEvents provisioners;
 
@@ -27,8 +27,8 @@ final class ClaimPending implements Rule<Candidate.OfPod> {
     }
 
     @Override
-    public Optional<Verdict> apply(Candidate.OfPod candidate) {
-        Pod pod = candidate.pod();
+    public Optional<Verdict> apply(Observation.OfPod seen) {
+        Pod pod = seen.pod();
         Pod.Scheduled condition = SchedulerSilent.isAnswered(pod) ? pod.scheduled() : null;
         if (pod.claims().isEmpty() || (condition != null && !condition.reason().equals("SchedulerError"))) {
             return Optional.empty();
@@ -39,9 +39,10 @@ final class ClaimPending implements Rule<Candidate.OfPod> {
                         : wasRequested(claim) || condition.message().contains("VolumeBinding"))
                 .findFirst()
                 .map(claim -> {
-                    Verdict verdict = provisioners.explain(Verdict.of(Cause.VOLUME, () -> words(claim, pod)), claim);
+                    Verdict verdict = provisioners.explain(
+                            Verdict.of(Cause.VOLUME, provisioners.obstacle(claim), () -> words(claim, pod)), claim);
                     // The timeout is the condition's first transition, ten minutes into the wait.
-                    return condition == null || pod.created() == null ? verdict : verdict.since(pod.created());
+                    return condition == null || pod.created() == null ? verdict : verdict.began(pod.created());
                 });
     }
 

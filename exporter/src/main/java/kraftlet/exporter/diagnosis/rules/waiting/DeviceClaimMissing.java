@@ -2,11 +2,12 @@ package kraftlet.exporter.diagnosis.rules.waiting;
 
 import java.util.List;
 import java.util.Optional;
-import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Obstacle;
+import kraftlet.exporter.diagnosis.rules.Quotes;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
-import kraftlet.exporter.diagnosis.rules.rejected.Quotes;
+import kraftlet.exporter.diagnosis.subjects.Observation;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Pod;
@@ -17,7 +18,7 @@ import kraftlet.exporter.scheduling.result.Culprit;
 import kraftlet.exporter.wording.FitWording;
 
 /** A pod that the scheduler will not even queue, and so gives no condition, until its ResourceClaims exist. */
-final class DeviceClaimMissing implements Rule<Candidate.OfPod> {
+final class DeviceClaimMissing implements Rule<Observation.OfPod> {
     private final Context context;
     private final Narrowing narrowing;
 
@@ -27,19 +28,19 @@ final class DeviceClaimMissing implements Rule<Candidate.OfPod> {
     }
 
     @Override
-    public Optional<Verdict> apply(Candidate.OfPod candidate) {
-        Pod pod = candidate.pod();
+    public Optional<Verdict> apply(Observation.OfPod seen) {
+        Pod pod = seen.pod();
         if (SchedulerSilent.isAnswered(pod) || pod.spec().deviceClaims().isEmpty()) {
             return Optional.empty();
         }
         return narrowing.deviceFault(pod).map(culprit -> {
-            Verdict verdict = Verdict.of(Cause.DEVICE_CLAIM, () -> FitWording.words(culprit));
+            Verdict verdict = Verdict.of(Cause.DEVICE_CLAIM, Obstacle.DEMAND, () -> FitWording.words(culprit));
             return culprit instanceof Culprit.DeviceClaimUnmade ? withWhyUnmade(verdict, pod) : verdict;
         });
     }
 
     private Verdict withWhyUnmade(Verdict verdict, Pod pod) {
-        List<Event> failures = context.events(pod.uid()).stream()
+        List<Event> failures = context.events(pod.eventUid()).stream()
                 .filter(event -> event.warning() && event.reason().contains("ResourceClaim"))
                 .toList();
         return failures.isEmpty()

@@ -5,11 +5,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import kraftlet.exporter.diagnosis.rules.AgentCheck;
-import kraftlet.exporter.diagnosis.rules.Candidate;
 import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Obstacle;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.diagnosis.rules.rejected.UndecodableNodes;
+import kraftlet.exporter.diagnosis.subjects.Observation;
+import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Selector;
 import kraftlet.exporter.model.Text;
@@ -20,7 +22,7 @@ import kraftlet.exporter.scheduling.result.Check;
 import kraftlet.exporter.wording.FitWording;
 
 /** An instance in a cluster that has no node of its runtime. */
-final class RuntimeMissing implements Rule<Candidate> {
+final class RuntimeMissing implements Rule<Observation> {
     private final Context context;
     private final AgentCheck agents;
     private final Map<String, Optional<Verdict>> byRuntime = new HashMap<>();
@@ -31,9 +33,11 @@ final class RuntimeMissing implements Rule<Candidate> {
     }
 
     @Override
-    public Optional<Verdict> apply(Candidate candidate) {
-        RuntimeSpec runtime = candidate.runtime();
-        return runtime == null || !context.knowsNodes(candidate.since())
+    public Optional<Verdict> apply(Observation seen) {
+        RuntimeSpec runtime = seen.runtime();
+        Instance instance = seen.instance();
+        // A virtual machine needs no node of the runtime.
+        return runtime == null || (instance != null && !instance.spec().sandbox()) || !context.knowsNodes(seen.since())
                 ? Optional.empty()
                 : byRuntime.computeIfAbsent(runtime.name(), unused -> judge(runtime));
     }
@@ -43,7 +47,7 @@ final class RuntimeMissing implements Rule<Candidate> {
             return Optional.empty();
         }
         return UndecodableNodes.verdict(context.snapshot()).or(() -> {
-            Verdict verdict = Verdict.of(Cause.RUNTIME_MISSING, () -> words(runtime))
+            Verdict verdict = Verdict.of(Cause.RUNTIME_MISSING, Obstacle.CAPACITY, () -> words(runtime))
                     .withSteps(List.of(new StepResult(FitWording.stepName(Check.NODE_SELECTOR), 0, "")));
             return Optional.of(agents.ofRuntime(runtime)
                     .map(below -> below.explain(verdict))

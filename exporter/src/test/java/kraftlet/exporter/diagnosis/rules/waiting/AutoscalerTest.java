@@ -58,7 +58,7 @@ class AutoscalerTest {
         assertThat(finding.words().explanation()).contains(message);
         assertThat(finding.grounds().evidence().get(0).reason()).isEqualTo(reason);
         assertThat(text(finding).contains("Correct the pod's nodeSelector"))
-                .isEqualTo(says == Autoscaler.REFUSED && !message.contains("max"));
+                .isEqualTo((says == Autoscaler.REFUSED && !message.contains("max")) || message.contains("backoff"));
     }
 
     @Test

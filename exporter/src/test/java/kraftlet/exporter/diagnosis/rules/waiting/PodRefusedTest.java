@@ -46,12 +46,12 @@ class PodRefusedTest {
             forbidden: exceeded quota: budget, requested: cpu=1                      | budget       | TENANT
             forbidden: failed quota: budget: must specify cpu                        | budget       | TENANT
             forbidden: violates PodSecurity "baseline:latest": hostPath              | PodSecurity  | TENANT
-            forbidden: status unknown for quota: budget, resources: pods             | FailedCreate | PLATFORM
+            forbidden: status unknown for quota: budget, resources: pods             | budget       | PLATFORM
             Internal error occurred: failed calling webhook "mesh.example": refused  | mesh.example | PLATFORM
-            admission webhook "cost.example" denied the request: exceeded quota: gpu | cost.example | PLATFORM
-            error looking up service account apps/ci: serviceaccount "ci" not found  | ci           | PLATFORM
-            pod rejected: RuntimeClass "kata" not found                              | kata         | PLATFORM
-            something that nobody has seen                                           | FailedCreate | PLATFORM
+            admission webhook "cost.example" denied the request: exceeded quota: gpu | cost.example | UNKNOWN
+            error looking up service account apps/ci: serviceaccount "ci" not found  | ci           | TENANT
+            pod rejected: RuntimeClass "kata" not found                              | kata         | UNKNOWN
+            something that nobody has seen                                           | FailedCreate | UNKNOWN
             """)
     void theRefusalIsQuotedAndDecidesTheFault(String message, String detail, Fault fault) {
         Finding finding = only(

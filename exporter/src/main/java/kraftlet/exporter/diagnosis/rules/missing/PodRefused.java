@@ -1,0 +1,151 @@
+package kraftlet.exporter.diagnosis.rules.missing;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Obstacle;
+import kraftlet.exporter.diagnosis.rules.Refusal;
+import kraftlet.exporter.diagnosis.rules.Rule;
+import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.diagnosis.subjects.Observation;
+import kraftlet.exporter.model.ApiResource;
+import kraftlet.exporter.model.Condition;
+import kraftlet.exporter.model.Event;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.PodController;
+import kraftlet.exporter.model.Text;
+import kraftlet.exporter.model.Times;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Words;
+import org.jspecify.annotations.Nullable;
+
+/** A controller is short of pods because the API server will not admit them. There is no pod to look at. */
+record PodRefused(Context context) implements Rule<Observation.Shortfall> {
+    /**
+     * A controller that is still refused tries again within 1,000 seconds, and its recorder drops Events for 5 minutes
+     * at most. A longer silence means that it has stopped trying.
+     */
+    private static final Duration LONGEST_SILENCE = Duration.ofMinutes(25);
+
+    /** The refusal of one controller. A Deployment has one for each ReplicaSet that is refused. */
+    private record Refused(int missing, int ownPods, Instant since, String message, List<Event> events) {}
+
+    @Override
+    public Optional<Verdict> apply(Observation.Shortfall seen) {
+        List<PodController> controllers = seen.controllers();
+        // A Deployment only copies its ReplicaSet's condition, so it counts where the ReplicaSet cannot be seen.
+        List<Refused> refusals = controllers.isEmpty()
+                ? judge(seen.id().uid(), null, 1, 0, seen.pods()).stream().toList()
+                : controllers.stream()
+                        .filter(controller -> controller.mayBeRefused()
+                                && (controllers.size() == 1
+                                        || !controller.kind().equals(ApiResource.DEPLOYMENTS.kind())))
+                        .flatMap(controller -> judge(controller, seen).stream())
+                        .toList();
+        return refusals.stream()
+                .min(Comparator.comparing(Refused::since))
+                .map(oldest -> verdict(
+                        seen,
+                        oldest,
+                        refusals.stream().mapToInt(Refused::missing).sum()));
+    }
+
+    private Optional<Refused> judge(PodController controller, Observation.Shortfall seen) {
+        List<Pod> pods = seen.controllers().size() == 1
+                ? seen.pods()
+                : seen.pods().stream()
+                        .filter(pod -> pod.owner() != null && pod.owner().key().equals(controller.key()))
+                        .toList();
+        // A status can lag behind the pods.
+        long live = pods.stream()
+                .filter(pod -> !pod.isFinished() && pod.deletion() == null)
+                .count();
+        int missing = controller.missing() == 0 ? 1 : (int) Math.min(controller.missing(), controller.desired() - live);
+        Condition failure = controller.failure();
+        return judge(
+                controller.uid(),
+                failure != null && failure.reason().equals(Event.FAILED_CREATE) ? failure : null,
+                missing,
+                controller.updated(),
+                pods);
+    }
+
+    private Optional<Refused> judge(String uid, @Nullable Condition failure, int missing, int ownPods, List<Pod> pods) {
+        Instant lastMade = pods.stream()
+                .map(Pod::created)
+                .filter(Objects::nonNull)
+                .max(Comparator.naturalOrder())
+                .orElse(Instant.MIN);
+        Set<String> names = pods.stream().map(Pod::name).collect(Collectors.toSet());
+        List<Event> events = context.events(uid).stream()
+                .filter(event -> event.reason().equals(Event.FAILED_CREATE)
+                        && (failure == null ? stillHolds(event, lastMade, names) : isSince(event, failure.changed())))
+                .toList();
+        if (missing <= 0 || (failure == null && events.isEmpty())) {
+            return Optional.empty();
+        }
+        // The condition keeps the message of the first refusal, and an Event has the latest.
+        String message = failure != null && events.isEmpty()
+                ? failure.message()
+                : events.get(0).message();
+        Instant firstSeen = events.stream()
+                .map(event -> event.firstSeen() != null ? event.firstSeen() : event.lastSeen())
+                .filter(Objects::nonNull)
+                .reduce(context.now(), Times::earlier);
+        return Optional.of(new Refused(
+                missing,
+                ownPods,
+                failure != null && failure.changed() != null ? failure.changed() : Times.later(firstSeen, lastMade),
+                message,
+                events));
+    }
+
+    /** A pod that was made since, or that has the name that was refused, shows that the refusal is over. */
+    private boolean stillHolds(Event event, Instant lastMade, Set<String> podNames) {
+        Instant last = requireNonNullElse(event.lastSeen(), context.now());
+        return !lastMade.isAfter(last)
+                && !context.moment().hasSeen(last.plus(LONGEST_SILENCE), List.of(ApiResource.EVENTS))
+                && Stream.of(event.message().split("[\\s\"]", -1)).noneMatch(podNames::contains);
+    }
+
+    private static boolean isSince(Event event, @Nullable Instant start) {
+        return start == null || event.lastSeen() == null || !event.lastSeen().isBefore(start.minusSeconds(1));
+    }
+
+    private static Verdict verdict(Observation.Shortfall seen, Refused oldest, int missing) {
+        Refusal refusal = Refusal.in(oldest.message)
+                .orElse(new Refusal(Event.FAILED_CREATE, Obstacle.UNCLEAR, "Fix what the message reports.", false));
+        List<PodController> controllers = seen.controllers();
+        int existing = controllers.stream()
+                .filter(controller ->
+                        controllers.size() == 1 || controller.kind().equals(ApiResource.REPLICA_SETS.kind()))
+                .mapToInt(PodController::existing)
+                .sum();
+        boolean byOldPods = existing > oldest.ownPods && refusal.usedUp();
+        return Verdict.of(
+                        Cause.POD_REFUSED,
+                        refusal.obstacle(),
+                        () -> new Words(
+                                refusal.culprit(),
+                                "The " + seen.id().kind() + " is short of " + Text.count(missing, "pod") + ". "
+                                        + (byOldPods ? "Its rollout's own old pods use part of the quota. " : "")
+                                        + "Creation is refused: " + oldest.message,
+                                refusal.remedy()
+                                        + (byOldPods
+                                                ? " Or let the rollout remove an old pod first, with a maxUnavailable of 1 or more."
+                                                : "")
+                                        + " The controller tries again by itself, within 17 minutes."))
+                .about(List.of(), missing)
+                .citing(oldest.events.stream().limit(1).toList())
+                .began(oldest.since);
+    }
+}

@@ -1,0 +1,81 @@
+package kraftlet.exporter.diagnosis.rules.rejected;
+
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Obstacle;
+import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.diagnosis.subjects.Observation;
+import kraftlet.exporter.model.ApiResource;
+import kraftlet.exporter.model.Claim;
+import kraftlet.exporter.model.Inventory;
+import kraftlet.exporter.model.Quota;
+import kraftlet.exporter.report.Words;
+import kraftlet.exporter.scheduling.result.ClaimLimit;
+import kraftlet.exporter.scheduling.result.Culprit;
+import kraftlet.exporter.scheduling.result.Fit;
+
+/** A claim that does not exist, in a namespace whose quota lets no claim be made. Whoever applied it saw the refusal, and no Event has it. */
+final class ClaimQuota implements Refinement {
+    private static final String STORAGE = "requests.storage";
+    private static final String CLAIMS = "persistentvolumeclaims";
+
+    private final Inventory inventory;
+    private final Map<String, Optional<String>> exhausted = new HashMap<>();
+
+    ClaimQuota(Context context) {
+        inventory = context.snapshot().inventory();
+    }
+
+    @Override
+    public Verdict refine(Verdict verdict, Observation.OfPod seen, Fit fit) {
+        if (!(fit instanceof Fit.Blocked blocked
+                        && blocked.culprit() instanceof Culprit.ClaimUnusable claim
+                        && claim.limit() instanceof ClaimLimit.Missing)
+                || !verdict.evidence().isEmpty()) {
+            return verdict;
+        }
+        return exhausted
+                .computeIfAbsent(seen.pod().namespace(), this::exhaustedIn)
+                .map(quota -> verdict.blockedBy(Obstacle.POLICY)
+                        .reworded(words -> new Words(
+                                words.detail(),
+                                words.explanation() + " No claim can be made in the namespace, because ResourceQuota "
+                                        + quota + " is used up.",
+                                "Raise ResourceQuota " + quota + " or free some of it, and then create the claim.")))
+                .orElse(verdict);
+    }
+
+    private Optional<String> exhaustedIn(String namespace) {
+        List<Quota> quotas = inventory.all(ApiResource.QUOTAS, Quota.class).stream()
+                .filter(quota -> quota.key().namespace().equals(namespace)
+                        && quota.scopes().isEmpty())
+                .toList();
+        List<Claim> claims = quotas.isEmpty()
+                ? List.of()
+                : inventory.claims().stream()
+                        .filter(claim -> claim.key().namespace().equals(namespace))
+                        .toList();
+        BigDecimal bytes = claims.stream()
+                .map(claim -> BigDecimal.valueOf(claim.wanted().bytes()))
+                .reduce(BigDecimal.ZERO, BigDecimal::add);
+        return quotas.stream()
+                .filter(quota ->
+                        isUsedUp(quota, STORAGE, bytes) || isUsedUp(quota, CLAIMS, BigDecimal.valueOf(claims.size())))
+                .map(Quota::name)
+                .sorted()
+                .findFirst();
+    }
+
+    /** Its status can lag behind the claims. */
+    private static boolean isUsedUp(Quota quota, String resource, BigDecimal counted) {
+        BigDecimal hard = quota.hard().get(resource);
+        return hard != null
+                && counted.max(quota.used().getOrDefault(resource, BigDecimal.ZERO))
+                                .compareTo(hard)
+                        >= 0;
+    }
+}

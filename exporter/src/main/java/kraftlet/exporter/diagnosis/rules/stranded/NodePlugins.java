@@ -1,0 +1,101 @@
+package kraftlet.exporter.diagnosis.rules.stranded;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.model.ApiResource;
+import kraftlet.exporter.model.CsiNode;
+import kraftlet.exporter.model.CsiVolume;
+import kraftlet.exporter.model.Inventory;
+import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.ObjectRef;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Taint;
+import kraftlet.exporter.model.Volume;
+import kraftlet.exporter.scheduling.index.StorageIndex;
+import kraftlet.exporter.scheduling.nodes.Lazy;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.wording.Phrases;
+
+/** Names what a node lacks that others have: a CSI driver, or a DaemonSet's running pod, such as a network plugin's. */
+final class NodePlugins {
+    private final Context context;
+    private final Map<String, String> byNode = new HashMap<>();
+    private final Lazy<Map<ObjectRef, Map<String, Pod>>> daemons;
+    private final Lazy<Map<String, CsiNode>> csiNodes;
+
+    NodePlugins(Context context) {
+        this.context = context;
+        Inventory inventory = context.snapshot().inventory();
+        daemons = new Lazy<>(() -> inventory.podList().where(inventory.podList()::isDaemon).stream()
+                .filter(Pod::isBound)
+                .collect(Collectors.groupingBy(
+                        Pod::workload,
+                        Collectors.toMap(Pod::nodeName, pod -> pod, (one, other) -> one.isReady() ? one : other))));
+        csiNodes = new Lazy<>(() -> inventory.all(ApiResource.CSI_NODES, CsiNode.class).stream()
+                .collect(Collectors.toMap(CsiNode::name, node -> node, (one, other) -> one)));
+    }
+
+    /** Sentences, each after a space, about the pod's node. */
+    String on(Pod pod) {
+        CsiNode registered = csiNodes.get().get(pod.nodeName());
+        List<String> unregistered = Stream.concat(pod.spec().launch().csiDrivers().stream(), claimedDrivers(pod))
+                .distinct()
+                .filter(driver -> registered != null && !registered.drivers().contains(driver))
+                .toList();
+        return (unregistered.isEmpty()
+                        ? ""
+                        : " The CSI driver " + Phrases.some(unregistered) + " is not registered on the node.")
+                + on(pod.nodeName());
+    }
+
+    private Stream<String> claimedDrivers(Pod pod) {
+        StorageIndex storage = context.index().storage();
+        return pod.claims().stream()
+                .map(name -> storage.claim(new Key(pod.namespace(), name)))
+                .filter(Objects::nonNull)
+                .map(claim -> storage.volume(claim.volumeName()))
+                .filter(Objects::nonNull)
+                .map(Volume::csi)
+                .filter(Objects::nonNull)
+                .map(CsiVolume::driver);
+    }
+
+    private String on(String node) {
+        return byNode.computeIfAbsent(node, this::describe);
+    }
+
+    private String describe(String name) {
+        NodeInfo node = context.index().node(name);
+        if (node == null || node.node().isVirtual()) {
+            return "";
+        }
+        Set<Key> failing = new TreeSet<>();
+        Set<Key> absent = new TreeSet<>();
+        long machines = context.index().nodes().stream()
+                .filter(other -> !other.node().isVirtual())
+                .count();
+        daemons.get().forEach((daemonSet, pods) -> {
+            Pod here = pods.get(name);
+            if (here != null && !here.isReady()) {
+                failing.add(daemonSet.key());
+            } else if (here == null && 2L * pods.size() >= machines) {
+                absent.add(daemonSet.key());
+            }
+        });
+        List<Taint> taints = node.node().taints().stream().filter(Taint::repels).toList();
+        return (failing.isEmpty()
+                        ? ""
+                        : " On this node the pod of DaemonSet " + Phrases.some(failing) + " is not Ready.")
+                + (absent.isEmpty()
+                        ? ""
+                        : " DaemonSet " + Phrases.some(absent) + " runs on most other nodes and has no pod on this one"
+                                + (taints.isEmpty() ? "." : ", which has the taint " + Phrases.some(taints) + "."));
+    }
+}

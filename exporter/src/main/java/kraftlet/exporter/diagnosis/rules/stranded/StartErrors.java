@@ -1,0 +1,127 @@
+package kraftlet.exporter.diagnosis.rules.stranded;
+
+import static java.util.Objects.requireNonNull;
+
+import java.math.BigDecimal;
+import java.util.Comparator;
+import java.util.Optional;
+import kraftlet.exporter.diagnosis.rules.Containers;
+import kraftlet.exporter.diagnosis.rules.Errors;
+import kraftlet.exporter.diagnosis.rules.Obstacle;
+import kraftlet.exporter.model.Launch;
+import kraftlet.exporter.model.Pod;
+
+/** What the errors of a kubelet, a container runtime or a provider point at. */
+final class StartErrors {
+    /** No container runtime starts anything in less. */
+    private static final BigDecimal LEAST_MEMORY = BigDecimal.valueOf(6 << 20);
+
+    private static final Errors.Hint STARVED =
+            new Errors.Hint(Obstacle.LIMIT, "Raise the memory limit: the container cannot even be started in it.");
+
+    private static final Errors KNOWN = Errors.NONE
+            .or("memory limit too low|Minimum memory limit|OOM-killed", STARVED.obstacle(), STARVED.remedy())
+            .or(
+                    "no space left|read-only file system.*/var/lib|input/output error|too many open files",
+                    Obstacle.NODE,
+                    "Free or repair what the error names on NODE.")
+            .or(
+                    "^FailedAttachVolume.*already used by pod",
+                    Obstacle.DEMAND,
+                    "Stop the pod that still uses the volume. If a rollout's old pod holds it, use the Recreate strategy.")
+            .or(
+                    "^FailedAttachVolume.*(Multi-Attach|Waiting for detach)",
+                    Obstacle.DRIVER,
+                    "Stop the pod that still uses the volume, or have it detached from its old node.")
+            .or(
+                    "^FailedAttachVolume",
+                    Obstacle.DRIVER,
+                    "Fix what the volume's driver reports; its controller's log says more.")
+            .or(
+                    "^FailedMount.*registered CSI drivers",
+                    Obstacle.DRIVER,
+                    "Get the node plugin of that CSI driver running on NODE.")
+            .or(
+                    "^FailedMount.*hostPath",
+                    Obstacle.DEMAND,
+                    "Create the path on NODE, or keep the pod off nodes that lack it.")
+            .or(
+                    "^FailedMount.*(SecretProviderClass.* not found|access denied by server|No such file or directory|Failed to resolve server)",
+                    Obstacle.DEMAND,
+                    "Check what the volume refers to, and that NODE may reach it.")
+            .or("failed to sync \\w+ cache", Obstacle.NODE, "Check that the kubelet on NODE can reach the API server.")
+            .or(
+                    "^VolumePermissionChange",
+                    Obstacle.DEMAND,
+                    "The kubelet is giving every file the pod's fsGroup. Set fsGroupChangePolicy to OnRootMismatch, or wait.")
+            .or("^FailedPrepareDynamicResources", Obstacle.DRIVER, "Check the device's driver on NODE.")
+            .or(
+                    "^FailedCreatePodSandBox.*(no runtime for|runtime handler)",
+                    Obstacle.NODE,
+                    "Configure that handler in the container runtime of NODE, or keep the RuntimeClass to nodes that have it.")
+            .or(
+                    "^FailedCreatePodSandBox.*(sysctl|/proc/sys|hostname.*too long|sethostname|FQDN.*too long)",
+                    Obstacle.DEMAND,
+                    "Correct the sysctl or the hostname that the pod asks for.")
+            .or(
+                    "^NetworkNotReady|^FailedCreatePodSandBox.*(network|cni)",
+                    Obstacle.NODE,
+                    "Fix what the network plugin on NODE reports.")
+            .or(
+                    "no command specified|executable file not found|exec: .*(no such file|permission denied|is a directory)|exec format error|chdir to cwd",
+                    Obstacle.PROGRAM,
+                    "Correct the container's command, or use an image that has it.")
+            .or(
+                    "runAsNonRoot|runAsUser|unable to find (user|group)|no users found|no matching entries in passwd",
+                    Obstacle.PROGRAM,
+                    "Correct the container's user, or use an image that has it.")
+            .or(
+                    "mount.*not a directory|subPath|invalid environment variable|argument list too long",
+                    Obstacle.PROGRAM,
+                    "Correct the container's mounts or environment, as the error says.")
+            .or(
+                    "context deadline exceeded|is reserved for|connection (refused|error)|cgroup|snapshot|failed to (start|launch).* (shim|VM|hypervisor)|nvidia-container-cli",
+                    Obstacle.NODE,
+                    "Read the log of the container runtime on NODE.");
+
+    private StartErrors() {}
+
+    /** Empty where nothing is said, or nothing that is recognised. */
+    static Optional<Errors.Hint> of(Pod pod, PodEvidence said) {
+        if (said.lacksData()) {
+            return Optional.of(new Errors.Hint(
+                    Obstacle.DATA,
+                    "Create the Secret, ConfigMap or key in namespace " + pod.namespace()
+                            + ", or correct the pod's reference to it."));
+        }
+        return starved(pod).isEmpty()
+                ? said.errors().stream()
+                        .flatMap(error -> KNOWN.find(error).stream())
+                        .findFirst()
+                : Optional.of(STARVED);
+    }
+
+    private static Optional<Launch.Container> starved(Pod pod) {
+        return pod.spec().launch().containers().stream()
+                .filter(one -> one.memoryLimit() != null
+                        && one.memoryLimit().signum() > 0
+                        && one.memoryLimit().compareTo(LEAST_MEMORY) < 0)
+                .findFirst();
+    }
+
+    /** The smallest memory limit of the pod, as a sentence after a space. */
+    static String smallestLimit(Pod pod) {
+        return pod.spec().launch().containers().stream()
+                .filter(one -> one.memoryLimit() != null)
+                .min(Comparator.comparing(one -> requireNonNull(one.memoryLimit())))
+                .map(one ->
+                        " Container " + one.name() + " has a memory limit of " + Containers.memoryLimit(pod, one.name())
+                                + (requireNonNull(one.memoryLimit())
+                                                        .stripTrailingZeros()
+                                                        .scale()
+                                                > 0
+                                        ? ", in which m means thousandths of a byte."
+                                        : "."))
+                .orElse("");
+    }
+}
