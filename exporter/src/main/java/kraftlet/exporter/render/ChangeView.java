@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Something that changed shortly before a problem, and touches its culprit.
  *
  * @param field the label's or the taint's key, or the container
- * @param watched false if it was read from the object afterwards, and so was made at {@code time} or earlier
+ * @param exact false if it was made at {@code time} or earlier
  */
 public record ChangeView(
         Instant time,
@@ -22,7 +22,7 @@ public record ChangeView(
         @Nullable String before,
         @Nullable String after,
         @Nullable String manager,
-        boolean watched,
+        boolean exact,
         String summary) {
     /** What stands over a list of changes. */
     public static final String HEADING = "Changed around then, which may be a coincidence";
@@ -42,7 +42,7 @@ public record ChangeView(
                 Views.ifAny(change.before()),
                 Views.ifAny(change.after()),
                 Views.ifAny(change.manager()),
-                change.watched(),
+                change.exact(),
                 change.summary());
     }
 
@@ -50,6 +50,6 @@ public record ChangeView(
     public String line(Instant began) {
         long seconds = began.getEpochSecond() - time.getEpochSecond();
         String gap = Text.duration(Math.abs(seconds)) + (seconds < 0 ? " after" : " before");
-        return time + (watched ? "" : " or earlier") + ", " + gap + " it began: " + summary;
+        return time + (exact ? "" : " or earlier") + ", " + gap + " it began: " + summary;
     }
 }

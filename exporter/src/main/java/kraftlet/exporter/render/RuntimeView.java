@@ -79,7 +79,7 @@ public record RuntimeView(
                 ratios(load.committed(), allocatable));
     }
 
-    private static Map<String, Double> ratios(Resources used, Resources allocatable) {
+    static Map<String, Double> ratios(Resources used, Resources allocatable) {
         Map<String, Double> ratios = new LinkedHashMap<>();
         for (String resource : List.of(Resources.CPU, Resources.MEMORY, Resources.PODS)) {
             if (allocatable.get(resource) > 0) {

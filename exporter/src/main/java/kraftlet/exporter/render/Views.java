@@ -149,7 +149,8 @@ public record Views(
         return DrainView.of(provenance, ask().drainCheck(report, nodes));
     }
 
-    private Questions ask() {
+    /** Throws {@link BadInputException} if the objects are not at hand. */
+    public Questions ask() {
         if (questions == null) {
             throw new BadInputException("this server has only a report, and answers no questions");
         }

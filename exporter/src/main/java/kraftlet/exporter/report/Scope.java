@@ -1,6 +1,7 @@
 package kraftlet.exporter.report;
 
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -67,7 +68,7 @@ public record Scope(Map<Field, String> filters) implements Predicate<Finding> {
     }
 
     public Scope {
-        filters = Collections.unmodifiableMap(new TreeMap<>(filters));
+        filters = Collections.unmodifiableMap(filters.isEmpty() ? new EnumMap<>(Field.class) : new EnumMap<>(filters));
     }
 
     public Scope(String project, String namespace, String name) {

@@ -17,7 +17,6 @@ import kraftlet.exporter.testkit.Exporter;
 import kraftlet.exporter.testkit.Http;
 import kraftlet.exporter.testkit.Incident;
 import kraftlet.exporter.testkit.Json;
-import kraftlet.exporter.testkit.Repository;
 import kraftlet.exporter.testkit.Scratch;
 import kraftlet.exporter.testkit.Wait;
 import org.junit.jupiter.api.AfterAll;
@@ -162,15 +161,9 @@ class StatusPageIT {
                 .isEqualTo("true,q,half typed");
     }
 
-    /** With -Dscreenshot.update, this draws the manual's picture too. */
     @Test
     void itFitsAPhoneWithWholeWordsAndFollowsDarkMode() {
         Path pictures = Scratch.folder("status-page");
-        browser.screen(1200, 1000, false);
-        browser.screenshot(
-                System.getProperty("screenshot.update") == null
-                        ? pictures.resolve("wide.png")
-                        : Repository.path("docs/status-page.png"));
         String light =
                 browser.run("getComputedStyle(document.body).backgroundColor").asString();
 

@@ -209,6 +209,14 @@ class WebServerTest {
         assertThat(body("/")).contains("apps/p1", "apps/p5");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"projct=harbor", "page=0", "project=harbor", "cause=foo", "fault=%3Cb%3E", "%3Cb%3E=1"})
+    void thePageLeavesOutWhatItCannotUseAndSaysSo(String query) {
+        assertThat(body("/?project=orchard&" + query))
+                .contains("Part of this link was ignored", "apps/older")
+                .doesNotContain("harbor/foreign", "'<b>");
+    }
+
     @Test
     void aDumpAndTheDemoSayWhatTheyAre() {
         served.show(() -> Served.views(CLUSTER, Provenance.Origin.FILE));

@@ -11,11 +11,14 @@ import static kraftlet.exporter.report.Scope.Field.UPSTREAM;
 import static kraftlet.exporter.report.Scope.Field.WORKLOAD;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import kraftlet.exporter.model.ApiResource;
+import kraftlet.exporter.model.ClusterObject;
+import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Namespace;
@@ -148,43 +151,42 @@ public record Finder(Inventory inventory, List<RuntimeSpec> runtimes, List<Findi
 
     /** The owners' names come first, and those of single pods last. */
     private Stream<Name> names(Scope within) {
-        Members all = members(within);
-        Stream<Name> ofCluster = within.has(PROJECT)
-                ? Stream.of()
-                : Stream.concat(
-                        inventory.namespaces().stream()
-                                .flatMap(one -> one.project().equals(one.name())
-                                        ? Stream.of(Name.of(NAMESPACE, one.name()))
-                                        : Stream.of(Name.of(PROJECT, one.project()), Name.of(NAMESPACE, one.name()))),
-                        inventory.nodes().stream().map(node -> Name.of(NODE, node.name())));
+        Predicate<String> inPlace = namespaces(within);
+        boolean whole = !within.has(PROJECT);
+        List<Instance> instances = within(inPlace, inventory.instances());
+        List<WorkloadDeployment> deployments = within(inPlace, Members.deployments(inventory));
+        List<Pod> pods = within(inPlace, inventory.pods());
+        List<Namespace> namespaces = whole ? inventory.namespaces() : List.of();
         return Stream.of(
                         Stream.concat(
-                                        all.deployments.stream().map(WorkloadDeployment::spec),
-                                        all.instances.stream()
-                                                .map(one -> one.instance().spec()))
+                                        deployments.stream().map(WorkloadDeployment::spec),
+                                        instances.stream().map(Instance::spec))
                                 .map(spec -> Name.of(WORKLOAD, spec.workload())),
-                        ofCluster,
+                        namespaces.stream()
+                                .filter(one -> !one.project().equals(one.name()))
+                                .map(one -> Name.of(PROJECT, one.project())),
                         // A dump may lack the Namespaces.
                         Stream.concat(
-                                        all.pods.stream().map(Pod::key),
-                                        all.instances.stream()
-                                                .map(one -> one.instance().key()))
-                                .map(Key::namespace)
+                                        namespaces.stream().map(Namespace::name),
+                                        pods.stream().map(Pod::namespace))
                                 .distinct()
                                 .map(namespace -> Name.of(NAMESPACE, namespace)),
-                        all.instances.stream()
-                                .map(one -> Name.of(
-                                        ApiResource.INSTANCES.kind(),
-                                        one.instance().key())),
-                        all.deployments.stream()
-                                .map(one -> Name.of(ApiResource.WORKLOAD_DEPLOYMENTS.kind(), one.key())),
-                        all.controllers.stream().map(one -> Name.of(one.kind(), one.key())),
-                        all.pods.stream()
-                                .map(Pod::workload)
-                                .distinct()
-                                .map(workload -> Name.of(workload.kind(), workload.key())),
-                        all.pods.stream().map(pod -> Name.of(ApiResource.PODS.kind(), pod.key())))
+                        inventory.nodes().stream().filter(node -> whole).map(node -> Name.of(NODE, node.name())),
+                        instances.stream().map(one -> Name.of("instance", one.key())),
+                        deployments.stream().map(one -> Name.of("workloaddeployment", one.key())),
+                        within(inPlace, inventory.controllers()).stream().map(one -> Name.of(one.kind(), one.key())),
+                        pods.stream()
+                                .map(Pod::controller)
+                                .filter(Objects::nonNull)
+                                .map(one -> Name.of(one.kind(), one.key())),
+                        pods.stream().map(pod -> Name.of("pod", pod.key())))
                 .flatMap(Function.identity())
                 .filter(name -> !name.name().isEmpty());
+    }
+
+    private static <T extends ClusterObject> List<T> within(Predicate<String> namespaces, List<T> objects) {
+        return objects.stream()
+                .filter(one -> namespaces.test(one.key().namespace()))
+                .toList();
     }
 }

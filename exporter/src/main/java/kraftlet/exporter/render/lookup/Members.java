@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import kraftlet.exporter.model.ApiResource;
+import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
@@ -59,13 +60,13 @@ final class Members {
         this.scope = scope;
         this.runtimes = runtimes;
         Predicate<String> inPlace = place(scope, inventory);
-        List<WorkloadDeployment> allDeployments =
-                inventory.all(ApiResource.WORKLOAD_DEPLOYMENTS, WorkloadDeployment.class);
+        Predicate<String> searched = mentions(inventory).and(inPlace);
+        List<WorkloadDeployment> allDeployments = deployments(inventory);
         Map<Key, String> workloads = new HashMap<>();
         allDeployments.forEach(one -> workloads.put(one.key(), one.spec().workload()));
         Map<Key, Paired> paired = new HashMap<>();
         for (Instance instance : inventory.instances()) {
-            if (inPlace.test(instance.key().namespace())) {
+            if (searched.test(instance.key().namespace())) {
                 String own = instance.spec().workload();
                 String workload = instance.owner() == null
                         ? own
@@ -74,7 +75,7 @@ final class Members {
             }
         }
         PodList all = inventory.podList();
-        for (Pod pod : all.where(i -> inPlace.test(all.namespace(i)))) {
+        for (Pod pod : all.where(i -> searched.test(all.namespace(i)))) {
             if (paired.computeIfPresent(pod.key(), (key, alone) -> new Paired(alone.instance, alone.workload, pod))
                             == null
                     && has(pod)) {
@@ -120,6 +121,32 @@ final class Members {
         return name -> known.computeIfAbsent(name, unlisted -> test.test(Namespace.named(name)));
     }
 
+    /** The namespaces in which the scope's narrowest name occurs at all. Pairing every Instance with its pod would cost far more. */
+    private Predicate<String> mentions(Inventory inventory) {
+        Stream<? extends ClusterObject> named;
+        PodList all = inventory.podList();
+        if (scope.has(POD) || scope.has(NODE)) {
+            named = all.where(i -> scope.allows(NODE, all.nodeName(i)) && isAt(all.get(i))).stream();
+        } else if (scope.has(NAME)) {
+            named = Stream.concat(
+                    all.stream().filter(pod -> isNamed(pod) || isNamed(ApiResource.INSTANCES.kind(), pod.key())),
+                    inventory.instances().stream().filter(this::isNamed));
+        } else if (scope.has(WORKLOAD)) {
+            named = Stream.concat(
+                    inventory.instances().stream()
+                            .filter(one -> scope.allows(WORKLOAD, one.spec().workload())),
+                    deployments(inventory).stream()
+                            .filter(one -> scope.allows(WORKLOAD, one.spec().workload())));
+        } else {
+            return namespace -> true;
+        }
+        return named.map(one -> one.key().namespace()).collect(toSet())::contains;
+    }
+
+    static List<WorkloadDeployment> deployments(Inventory inventory) {
+        return inventory.all(ApiResource.WORKLOAD_DEPLOYMENTS, WorkloadDeployment.class);
+    }
+
     boolean isEmpty() {
         return Stream.of(instances, pods, deployments, controllers, unreadable).allMatch(List::isEmpty);
     }
@@ -136,9 +163,7 @@ final class Members {
         Pod pod = one.pod;
         return has(one.instance.spec(), one.workload)
                 && (pod == null ? !scope.has(POD) && !scope.has(NODE) : isAt(pod))
-                && (isNamed(ApiResource.INSTANCES.kind(), one.instance.key())
-                        || isNamed(one.instance.owner())
-                        || (pod != null && isNamed(pod)));
+                && (isNamed(one.instance) || (pod != null && isNamed(pod)));
     }
 
     private boolean has(Instance.Spec spec, String workload) {
@@ -167,6 +192,10 @@ final class Members {
 
     private boolean isAt(Pod pod) {
         return scope.allows(POD, pod.name()) && scope.allows(NODE, pod.nodeName());
+    }
+
+    private boolean isNamed(Instance instance) {
+        return isNamed(ApiResource.INSTANCES.kind(), instance.key()) || isNamed(instance.owner());
     }
 
     private boolean isNamed(Pod pod) {

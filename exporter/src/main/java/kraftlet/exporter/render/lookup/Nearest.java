@@ -1,10 +1,12 @@
 package kraftlet.exporter.render.lookup;
 
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import kraftlet.exporter.report.Scope;
 
 /** Picks the names that a word may be a slip for. */
 public final class Nearest {
@@ -24,12 +26,14 @@ public final class Nearest {
                 .filter(name -> name.getValue() < FAR)
                 .sorted(Map.Entry.comparingByValue())
                 .toList();
-        return near.stream()
-                .takeWhile(name -> name.getValue().equals(near.get(0).getValue()))
-                .map(Map.Entry::getKey)
-                .distinct()
-                .limit(OFFERED)
-                .toList();
+        // An Instance and its pod have one name, and one scope.
+        Map<Scope, Name> offered = new LinkedHashMap<>();
+        for (Map.Entry<Name, Integer> name : near) {
+            if (offered.size() < OFFERED && name.getValue().equals(near.get(0).getValue())) {
+                offered.putIfAbsent(name.getKey().scope(), name.getKey());
+            }
+        }
+        return List.copyOf(offered.values());
     }
 
     private static int distance(String typed, String name) {

@@ -6,9 +6,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import kraftlet.exporter.render.Filter;
 import kraftlet.exporter.render.Headline;
+import kraftlet.exporter.render.ProblemView;
 import kraftlet.exporter.render.ReportView;
 import kraftlet.exporter.render.Views;
 import kraftlet.exporter.render.lookup.Finder;
@@ -58,7 +60,7 @@ record Focus(Filter filter, String name, Answer answer, List<Link> nearest, List
         }
         return new Focus(
                 filter,
-                name(filter),
+                name(filter, view),
                 answer(views, view, filter, missing, summary == null ? "" : summary + ". "),
                 nearest.stream()
                         .map(name -> new Link(name.toString(), Link.to(new Filter(name.scope(), ""))))
@@ -101,10 +103,15 @@ record Focus(Filter filter, String name, Answer answer, List<Link> nearest, List
                 .findFirst();
     }
 
-    private static String name(Filter filter) {
+    private static String name(Filter filter, ReportView view) {
         Scope scope = filter.scope();
         if (!filter.words().isEmpty()) {
             return filter.words();
+        }
+        if (scope.filters().keySet().equals(Set.of(Field.PROBLEM))
+                && !view.problems().isEmpty()) {
+            ProblemView problem = view.problems().get(0);
+            return problem.cause() + (problem.detail().isEmpty() ? "" : " (" + problem.detail() + ")");
         }
         if (scope.has(Field.NAME)) {
             return (scope.has(Field.NAMESPACE) ? scope.value(Field.NAMESPACE) + "/" : "") + scope.value(Field.NAME);
@@ -117,15 +124,11 @@ record Focus(Filter filter, String name, Answer answer, List<Link> nearest, List
     private static Answer answer(Views views, ReportView view, Filter filter, boolean missing, String summary) {
         if (view.matching() > 0) {
             Headline stuck = Headline.ofFindings(view);
+            String sentence = (view.match() != null && view.match().wanted() <= 1 ? "" : summary)
+                    + (view.problems().size() == 1 ? view.problems().get(0).summary() : stuck.sentence());
             return view.stale()
-                    ? new Answer(
-                            "not known",
-                            "old",
-                            "Not known, since the data is stale. When last seen: " + summary + stuck.sentence())
-                    : new Answer(
-                            stuck.title(),
-                            stuck.level() == Headline.Level.STUCK ? "bad" : "warn",
-                            summary + stuck.sentence());
+                    ? new Answer("not known", "old", "Not known, since the data is stale. When last seen: " + sentence)
+                    : new Answer(stuck.title(), stuck.level() == Headline.Level.STUCK ? "bad" : "warn", sentence);
         }
         if (!view.certainty().known()) {
             return new Answer(

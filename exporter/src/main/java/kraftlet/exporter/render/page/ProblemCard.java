@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -65,6 +66,15 @@ record ProblemCard(
 
     String age() {
         return Text.duration(view.durationSeconds());
+    }
+
+    String heading() {
+        return what.substring(0, 1).toUpperCase(Locale.ROOT) + what.substring(1);
+    }
+
+    /** The name of its member, if it has just one. */
+    String only() {
+        return view.findings() == 1 ? oldest.key() : "";
     }
 
     String count() {

@@ -36,12 +36,6 @@ public final class StatusPage {
 
     private StatusPage() {}
 
-    public static final String PAGE = PageRequest.PAGE;
-
-    public static String render(Views views, Filter filter, int page, String version) {
-        return render(views, new PageRequest(filter, page, List.of()), version);
-    }
-
     public static String render(Views views, PageRequest request, String version) {
         // The page's colour is that of the whole cluster, so that no filter can make it green.
         ReportView whole = views.of(Filter.ALL, 0, 0);
