@@ -5,6 +5,7 @@ import java.lang.management.ThreadMXBean;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -12,6 +13,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.diagnosis.Memory;
+import kraftlet.exporter.history.History;
+import kraftlet.exporter.history.HistoryRecorder;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.publish.EventPublisher;
@@ -45,13 +48,15 @@ final class DiagnosisLoop implements Supplier<Report>, AutoCloseable {
     });
     private final Throttle throttle;
     private final Provenance provenance;
+    private final HistoryRecorder recorder;
     private volatile Latest latest;
     private volatile @Nullable Duration lastDuration;
     private Memory memory = Memory.EMPTY;
     private boolean failing;
+    private boolean started;
 
     /** A report and the objects that it was made from, which are published together. */
-    private record Latest(Report report, Questions questions) {
+    private record Latest(Report report, Questions questions, History history) {
         Report asOf(Instant now) {
             return report.asOf(now, report.sources());
         }
@@ -63,11 +68,15 @@ final class DiagnosisLoop implements Supplier<Report>, AutoCloseable {
         this.diagnosis = diagnosis;
         this.clock = clock;
         this.throttle = throttle;
+        recorder = new HistoryRecorder(diagnosis.runtimes());
         Instant now = clock.instant();
         latest = diagnose(source.snapshot(now), now);
     }
 
     void start() {
+        // The first diagnosis came before the port was open, and a start that fails must say only why.
+        started = true;
+        ProblemLog.opened(List.copyOf(latest.history.open().values()));
         thread.execute(this::tick);
     }
 
@@ -78,7 +87,11 @@ final class DiagnosisLoop implements Supplier<Report>, AutoCloseable {
 
     Views views() {
         Latest shown = latest;
-        return new Views(provenance, shown.asOf(clock.instant()), shown.questions);
+        return new Views(provenance, shown.asOf(clock.instant()), shown.questions, shown.history);
+    }
+
+    History history() {
+        return latest.history;
     }
 
     EventPublisher.Input publisherInput() {
@@ -122,7 +135,7 @@ final class DiagnosisLoop implements Supplier<Report>, AutoCloseable {
         Snapshot snapshot = source.snapshot(now);
         Latest last = latest;
         if (snapshot.isSameAs(last.questions.snapshot()) && now.isBefore(last.report.validUntil())) {
-            latest = new Latest(last.report.asOf(now, snapshot.sources()), last.questions);
+            latest = recorded(last.report.asOf(now, snapshot.sources()), last.questions);
             return false;
         }
         Latest next = diagnose(snapshot, now);
@@ -147,7 +160,16 @@ final class DiagnosisLoop implements Supplier<Report>, AutoCloseable {
             lastDuration = took;
             LOG.debug("Diagnosed the cluster in {} ms", took.toMillis());
         }
-        return new Latest(outcome.report(), new Questions(diagnosis.runtimes(), snapshot));
+        return recorded(outcome.report(), new Questions(diagnosis.runtimes(), snapshot));
+    }
+
+    private Latest recorded(Report report, Questions questions) {
+        HistoryRecorder.Step step = recorder.record(report, questions.snapshot());
+        if (started) {
+            ProblemLog.closed(step.closed(), report.time());
+            ProblemLog.opened(step.opened());
+        }
+        return new Latest(report, questions, step.history());
     }
 
     @Override

@@ -49,10 +49,6 @@ public record Change(
         manager = Text.clip(manager, 128);
     }
 
-    public boolean watched() {
-        return exact;
-    }
-
     /** A clause with no time, such as "Node a got the taint maintenance:NoSchedule (by kubectl-taint)". */
     public String summary() {
         return what() + (manager.isEmpty() ? "" : " (by " + manager + ")");

@@ -1,5 +1,7 @@
 package kraftlet.exporter.history;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
 import java.util.List;
 import kraftlet.exporter.model.BadInputException;
@@ -7,6 +9,7 @@ import kraftlet.exporter.model.Durations;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.model.Times;
 import kraftlet.exporter.report.SubjectType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which problems of the history are asked for. An empty component allows all.
@@ -23,6 +26,14 @@ public record HistoryQuery(String since, String project, String problem) {
         var unused = start(since, Instant.EPOCH);
     }
 
+    /** With null for what was not given. An unset variable in a script must not hand one project the problems of all. */
+    public static HistoryQuery of(String since, @Nullable String project, @Nullable String problem) {
+        if ("".equals(project) || "".equals(problem)) {
+            throw new BadInputException("the " + ("".equals(project) ? "project" : "problem") + " is empty");
+        }
+        return new HistoryQuery(since, requireNonNullElse(project, ""), requireNonNullElse(problem, ""));
+    }
+
     public List<Occurrence> select(History history, Instant now) {
         Instant start = start(since, now);
         return history.all()
@@ -30,11 +41,6 @@ public record HistoryQuery(String since, String project, String problem) {
                 .filter(one -> problem.isEmpty() || one.id().equals(problem))
                 .filter(one -> project.isEmpty() || touches(one))
                 .toList();
-    }
-
-    /** The earliest end that is asked for. */
-    public Instant start(Instant now) {
-        return start(since, now);
     }
 
     private boolean touches(Occurrence occurrence) {

@@ -1,0 +1,217 @@
+package kraftlet.exporter.history;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import kraftlet.exporter.history.NodeChanges.OfNode;
+import kraftlet.exporter.model.Inventory;
+import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.ObjectRef;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.PodController;
+import kraftlet.exporter.model.PodList;
+import kraftlet.exporter.model.RuntimeSpec;
+import kraftlet.exporter.model.Times;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Fault;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.InstanceState;
+import kraftlet.exporter.report.Problem;
+import org.jspecify.annotations.Nullable;
+
+/** Picks, at one diagnosis, the changes that came shortly before some findings and touch their culprit. */
+final class Coincidences {
+    private static final Duration SHORTLY = Duration.ofMinutes(30);
+
+    /** A fault is dated by its pod, and the change that shows it can come a little later. */
+    private static final Duration JUST_AFTER = Duration.ofMinutes(2);
+
+    private final ChangeLog log;
+    private final Inventory inventory;
+    private final List<RuntimeSpec> runtimes;
+    private final Instant watchedSince;
+    private final Instant now;
+
+    // Each of these costs a pass over the cluster, and most diagnoses need none.
+    private @Nullable List<OfNode> toldByNodes;
+    private @Nullable Map<Key, Pod> waitingPods;
+    private @Nullable Map<ObjectRef, PodController> controllers;
+    private @Nullable Map<ObjectRef, List<Pod>> replicas;
+
+    Coincidences(ChangeLog log, Inventory inventory, List<RuntimeSpec> runtimes, Instant watchedSince, Instant now) {
+        this.log = log;
+        this.inventory = inventory;
+        this.runtimes = runtimes;
+        this.watchedSince = watchedSince;
+        this.now = now;
+    }
+
+    /**
+     * @param joined those of the problem's findings that are new to it
+     * @param opening whether the problem is new too, so that the objects are asked about what was not watched
+     */
+    List<Change> of(Problem problem, List<Finding> joined, boolean opening) {
+        Instant onset = joined.stream()
+                .map(finding -> finding.clocks().faultSince())
+                .min(Comparator.naturalOrder())
+                .orElse(now);
+        // A fault can be older than its present cause, which began just now if the previous diagnosis lacked it.
+        Instant from = (isFirstLook() ? onset : Times.later(onset, now.minus(SHORTLY))).minus(SHORTLY);
+        Instant until = (isFirstLook() ? onset : now).plus(JUST_AFTER);
+        Predicate<Change> timely =
+                change -> !change.time().isBefore(from) && !change.time().isAfter(until);
+        RuntimeSpec runtime = runtimes.stream()
+                .filter(spec -> spec.name().equals(problem.runtime()))
+                .findFirst()
+                .orElse(null);
+        List<Change> found = new ArrayList<>(ofNodes(problem, joined, runtime, timely, opening));
+        ofImages(problem, joined, runtime, opening && from.isBefore(watchedSince))
+                .filter(timely)
+                .forEach(found::add);
+        return found;
+    }
+
+    private boolean isFirstLook() {
+        return now.equals(watchedSince);
+    }
+
+    private List<Change> ofNodes(
+            Problem problem,
+            List<Finding> joined,
+            @Nullable RuntimeSpec runtime,
+            Predicate<Change> timely,
+            boolean opening) {
+        if (!CulpritNodes.mayHave(problem) || (!opening && log.nodes().isEmpty())) {
+            return List.of();
+        }
+        CulpritNodes culprit = new CulpritNodes(problem, joined, runtime, waitingPod(problem, joined.get(0)));
+        List<Change> found = new ArrayList<>();
+        Map<List<Object>, OfNode> lastWatched = new HashMap<>();
+        for (OfNode watched : log.nodes()) {
+            lastWatched.putIfAbsent(field(watched.change()), watched);
+            if (timely.test(watched.change()) && culprit.isTouchedBy(watched)) {
+                found.add(watched.change());
+            }
+        }
+        for (OfNode told : opening ? toldByNodes() : List.<OfNode>of()) {
+            if (culprit.isTouchedBy(told)) {
+                Change change =
+                        lastWatched.getOrDefault(field(told.change()), told).change();
+                if (timely.test(change) || culprit.isStillBlockedBy(told)) {
+                    found.add(change);
+                }
+            }
+        }
+        return found;
+    }
+
+    private static List<Object> field(Change change) {
+        return List.of(change.object(), change.type(), change.name());
+    }
+
+    private Stream<Change> ofImages(
+            Problem problem, List<Finding> joined, @Nullable RuntimeSpec runtime, boolean unwatched) {
+        Set<ObjectRef> workloads = new HashSet<>();
+        Set<Key> instances = new HashSet<>();
+        boolean imageMatters = problem.state() == InstanceState.STRANDED && problem.cause() != Cause.NODE_LOST;
+        for (Finding finding : joined) {
+            if (finding.grounds().causedBy() != null) {
+                workloads.add(finding.grounds().causedBy());
+            }
+            if (imageMatters && finding.tenancy() == null) {
+                workloads.add(finding.ref());
+            } else if (imageMatters && finding.tenancy() != null) {
+                instances.add(finding.key());
+                instances.add(
+                        new Key(finding.key().namespace(), finding.tenancy().workload()));
+            }
+        }
+        if (runtime != null
+                && runtime.agent() != null
+                && problem.fault() != Fault.TENANT
+                && CulpritNodes.mayHave(problem)) {
+            workloads.add(new ObjectRef("DaemonSet", runtime.agent()));
+        }
+        List<Change> found = new ArrayList<>();
+        for (Change change : log.images()) {
+            if (workloads.contains(change.object())
+                    || instances.contains(change.object().key())) {
+                found.add(change);
+            }
+        }
+        if (unwatched) {
+            found.forEach(change -> workloads.remove(change.object()));
+            workloads.stream().sorted(Comparator.comparing(ObjectRef::key)).forEach(one -> found.addAll(toldBy(one)));
+        }
+        return found.stream().map(this::markAgent);
+    }
+
+    private Change markAgent(Change change) {
+        boolean agent = change.object().kind().equals("DaemonSet")
+                && runtimes.stream().anyMatch(runtime -> change.object().key().equals(runtime.agent()));
+        return new Interval.Stamp(change.time(), change.manager(), change.exact())
+                .on(
+                        change.object(),
+                        agent ? Change.Type.AGENT_IMAGE : Change.Type.IMAGE,
+                        change.name(),
+                        change.before(),
+                        change.after());
+    }
+
+    private List<OfNode> toldByNodes() {
+        if (toldByNodes == null) {
+            toldByNodes = inventory.nodes().stream()
+                    .flatMap(node -> NodeChanges.toldBy(node).stream())
+                    .toList();
+        }
+        return toldByNodes;
+    }
+
+    private @Nullable Pod waitingPod(Problem problem, Finding finding) {
+        if (problem.state() == InstanceState.STRANDED || finding.pods().isEmpty()) {
+            return null;
+        }
+        if (waitingPods == null) {
+            PodList pods = inventory.podList();
+            waitingPods = new HashMap<>();
+            for (Pod pod : pods.where(i -> pods.nodeName(i).isEmpty())) {
+                waitingPods.put(pod.key(), pod);
+            }
+        }
+        return waitingPods.get(new Key(finding.key().namespace(), finding.pods().get(0)));
+    }
+
+    private List<Change> toldBy(ObjectRef workload) {
+        if (controllers == null) {
+            controllers = new HashMap<>();
+            for (var resource : ImageChanges.TEMPLATED) {
+                for (PodController controller : inventory.all(resource, PodController.class)) {
+                    controllers.put(controller.workload(), controller);
+                }
+            }
+        }
+        PodController controller = controllers.get(workload);
+        return controller == null ? List.of() : ImageChanges.toldBy(controller, podsOf(workload));
+    }
+
+    private List<Pod> podsOf(ObjectRef workload) {
+        if (replicas == null) {
+            replicas = new HashMap<>();
+            for (Pod pod : isFirstLook() ? inventory.pods() : List.<Pod>of()) {
+                if (pod.controller() != null && pod.isReplica()) {
+                    replicas.computeIfAbsent(pod.controller(), unused -> new ArrayList<>())
+                            .add(pod);
+                }
+            }
+        }
+        return replicas.getOrDefault(workload, List.of());
+    }
+}
