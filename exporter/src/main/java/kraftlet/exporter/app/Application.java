@@ -1,7 +1,6 @@
 package kraftlet.exporter.app;
 
-import static java.util.Objects.requireNonNullElse;
-
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.io.ByteArrayInputStream;
 import java.net.InetAddress;
@@ -11,6 +10,8 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import kraftlet.exporter.diagnosis.Diagnosis;
@@ -24,7 +25,9 @@ import kraftlet.exporter.report.Report;
 import kraftlet.exporter.source.ApiSource;
 import kraftlet.exporter.source.Source;
 import kraftlet.exporter.source.dump.ManifestReader;
+import kraftlet.exporter.source.live.ApiClient;
 import kraftlet.exporter.web.WebServer;
+import kraftlet.exporter.web.security.Reviews;
 import kraftlet.exporter.web.security.WebSecurity;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 public final class Application implements AutoCloseable {
     public static final int DEFAULT_MAX_SERIES = 5000;
     public static final String USER_AGENT = "kraftlet-exporter/" + Build.VERSION;
+
+    private static final Duration REVIEW_TIMEOUT = Duration.ofSeconds(5);
 
     /** How to start it. By default it listens on a free loopback port, and pushes nothing. */
     public static final class Builder {
@@ -41,6 +46,8 @@ public final class Application implements AutoCloseable {
         private Diagnosis diagnosis = Diagnosis.DEFAULT;
         private InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
         private WebSecurity security = WebSecurity.none();
+        private boolean kubernetesAuth;
+        private @Nullable InetSocketAddress localAddress;
         private int maxSeries = DEFAULT_MAX_SERIES;
         private Map<String, String> environment = Map.of();
         private EventPublisher.@Nullable Rates eventRates;
@@ -72,6 +79,18 @@ public final class Application implements AutoCloseable {
 
         public Builder security(WebSecurity value) {
             security = value;
+            return this;
+        }
+
+        /** Asks each client for a token that the API server accepts. The source must be a live cluster. */
+        public Builder kubernetesAuth() {
+            kubernetesAuth = true;
+            return this;
+        }
+
+        /** A second address, with no guard. */
+        public Builder localAddress(InetSocketAddress value) {
+            localAddress = value;
             return this;
         }
 
@@ -126,6 +145,7 @@ public final class Application implements AutoCloseable {
     private final DiagnosisLoop loop;
     private final @Nullable EventPublisher publisher;
     private final String url;
+    private final Optional<String> localUrl;
     private final int port;
 
     private Application(Builder settings, Deque<Runnable> closers) {
@@ -139,15 +159,19 @@ public final class Application implements AutoCloseable {
         closers.push(loop::close);
         publisher = settings.eventRates == null ? null : publisher(settings.clock, settings.eventRates);
         Catalogue catalogue = new Catalogue(settings.maxSeries, loop::lastDuration);
+        WebSecurity security = settings.kubernetesAuth ? settings.security.withTokens(reviews()) : settings.security;
         WebServer server = new WebServer(
                 loop::views,
                 settings.address,
-                settings.security,
+                security,
                 catalogue,
                 body -> ManifestReader.read(new ByteArrayInputStream(body), "the manifest"));
-        deploy(loops.vertx(), server, settings.address);
+        Optional<InetSocketAddress> local = Optional.ofNullable(settings.localAddress);
+        local.ifPresent(server::alsoOpenAt);
+        deploy(loops.vertx(), server);
         port = server.port();
-        url = url(settings.address, port, settings.security.tls());
+        url = url(settings.address, port, security.tls());
+        localUrl = local.map(address -> url(address, server.lastPort(), false));
         OtlpPush.start(settings.environment, catalogue, loop).ifPresent(push -> closers.push(push::close));
     }
 
@@ -167,10 +191,26 @@ public final class Application implements AutoCloseable {
     }
 
     private EventPublisher publisher(Clock clock, EventPublisher.Rates rates) {
+        return new EventPublisher(liveCluster("--publish-events"), loop::publisherInput, clock, rates);
+    }
+
+    /** The client lives on the source's event loop, and the guard on the server's. */
+    private Reviews reviews() {
+        ApiClient client = liveCluster("--web.auth=kubernetes").client();
+        return new Reviews((path, json) -> {
+            CompletableFuture<byte[]> answer = new CompletableFuture<>();
+            client.context()
+                    .runOnContext(unused -> client.review(path, json, REVIEW_TIMEOUT)
+                            .onComplete(answer::complete, answer::completeExceptionally));
+            return Future.fromCompletionStage(answer, client.context().owner().getOrCreateContext());
+        });
+    }
+
+    private ApiSource liveCluster(String flag) {
         if (!(source instanceof ApiSource cluster)) {
-            throw new BadInputException("--publish-events needs a live cluster, and not a dump or the demo");
+            throw new BadInputException(flag + " needs a live cluster, and not a dump or the demo");
         }
-        return new EventPublisher(cluster, loop::publisherInput, clock, rates);
+        return cluster;
     }
 
     public int port() {
@@ -182,22 +222,24 @@ public final class Application implements AutoCloseable {
         return url;
     }
 
+    /** The same for the address that has no guard, if there is one. */
+    public Optional<String> localUrl() {
+        return localUrl;
+    }
+
     /** What every output shows at this moment. */
     public Report report() {
         return loop.get();
     }
 
-    private static void deploy(Vertx vertx, WebServer server, InetSocketAddress address) {
+    private static void deploy(Vertx vertx, WebServer server) {
         try {
             vertx.deployVerticle(server)
                     .toCompletionStage()
                     .toCompletableFuture()
                     .join();
         } catch (CompletionException e) {
-            throw new BadInputException(
-                    "cannot listen on " + address.getHostString() + ":" + address.getPort() + ": "
-                            + requireNonNullElse(e.getCause(), e).getMessage(),
-                    e);
+            throw e.getCause() instanceof BadInputException refused ? refused : e;
         }
     }
 

@@ -25,6 +25,18 @@ final class ClientOptions {
             description = "The name in that certificate, if it is not the URL's host.")
     private String tlsName = "";
 
+    @Option(
+            names = "--server.insecure-skip-verify",
+            description = "Take any certificate, as for an exporter that signs its own.")
+    private boolean unverified;
+
+    @Option(
+            names = "--server.token-file",
+            paramLabel = "FILE",
+            description = "A Kubernetes token, sent only over https (default: the variable "
+                    + ExporterCredentials.TOKEN_VARIABLE + ").")
+    private @Nullable Path token;
+
     @Option(names = "--server.cert-file", paramLabel = "FILE", description = "A client certificate.")
     private @Nullable Path certificate;
 
@@ -55,8 +67,9 @@ final class ClientOptions {
     }
 
     void checkUse(boolean hasServer) {
-        boolean given = !(tlsName + user).isEmpty()
-                || Stream.of(ca, certificate, key, password).anyMatch(Objects::nonNull);
+        boolean given = unverified
+                || !(tlsName + user).isEmpty()
+                || Stream.of(ca, certificate, key, password, token).anyMatch(Objects::nonNull);
         if (given && !hasServer) {
             throw new BadInputException("the --server.* options go with --server");
         }
@@ -65,6 +78,13 @@ final class ClientOptions {
     ExporterCredentials credentials(Console console) {
         if ((certificate == null) != (key == null)) {
             throw new BadInputException("--server.cert-file and --server.key-file go together");
+        }
+        if (unverified && ca != null) {
+            throw new BadInputException(
+                    "--server.insecure-skip-verify would ignore --server.ca-file; give one of them");
+        }
+        if (token != null && !user.isEmpty()) {
+            throw new BadInputException("give --server.token-file or --server.user, and not both");
         }
         String keyText = read(key);
         if (key != null && (!keyText.contains("PRIVATE KEY-----") || keyText.contains("ENCRYPTED"))) {
@@ -75,10 +95,22 @@ final class ClientOptions {
                 certificates("--server.cert-file", certificate),
                 keyText,
                 tlsName,
+                unverified,
                 user,
                 password == null
                         ? console.variable(ExporterCredentials.PASSWORD_VARIABLE)
-                        : read(password).lines().findFirst().orElse(""));
+                        : read(password).lines().findFirst().orElse(""),
+                token(console));
+    }
+
+    private String token(Console console) {
+        String text = (token == null ? console.variable(ExporterCredentials.TOKEN_VARIABLE) : read(token)).strip();
+        if (!text.matches(token == null ? "[!-~]*" : "[!-~]+")) {
+            throw new BadInputException(
+                    (token == null ? ExporterCredentials.TOKEN_VARIABLE : "--server.token-file: " + token)
+                            + " holds no token, which is one word of ASCII");
+        }
+        return text;
     }
 
     private static String certificates(String option, @Nullable Path file) {

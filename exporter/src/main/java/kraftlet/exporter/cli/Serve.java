@@ -37,6 +37,13 @@ final class Serve implements Callable<Integer> {
     private static final Logger LOG = LoggerFactory.getLogger(Serve.class);
     private static final Pattern ADDRESS = Pattern.compile("(?:\\[([^\\]]+)]|([^:]*)):([0-9]{1,5})");
 
+    private static final String DEFAULT_ADDRESS = "127.0.0.1:8080";
+
+    enum Auth {
+        NONE,
+        KUBERNETES
+    }
+
     private final Console console;
 
     @Mixin
@@ -45,8 +52,20 @@ final class Serve implements Callable<Integer> {
     @Option(
             names = "--web.listen-address",
             paramLabel = "[HOST]:PORT",
-            description = "Where to listen (default: :8080; with --demo, 127.0.0.1:8080).")
-    private @Nullable String listenAddress;
+            description = "Where to listen (default: " + DEFAULT_ADDRESS + "). With no HOST, on every address.")
+    private String listenAddress = DEFAULT_ADDRESS;
+
+    @Option(
+            names = "--web.auth",
+            paramLabel = "MODE",
+            description = "kubernetes serves TLS, to tokens that may get /metrics (default: none).")
+    private Auth auth = Auth.NONE;
+
+    @Option(
+            names = "--web.local-address",
+            paramLabel = "[HOST]:PORT",
+            description = "A second address, on loopback and with no guard, for kubectl port-forward.")
+    private String localAddress = "";
 
     @Option(
             names = "--web.config.file",
@@ -76,7 +95,8 @@ final class Serve implements Callable<Integer> {
         if (maxSeries < 0) {
             throw new BadInputException("--max-series must not be negative");
         }
-        InetSocketAddress address = address();
+        InetSocketAddress address = address("--web.listen-address", listenAddress, sourceOptions.isDemo());
+        Optional<InetSocketAddress> local = localAddress();
         Diagnosis diagnosis = options.diagnosis();
         WebSecurity security = webConfig == null ? WebSecurity.none() : WebSecurity.load(webConfig);
         Optional<Source> offline = sourceOptions.offline(console, LOG::warn);
@@ -90,6 +110,10 @@ final class Serve implements Callable<Integer> {
                 .security(security)
                 .maxSeries(maxSeries)
                 .environment(console.environment());
+        local.ifPresent(settings::localAddress);
+        if (auth == Auth.KUBERNETES) {
+            settings.kubernetesAuth();
+        }
         if (publishEvents) {
             settings.publishEvents(EventPublisher.Rates.DEFAULT);
         }
@@ -97,27 +121,45 @@ final class Serve implements Callable<Integer> {
                 Application application = settings.listen()) {
             shutdown.arm();
             announce(address, application.url());
+            application.localUrl().ifPresent(url -> LOG.info("It also answers on {}, with no guard", url));
+            if (auth == Auth.NONE && security.isOpen() && !address.getAddress().isLoopbackAddress()) {
+                LOG.warn(
+                        "{} is open: whoever reaches it can read every tenant's names. Guard it with"
+                                + " --web.auth=kubernetes or --web.config.file",
+                        listenAddress);
+            }
             application.follow();
             shutdown.await();
         }
         return Status.YES;
     }
 
-    private InetSocketAddress address() {
-        String text = requireNonNullElse(listenAddress, ":8080");
+    private Optional<InetSocketAddress> localAddress() {
+        if (localAddress.isEmpty()) {
+            return Optional.empty();
+        }
+        InetSocketAddress address = address("--web.local-address", localAddress, true);
+        if (!address.getAddress().isLoopbackAddress()) {
+            throw new BadInputException(
+                    "--web.local-address has no guard, so it must be on loopback, such as 127.0.0.1:8081");
+        }
+        return Optional.of(address);
+    }
+
+    /** @param loopback whether no host means loopback, and not every address */
+    private static InetSocketAddress address(String flag, String text, boolean loopback) {
         Matcher parts = ADDRESS.matcher(text);
         if (!parts.matches() || Integer.parseInt(parts.group(3)) > 65_535) {
-            throw new BadInputException(
-                    "--web.listen-address: '" + text + "' is not [HOST]:PORT, such as :8080 or 127.0.0.1:8080");
+            throw new BadInputException(flag + ": '" + text + "' is not [HOST]:PORT, such as :8080 or 127.0.0.1:8080");
         }
         String host = requireNonNullElse(parts.group(1), requireNonNullElse(parts.group(2), ""));
         int port = Integer.parseInt(parts.group(3));
-        if (host.isEmpty() && !sourceOptions.isDemo()) {
+        if (host.isEmpty() && !loopback) {
             return new InetSocketAddress(port);
         }
         InetSocketAddress address = new InetSocketAddress(host.isEmpty() ? "127.0.0.1" : host, port);
         if (address.isUnresolved()) {
-            throw new BadInputException("--web.listen-address: unknown host '" + host + "'");
+            throw new BadInputException(flag + ": unknown host '" + host + "'");
         }
         return address;
     }

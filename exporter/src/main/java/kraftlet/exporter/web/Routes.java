@@ -9,8 +9,10 @@ import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import kraftlet.exporter.history.HistoryQuery;
 import kraftlet.exporter.metrics.Build;
 import kraftlet.exporter.metrics.Catalogue;
 import kraftlet.exporter.metrics.Exposition;
@@ -32,32 +34,34 @@ final class Routes {
     private final Supplier<Views> views;
     private final Exposition exposition;
     private final Responder responder;
-    private final Router router;
+    private final Api api;
+    private final Vertx vertx;
 
-    Routes(
-            Vertx vertx,
-            WebSecurity security,
-            Catalogue catalogue,
-            Supplier<Views> views,
-            Function<byte[], Manifest> manifests) {
+    Routes(Vertx vertx, Catalogue catalogue, Supplier<Views> views, Function<byte[], Manifest> manifests) {
         this.views = views;
         this.exposition = new Exposition(catalogue);
         this.responder = new Responder(vertx);
-        Api api = new Api(views, manifests, responder, new Uploads(Duration.ofSeconds(10)), catalogue.maxSeries());
-        router = Router.router(vertx);
-        get("/-/healthy").handler(context -> Replies.send(context, 200, "Healthy"));
-        get("/-/ready").handler(this::ready);
+        this.vertx = vertx;
+        api = new Api(views, manifests, responder, new Uploads(Duration.ofSeconds(10)), catalogue.maxSeries());
+    }
+
+    /** Every listener has the same routes and the same workers, behind a guard of its own. */
+    Router router(WebSecurity security) {
+        Router router = Router.router(vertx);
+        get(router, "/-/healthy").handler(context -> Replies.send(context, 200, "Healthy"));
+        get(router, "/-/ready").handler(this::ready);
         router.route().handler(Routes::defaultHeaders);
         router.post(Api.FIT).handler(Uploads::hold);
         router.route().handler(security.guard(vertx));
-        get("/metrics").handler(this::metrics);
-        get("/api/v1/runtimes").handler(api::runtimes);
-        get("/api/v1/report").handler(api::report);
-        get(Api.FIT).handler(api::fitInstance);
+        get(router, "/metrics").handler(this::metrics);
+        get(router, "/api/v1/runtimes").handler(api::runtimes);
+        get(router, "/api/v1/report").handler(api::report);
+        get(router, Api.FIT).handler(api::fitInstance);
         router.post(Api.FIT).handler(api::fitManifest);
-        get("/api/v1/drain-check").handler(api::drainCheck);
-        get("/").handler(this::page);
-        get("/status.js").handler(Routes::script);
+        get(router, "/api/v1/drain-check").handler(api::drainCheck);
+        get(router, "/api/v1/history").handler(this::history);
+        get(router, "/").handler(this::page);
+        get(router, "/status.js").handler(Routes::script);
         router.route().failureHandler(Replies::badInput);
         router.errorHandler(400, context -> Replies.send(context, 400, "The request's path or query is malformed"));
         router.errorHandler(
@@ -65,18 +69,15 @@ final class Routes {
                 context -> Replies.send(
                         context,
                         404,
-                        "Not found. Try /, /metrics, or under /api/v1: runtimes, report, fit or drain-check"));
+                        "Not found. Try /, /metrics, or under /api/v1: runtimes, report, history, fit or drain-check"));
         router.errorHandler(500, context -> {
             LOG.error("Cannot answer {}", context.request().path(), context.failure());
             Replies.send(context, 500, "Internal error; see the exporter's log");
         });
-    }
-
-    Router router() {
         return router;
     }
 
-    private Route get(String path) {
+    private static Route get(Router router, String path) {
         return router.route(path).method(HttpMethod.GET).method(HttpMethod.HEAD);
     }
 
@@ -101,6 +102,15 @@ final class Routes {
                 "metrics",
                 type,
                 () -> exposition.write(views.get().report(), type).getBytes(UTF_8));
+    }
+
+    private void history(RoutingContext context) {
+        Query query = new Query(context, List.of("since", "project", "problem"));
+        HistoryQuery asked = HistoryQuery.of(
+                query.text("since"),
+                query.all("project").isEmpty() ? null : query.text("project"),
+                query.all("problem").isEmpty() ? null : query.text("problem"));
+        api.answer(context, Lane.REPORTS, asked, latest -> latest.history(asked));
     }
 
     private void page(RoutingContext context) {

@@ -12,6 +12,8 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.SocketAddress;
 import io.vertx.ext.web.Router;
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import kraftlet.exporter.metrics.Catalogue;
@@ -26,13 +28,13 @@ public final class WebServer extends VerticleBase {
     private static final int LARGEST_HEADERS = 32 << 10;
     private static final int IDLE_SECONDS = 90;
 
-    private final InetSocketAddress address;
-    private final WebSecurity security;
+    private record Listener(InetSocketAddress address, WebSecurity security) {}
+
+    private final List<Listener> listeners = new ArrayList<>();
     private final Catalogue catalogue;
     private final Supplier<Views> views;
     private final Function<byte[], Manifest> manifests;
-    private final Connections connections = new Connections();
-    private volatile int port;
+    private volatile List<Integer> ports = List.of();
 
     /**
      * @param views is asked on the event loop, and must return at once
@@ -45,30 +47,48 @@ public final class WebServer extends VerticleBase {
             Catalogue catalogue,
             Function<byte[], Manifest> manifests) {
         this.manifests = manifests;
-        this.address = address;
-        this.security = security;
+        listeners.add(new Listener(address, security));
         this.catalogue = catalogue;
         this.views = views;
     }
 
+    /** Serves the same routes on a second address too, to anyone. Call it before the start. */
+    public void alsoOpenAt(InetSocketAddress address) {
+        listeners.add(new Listener(address, WebSecurity.none()));
+    }
+
     @Override
     public Future<?> start() {
+        Routes routes = new Routes(vertx, catalogue, views, manifests);
+        List<Future<Integer>> started =
+                listeners.stream().map(listener -> listen(listener, routes)).toList();
+        return Future.all(started)
+                .onSuccess(all -> ports = started.stream().map(Future::result).toList());
+    }
+
+    private Future<Integer> listen(Listener listener, Routes routes) {
+        WebSecurity security = listener.security;
+        // Counted apart, so that a flood on one address ends no connection to the other.
+        Connections connections = new Connections();
         HttpServerOptions options = new HttpServerOptions()
                 .setHttp2ClearTextEnabled(false)
                 .setMaxInitialLineLength(LONGEST_LINE)
                 .setMaxHeaderSize(LARGEST_HEADERS)
                 .setIdleTimeout(IDLE_SECONDS);
         security.configure(options);
-        Router router = new Routes(vertx, security, catalogue, views, manifests).router();
+        Router router = routes.router(security);
         HttpServer server = vertx.createHttpServer(options)
                 .connectionHandler(connections::opened)
                 .exceptionHandler(unused -> {})
                 .invalidRequestHandler(WebServer::refuseInvalid)
-                .requestHandler(request -> admit(request, router));
-        return server.listen(SocketAddress.inetSocketAddress(address)).onSuccess(listening -> {
-            port = listening.actualPort();
-            security.reloadCertificates(vertx, listening);
-        });
+                .requestHandler(request -> admit(request, router, connections));
+        InetSocketAddress address = listener.address;
+        return server.listen(SocketAddress.inetSocketAddress(address))
+                .onSuccess(listening -> security.reloadCertificates(vertx, listening))
+                .map(HttpServer::actualPort)
+                .recover(e -> Future.failedFuture(new BadInputException(
+                        "cannot listen on " + address.getHostString() + ":" + address.getPort() + ": " + e.getMessage(),
+                        e)));
     }
 
     /** Vert.x closes such a connection, and a client that is not told so would send its next request into it. */
@@ -77,7 +97,7 @@ public final class WebServer extends VerticleBase {
         HttpServerRequest.DEFAULT_INVALID_REQUEST_HANDLER.handle(request);
     }
 
-    private void admit(HttpServerRequest request, Router router) {
+    private void admit(HttpServerRequest request, Router router, Connections connections) {
         connections.used(request.connection());
         if (request.response().writeQueueFull()) {
             // It sends requests without reading the answers, which would pile up here.
@@ -97,6 +117,11 @@ public final class WebServer extends VerticleBase {
 
     /** The port that it listens on, once started. */
     public int port() {
-        return port;
+        return ports.get(0);
+    }
+
+    /** Likewise for the last address that was added. */
+    public int lastPort() {
+        return ports.get(ports.size() - 1);
     }
 }

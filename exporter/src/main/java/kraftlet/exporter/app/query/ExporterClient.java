@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Calls a running exporter's API. It follows no redirect, so the credentials go to the named server alone. */
 final class ExporterClient {
-    private record Response(int status, Buffer body) {}
+    private record Response(int status, boolean wantsToken, Buffer body) {}
 
     private final Vertx vertx;
     private final ExporterAddress address;
@@ -61,6 +61,7 @@ final class ExporterClient {
         HttpClientOptions options =
                 new HttpClientOptions().setSsl(address.tls()).setDecompressionSupported(true);
         options.setSslHandshakeTimeout(timeout.toMillis()).setSslHandshakeTimeoutUnit(TimeUnit.MILLISECONDS);
+        options.setTrustAll(credentials.unverified()).setVerifyHost(!credentials.unverified());
         if (!credentials.ca().isEmpty()) {
             options.setTrustOptions(new PemTrustOptions().addCertValue(Buffer.buffer(credentials.ca())));
         }
@@ -100,8 +101,15 @@ final class ExporterClient {
             byte[] login = (user + ":" + credentials.password()).getBytes(UTF_8);
             request.putHeader(
                     HttpHeaders.AUTHORIZATION, "Basic " + Base64.getEncoder().encodeToString(login));
+        } else if (sendsToken()) {
+            request.putHeader(HttpHeaders.AUTHORIZATION, "Bearer " + credentials.token());
         }
         return request;
+    }
+
+    /** A token opens more than the exporter, so it is never sent in the clear. */
+    private boolean sendsToken() {
+        return address.tls() && user.isEmpty() && !credentials.token().isEmpty();
     }
 
     private Response exchange(RequestOptions options, byte @Nullable [] body) {
@@ -110,7 +118,12 @@ final class ExporterClient {
         vertx.runOnContext(unused -> Future.succeededFuture()
                 .compose(ready -> http.request(options))
                 .compose(request -> body == null ? request.send() : request.send(Buffer.buffer(body)))
-                .compose(response -> response.body().map(bytes -> new Response(response.statusCode(), bytes)))
+                .compose(response -> response.body()
+                        .map(bytes -> new Response(
+                                response.statusCode(),
+                                String.valueOf(response.getHeader("WWW-Authenticate"))
+                                        .startsWith("Bearer"),
+                                bytes)))
                 .onComplete(done));
         try {
             return done.future()
@@ -139,7 +152,8 @@ final class ExporterClient {
         String message =
                 Text.clip(requireNonNullElse(root.getMessage(), root.getClass().getSimpleName()), 200);
         if (root instanceof CertPathBuilderException) {
-            return "its certificate is from an authority that is not trusted; give --server.ca-file";
+            return "its certificate is from an authority that is not trusted; give --server.ca-file. If it signs its own,"
+                    + " forward its local port, or give --server.insecure-skip-verify";
         }
         if (root instanceof CertificateException && message.contains("matching")) {
             return "its certificate is for another name; give that name as --server.tls-name";
@@ -156,21 +170,38 @@ final class ExporterClient {
         if (response.status == 400 && reason != null) {
             return new BadInputException(reason);
         }
+        if (response.status == 503 && reason == null && sendsToken()) {
+            return failure("HTTP 503: it may be unable to check the token with its API server", null);
+        }
         return failure(
                 "HTTP " + response.status
                         + switch (response.status) {
-                            case 401 ->
-                                user.isEmpty()
-                                        ? ": it wants a password; give --server.user"
-                                        : ": it refused the user or the password";
-                            case 403 ->
-                                credentials.certificate().isEmpty()
-                                        ? ": it may want a client certificate; give --server.cert-file and --server.key-file"
-                                        : ": it does not allow this client certificate";
+                            case 401 -> response.wantsToken ? tokenRefusal() : passwordRefusal();
+                            case 403 -> forbidden();
                             case 404 -> ": it has no " + path + ", so it is an older exporter, or none";
                             default -> reason == null ? "" : ": " + reason;
                         },
                 null);
+    }
+
+    private String passwordRefusal() {
+        return user.isEmpty() ? ": it wants a password; give --server.user" : ": it refused the user or the password";
+    }
+
+    private String tokenRefusal() {
+        return sendsToken()
+                ? ": it refused the token"
+                : ": it wants a Kubernetes token, over https; give --server.token-file, or set "
+                        + ExporterCredentials.TOKEN_VARIABLE;
+    }
+
+    private String forbidden() {
+        if (!credentials.certificate().isEmpty()) {
+            return ": it does not allow this client certificate" + (sendsToken() ? " or token" : "");
+        }
+        return sendsToken()
+                ? ": the token lacks the right to get /metrics, or a client certificate is wanted too"
+                : ": it may want a client certificate; give --server.cert-file and --server.key-file";
     }
 
     private static @Nullable String reason(Buffer body) {

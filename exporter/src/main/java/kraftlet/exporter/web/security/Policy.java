@@ -9,6 +9,7 @@ import io.vertx.ext.web.RoutingContext;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
 /** One version of the configuration, ready to enforce. Building it finds what is wrong with the keys. */
 record Policy(
@@ -37,7 +38,7 @@ record Policy(
         return ssl;
     }
 
-    void enforce(RoutingContext context, Executor bcryptWorker) {
+    void enforce(RoutingContext context, Executor bcryptWorker, @Nullable Tokens tokens) {
         HttpServerResponse response = context.response();
         if (!config.headers().isEmpty()) {
             // Set last, so that the operator's headers win over a route's own.
@@ -51,30 +52,45 @@ record Policy(
                     .onComplete(sent -> context.request().connection().shutdown());
         } else if (passwords.isPresent()) {
             String authorization = context.request().getHeader(HttpHeaders.AUTHORIZATION);
-            Future.fromCompletionStage(
+            admit(
+                    context,
+                    Future.fromCompletionStage(
                             passwords.get().check(authorization, bcryptWorker),
-                            context.vertx().getOrCreateContext())
-                    .onSuccess(verdict -> answer(context, verdict))
-                    .onFailure(context::fail);
+                            context.vertx().getOrCreateContext()),
+                    "Basic realm=\"kraftlet-exporter\", charset=\"UTF-8\"",
+                    "A valid user name and password are required.");
+        } else if (tokens != null) {
+            admit(
+                    context,
+                    tokens.check(
+                            context.request().getHeader(HttpHeaders.AUTHORIZATION),
+                            String.valueOf(context.request().remoteAddress().hostAddress())),
+                    "Bearer realm=\"kraftlet-exporter\"",
+                    "A valid Kubernetes bearer token is required.");
         } else {
             context.next();
         }
     }
 
-    private static void answer(RoutingContext context, Passwords.Verdict verdict) {
+    private static void admit(RoutingContext context, Future<Admittance> check, String challenge, String required) {
         HttpServerResponse response = context.response();
-        if (response.closed()) {
-            return;
-        }
-        switch (verdict) {
-            case ACCEPTED -> context.next();
-            case REFUSED ->
-                refuse(
-                        response.putHeader("WWW-Authenticate", "Basic realm=\"kraftlet-exporter\", charset=\"UTF-8\""),
-                        401,
-                        "A valid user name and password are required.");
-            case BUSY -> refuse(response.putHeader("Retry-After", "1"), 429, "Too many password checks are waiting.");
-        }
+        check.onFailure(context::fail).onSuccess(answer -> {
+            if (response.closed()) {
+                return;
+            }
+            switch (answer) {
+                case ACCEPTED -> context.next();
+                case REFUSED -> refuse(response.putHeader("WWW-Authenticate", challenge), 401, required);
+                case FORBIDDEN ->
+                    refuse(response, 403, "The token lacks the right to get the non-resource URL /metrics.");
+                case BUSY -> refuse(response.putHeader("Retry-After", "1"), 429, "Too many checks are waiting.");
+                case UNCHECKED ->
+                    refuse(
+                            response.putHeader("Retry-After", "5"),
+                            503,
+                            "The API server has not checked the token; see the exporter's log.");
+            }
+        });
     }
 
     private static Future<Void> refuse(HttpServerResponse response, int status, String reason) {

@@ -9,6 +9,8 @@ import io.vertx.core.http.HttpServerOptions;
 import io.vertx.ext.web.RoutingContext;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import kraftlet.exporter.model.BadInputException;
@@ -16,32 +18,62 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Applies {@code --web.config.file} to a server and its routes, and follows changes to the file and its certificates. */
+/** Applies {@code --web.config.file} and {@code --web.auth} to a server and its routes, and follows changes to the file. */
 public final class WebSecurity {
     private static final Logger LOG = LoggerFactory.getLogger(WebSecurity.class);
     private static final Duration RELOAD_INTERVAL = Duration.ofSeconds(5);
 
     private final @Nullable Path file;
+    private final @Nullable TokenAuth tokenAuth;
     private volatile Policy policy;
     private volatile String lastReloadProblem = "";
 
-    private WebSecurity(@Nullable Path file, Policy policy) {
+    /** @param selfSigned null where the file has a certificate */
+    private record TokenAuth(Reviews reviews, @Nullable TlsConfig selfSigned) {
+        WebConfig applyTo(WebConfig config) {
+            if (!config.users().isEmpty()) {
+                throw new BadInputException(
+                        "basic_auth_users cannot go with --web.auth=kubernetes: a request has a password or a token, not both");
+            }
+            return new WebConfig(
+                    config.tls().or(() -> Optional.ofNullable(selfSigned)),
+                    config.http2(),
+                    config.headers(),
+                    config.users());
+        }
+    }
+
+    private WebSecurity(@Nullable Path file, @Nullable TokenAuth tokenAuth, Policy policy) {
         this.file = file;
+        this.tokenAuth = tokenAuth;
         this.policy = policy;
     }
 
     /** Plain HTTP, open to all. */
     public static WebSecurity none() {
-        return new WebSecurity(null, Policy.of(WebConfig.OPEN));
+        return new WebSecurity(null, null, Policy.of(WebConfig.OPEN));
     }
 
     /** Reads the file, and throws {@link BadInputException} if it, or a certificate or key that it names, is unusable. */
     public static WebSecurity load(Path file) {
         try {
-            return new WebSecurity(file, Policy.of(WebConfig.read(file)));
+            return new WebSecurity(file, null, Policy.of(WebConfig.read(file)));
         } catch (BadInputException e) {
             throw new BadInputException(describe(file, e), e);
         }
+    }
+
+    /** The same, and asking for a Kubernetes token. It always serves TLS, under a certificate of its own if need be. */
+    public WebSecurity withTokens(Reviews reviews) {
+        TokenAuth auth = new TokenAuth(reviews, tls() ? null : SelfSigned.tls());
+        return new WebSecurity(file, auth, Policy.of(auth.applyTo(policy.config())));
+    }
+
+    /** Whether it lets anyone in. */
+    public boolean isOpen() {
+        return tokenAuth == null
+                && policy.passwords().isEmpty()
+                && !policy.config().requiresClientCertificate();
     }
 
     public boolean tls() {
@@ -63,15 +95,16 @@ public final class WebSecurity {
         });
     }
 
-    /** Refuses requests without the required certificate or password. Routes mounted before it stay open. */
+    /** Refuses requests without the required certificate, password or token. Routes mounted before it stay open. */
     public Handler<RoutingContext> guard(Vertx vertx) {
-        if (file == null) {
+        if (file == null && tokenAuth == null) {
             return RoutingContext::next;
         }
         // One thread of its own: wrong passwords can take at most one core, and no worker that a scrape needs.
         WorkerExecutor worker = vertx.createSharedWorkerExecutor("bcrypt", 1);
         Executor bcrypt = task -> worker.executeBlocking(Executors.callable(task), false);
-        return context -> policy.enforce(context, bcrypt);
+        Tokens tokens = tokenAuth == null ? null : new Tokens(vertx, tokenAuth.reviews, InstantSource.system());
+        return context -> policy.enforce(context, bcrypt, tokens);
     }
 
     /**
@@ -104,7 +137,8 @@ public final class WebSecurity {
                 });
     }
 
-    private Policy successor(WebConfig next) {
+    private Policy successor(WebConfig read) {
+        WebConfig next = tokenAuth == null ? read : tokenAuth.applyTo(read);
         WebConfig now = policy.config();
         if (next.equals(now)) {
             return policy;

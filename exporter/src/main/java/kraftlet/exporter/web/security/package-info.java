@@ -1,4 +1,4 @@
-/** TLS, client certificates and basic auth for the HTTP server, in the Prometheus exporter-toolkit's file format. */
+/** Who may use the HTTP server: Kubernetes tokens, and the Prometheus exporter-toolkit's TLS, certificates and passwords. */
 @NullMarked
 package kraftlet.exporter.web.security;
 

@@ -1,8 +1,8 @@
 package kraftlet.exporter.web.security;
 
-import static kraftlet.exporter.web.security.Passwords.Verdict.ACCEPTED;
-import static kraftlet.exporter.web.security.Passwords.Verdict.BUSY;
-import static kraftlet.exporter.web.security.Passwords.Verdict.REFUSED;
+import static kraftlet.exporter.web.security.Admittance.ACCEPTED;
+import static kraftlet.exporter.web.security.Admittance.BUSY;
+import static kraftlet.exporter.web.security.Admittance.REFUSED;
 import static kraftlet.exporter.web.security.Visitor.basic;
 import static kraftlet.exporter.web.security.Visitor.hash;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -65,7 +65,7 @@ class PasswordsTest {
 
     @Test
     void simultaneousLoginsShareOneCheck() {
-        List<CompletableFuture<Passwords.Verdict>> verdicts = IntStream.range(0, 100)
+        List<CompletableFuture<Admittance>> verdicts = IntStream.range(0, 100)
                 .mapToObj(i -> ask(basic("alice", "right")))
                 .toList();
 
@@ -89,11 +89,11 @@ class PasswordsTest {
         assertThat(verdict(basic("alice", "guess99"))).isEqualTo(REFUSED);
     }
 
-    private CompletableFuture<Passwords.Verdict> ask(String header) {
+    private CompletableFuture<Admittance> ask(String header) {
         return passwords.check(header, work::add);
     }
 
-    private Passwords.Verdict verdict(String header) {
+    private Admittance verdict(String header) {
         var verdict = ask(header);
         drain();
         return verdict.join();
