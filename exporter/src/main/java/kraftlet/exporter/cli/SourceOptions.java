@@ -94,10 +94,7 @@ final class SourceOptions {
 
     /** The dump or the demo, or empty if the source is a live cluster. */
     Optional<Source> offline(Console console, Consumer<String> warnings) {
-        return offline(console, clock(), warnings);
-    }
-
-    Optional<Source> offline(Console console, Clock clock, Consumer<String> warnings) {
+        Clock clock = clock();
         if (sources() > 1) {
             throw new BadInputException("give only one source: --demo, --from-file, or --kubeconfig and --context");
         }

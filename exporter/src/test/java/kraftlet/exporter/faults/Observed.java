@@ -21,10 +21,10 @@ import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
+import kraftlet.exporter.render.Filter;
 import kraftlet.exporter.render.Views;
 import kraftlet.exporter.report.Report;
 import kraftlet.exporter.report.Scope;
-import kraftlet.exporter.report.Selection;
 import kraftlet.exporter.source.ApiSource;
 import kraftlet.exporter.source.ClusterConfig;
 import kraftlet.exporter.source.Source;
@@ -220,9 +220,9 @@ final class Observed implements AutoCloseable {
         assertThat(report.isStale())
                 .as("a fresh report is stale: %s", fresh.sources())
                 .isFalse();
-        Selection selection = Selection.of(report, new Scope("", namespace, ""));
+        Filter filter = namespace.isEmpty() ? Filter.ALL : Filter.ALL.with(Scope.Field.NAMESPACE, namespace);
         String expected = comparable(
-                Json.parse(new String(kraftlet.exporter.render.Json.write(new Views(report).of(selection)), UTF_8)));
+                Json.parse(new String(kraftlet.exporter.render.Json.write(new Views(report).of(filter)), UTF_8)));
         Wait.atMost(TO_RECOVER).untilAsserted(() -> {
             assertThat(get("/-/ready").statusCode()).as(this::log).isEqualTo(200);
             assertThat(objects(inventory())).as(this::log).isEqualTo(objects(fresh.inventory()));

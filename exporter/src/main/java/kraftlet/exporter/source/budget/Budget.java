@@ -31,15 +31,41 @@ public final class Budget {
     private final Map<String, Account> accounts = new HashMap<>();
     private long shared;
 
+    private static final class Template {
+        final long size;
+        int pods;
+
+        Template(long size) {
+            this.size = size;
+        }
+    }
+
     private static final class Account {
         /** How often each large value is referred to. */
         final IdentityHashMap<Object, Integer> uses = new IdentityHashMap<>(2);
+
+        /** The pods' constraints and specs. Each is walked only when its first pod comes and its last goes. */
+        final IdentityHashMap<Record, Template> templates = new IdentityHashMap<>(2);
 
         long bytes;
         int objects;
 
         long excess() {
             return Math.max(0, bytes - objects * ALLOWANCE - RESERVED);
+        }
+
+        long countTemplate(Record part, int change) {
+            Template known = templates.get(part);
+            if (known == null) {
+                known = new Template(Footprint.of(part, (large, size) -> count(large, size, 1)));
+                templates.put(part, known);
+            }
+            known.pods += change;
+            if (known.pods == 0) {
+                templates.remove(part);
+                Footprint.of(part, (large, size) -> count(large, size, -1));
+            }
+            return known.size;
         }
 
         void count(Object part, long size, int change) {
@@ -112,7 +138,10 @@ public final class Budget {
         Account account = accounts.computeIfAbsent(namespace(object), name -> new Account());
         shared -= account.excess();
         account.objects += change;
-        long size = Footprint.of((Record) object, (part, bytes) -> account.count(part, bytes, change));
+        long size = Footprint.ofObject(
+                (Record) object,
+                (part, bytes) -> account.count(part, bytes, change),
+                part -> account.countTemplate(part, change));
         shared += account.excess();
         if (account.objects == 0) {
             accounts.remove(namespace(object));

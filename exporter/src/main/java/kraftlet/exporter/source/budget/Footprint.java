@@ -8,6 +8,9 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ObjLongConsumer;
+import java.util.function.ToLongFunction;
+import kraftlet.exporter.model.Constraints;
+import kraftlet.exporter.model.PodSpec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,29 +41,40 @@ final class Footprint {
     };
 
     private final ObjLongConsumer<Object> large;
+    private final @Nullable ToLongFunction<Record> template;
     private long inLargeParts;
 
-    private Footprint(ObjLongConsumer<Object> large) {
+    private Footprint(ObjLongConsumer<Object> large, @Nullable ToLongFunction<Record> template) {
         this.large = large;
+        this.template = template;
     }
 
     /** In bytes, as if it shared nothing. */
     static long of(@Nullable Object value) {
-        Footprint footprint = new Footprint((part, bytes) -> {});
-        return footprint.part(value) + footprint.inLargeParts;
+        return of(value, (part, bytes) -> {});
     }
 
     /**
-     * The same of a whole object. {@code large} is told each large value in it, with the bytes that it takes besides the
-     * large values inside it. Replicas share those values, so the caller can count each once.
+     * The same. {@code large} is told each large value in it, with the bytes that it takes besides the large values inside
+     * it. Replicas share those values, so the caller can count each once.
      */
-    static long of(Record object, ObjLongConsumer<Object> large) {
-        Footprint footprint = new Footprint(large);
+    static long of(@Nullable Object value, ObjLongConsumer<Object> large) {
+        Footprint footprint = new Footprint(large, null);
+        return footprint.part(value) + footprint.inLargeParts;
+    }
+
+    /** The same of a whole object, but a pod's constraints and spec are left to {@code template}, which may know them. */
+    static long ofObject(Record object, ObjLongConsumer<Object> large, ToLongFunction<Record> template) {
+        Footprint footprint = new Footprint(large, template);
         return footprint.fields(object) + footprint.inLargeParts;
     }
 
     private long part(@Nullable Object value) {
         if (value == null) {
+            return 0;
+        }
+        if (template != null && (value instanceof Constraints || value instanceof PodSpec)) {
+            inLargeParts += template.applyAsLong((Record) value);
             return 0;
         }
         long bytes = size(value);

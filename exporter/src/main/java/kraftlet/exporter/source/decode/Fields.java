@@ -31,12 +31,25 @@ public final class Fields {
     private final @Nullable Fields parent;
     private final String name;
 
+    /** The bytes of a whole protobuf object, which are valid only while it is being decoded. */
+    private final @Nullable Wire message;
+
     /** With no schema, so that any field may be asked for. */
     public Fields(Map<?, ?> values) {
         this(values, null, null, "");
     }
 
     Fields(Object values, @Nullable Schema schema, @Nullable Fields parent, String name) {
+        this(values, schema, parent, name, null);
+    }
+
+    Fields(Schema schema, Wire message) {
+        this(MessageReader.read(schema, message.copy()), schema, null, "", message);
+    }
+
+    private Fields(
+            Object values, @Nullable Schema schema, @Nullable Fields parent, String name, @Nullable Wire message) {
+        this.message = message;
         this.values = values;
         this.schema = schema;
         this.parent = parent;
@@ -46,6 +59,11 @@ public final class Fields {
     /** The same values, held to the schema of their kind. */
     public Fields as(Schema kind) {
         return values instanceof Map ? new Fields(values, kind, parent, name) : this;
+    }
+
+    @Nullable
+    Wire message() {
+        return message;
     }
 
     public boolean has(String field) {

@@ -18,6 +18,12 @@ public final class Pool {
     /** Times have slots of their own. Most are rare, and would push the values that replicas share out of the others. */
     private final @Nullable Instant[] times = new Instant[1 << 10];
 
+    private final Memo memo = new Memo();
+
+    public Memo memo() {
+        return memo;
+    }
+
     public <T> T share(T value) {
         return share(value, UnaryOperator.identity());
     }

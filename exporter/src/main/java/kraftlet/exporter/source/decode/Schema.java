@@ -197,7 +197,7 @@ public final class Schema {
     }
 
     public Fields readProtobuf(Wire message) {
-        return new Fields(MessageReader.read(this, message), this, null, "");
+        return new Fields(this, message);
     }
 
     List<Field> fields() {

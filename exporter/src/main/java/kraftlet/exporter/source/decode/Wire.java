@@ -62,6 +62,11 @@ public final class Wire {
         return new Wire(bytes, position - length, length);
     }
 
+    /** Copies the bytes that were passed last. */
+    void copyLast(int count, byte[] into, int offset) {
+        System.arraycopy(bytes, position - count, into, offset, count);
+    }
+
     Wire copy() {
         return new Wire(bytes, position, end - position);
     }

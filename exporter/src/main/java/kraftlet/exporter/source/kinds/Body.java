@@ -1,5 +1,7 @@
 package kraftlet.exporter.source.kinds;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.function.Consumer;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.source.decode.Envelope;
@@ -96,7 +98,7 @@ public final class Body implements Framer.Listener {
     }
 
     private Fields read(byte[] bytes, int offset, int length) {
-        Schema schema = kind.schema();
+        Schema schema = protobuf ? requireNonNull(kind.protobuf()) : kind.schema();
         if (protobuf) {
             Wire message = new Wire(bytes, offset, length);
             return list ? schema.readProtobuf(message) : Envelope.protobufEvent(schema, message);

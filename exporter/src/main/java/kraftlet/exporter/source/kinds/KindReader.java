@@ -10,21 +10,24 @@ import kraftlet.exporter.model.Key;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
 import kraftlet.exporter.source.decode.Schema;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How one kind of object is read. Its name, group and scope are those of its {@link ApiResource}.
  *
  * @param versions those whose fields the schema knows, the preferred one first
  * @param fieldSelector what the API server can leave out, or empty
- * @param hasProtobuf whether the schema has protobuf numbers for all that the API server sends
+ * @param schema all the fields that are read
+ * @param protobuf those that are read of every protobuf object; the decoder reads the rest when it needs them. Null if
+ *     the kind is read as JSON
  * @param wanted false for an object that is not to be decoded or kept
  */
 public record KindReader(
         ApiResource resource,
         List<String> versions,
         String fieldSelector,
-        boolean hasProtobuf,
         Schema schema,
+        @Nullable Schema protobuf,
         Predicate<Fields> wanted,
         Decoding decoding) {
 
@@ -34,20 +37,28 @@ public record KindReader(
     }
 
     static KindReader json(ApiResource resource, Schema schema, Decoding decoding) {
-        return new KindReader(resource, List.of(resource.version()), "", false, schema, object -> true, decoding);
+        return new KindReader(resource, List.of(resource.version()), "", schema, null, object -> true, decoding);
     }
 
     static KindReader protobuf(ApiResource resource, Schema schema, Decoding decoding) {
-        return new KindReader(resource, List.of(resource.version()), "", true, schema, object -> true, decoding);
+        return protobuf(resource, schema, schema, decoding);
+    }
+
+    static KindReader protobuf(ApiResource resource, Schema all, Schema first, Decoding decoding) {
+        return new KindReader(resource, List.of(resource.version()), "", all, first, object -> true, decoding);
+    }
+
+    public boolean hasProtobuf() {
+        return protobuf != null;
     }
 
     KindReader orVersions(String... older) {
         List<String> all = Stream.concat(versions.stream(), Stream.of(older)).toList();
-        return new KindReader(resource, all, fieldSelector, hasProtobuf, schema, wanted, decoding);
+        return new KindReader(resource, all, fieldSelector, schema, protobuf, wanted, decoding);
     }
 
     KindReader only(String selector, Predicate<Fields> filter) {
-        return new KindReader(resource, versions, selector, hasProtobuf, schema, filter, decoding);
+        return new KindReader(resource, versions, selector, schema, protobuf, filter, decoding);
     }
 
     public boolean isWanted(Fields object) {

@@ -1,5 +1,6 @@
 package kraftlet.exporter.source.kinds;
 
+import java.lang.ref.WeakReference;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import kraftlet.exporter.model.ApiResource;
+import kraftlet.exporter.model.Constraints;
 import kraftlet.exporter.model.CsiVolume;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.ObjectId;
@@ -24,13 +26,11 @@ import kraftlet.exporter.source.kinds.admission.SubmissionDecoder;
 final class PodKind {
     private static final String MIRROR = "kubernetes.io/config.mirror";
 
-    private static final Schema VOLUME = Schema.EMPTY
-            .text(1, "name")
-            .embed(
-                    2,
-                    CsiKinds.withCloudDisks(LaunchDecoder.inVolumeSource(Schema.EMPTY)
-                            .object(10, "persistentVolumeClaim", Schema.EMPTY.text(1, "claimName"))
-                            .object(29, "ephemeral", Schema.EMPTY)));
+    private static final Schema VOLUME = Schema.EMPTY.embed(
+            2,
+            CsiKinds.withCloudDisks(LaunchDecoder.inVolumeSource(Schema.EMPTY)
+                    .object(10, "persistentVolumeClaim", Schema.EMPTY)
+                    .object(29, "ephemeral", Schema.EMPTY)));
     private static final Schema CONTAINER = LaunchDecoder.inContainer(NodeFeatures.inContainer(Schema.EMPTY))
             .text(1, "name")
             .objects(6, "ports", ConstraintsDecoder.PORT)
@@ -39,12 +39,11 @@ final class PodKind {
     private static final Schema DEVICE_CLAIM =
             Schema.EMPTY.text(1, "name").text(3, "resourceClaimName").text(4, "resourceClaimTemplateName");
 
-    static final Schema SPEC = Schema.EMPTY
+    private static final Schema SHARED_SPEC = Schema.EMPTY
             .objects(1, "volumes", VOLUME)
             .objects(2, "containers", CONTAINER)
             .text(3, "restartPolicy")
             .textMap(7, "nodeSelector")
-            .text(10, "nodeName")
             .flag(11, "hostNetwork")
             .object(18, "affinity", ConstraintsDecoder.AFFINITY)
             .text(19, "schedulerName")
@@ -59,14 +58,66 @@ final class PodKind {
             .objects(39, "resourceClaims", DEVICE_CLAIM)
             .object(40, "resources", RequestsDecoder.RESOURCES)
             .union(SubmissionDecoder.SPEC);
-    private static final Schema SCHEMA = Metadata.object(Metadata.OWNED
+    private static final Schema HELD = Schema.EMPTY
+            .text(1, "name")
+            .quantities(10, "allocatedResources")
+            .object(11, "resources", RequestsDecoder.RESOURCES);
+
+    /** The fields in which replicas agree, and which seldom change. A pod's constraints and spec come from these alone. */
+    private static final Schema SHARED = Schema.EMPTY
+            .object(2, "spec", SHARED_SPEC)
+            .object(
+                    3,
+                    "status",
+                    RequestsDecoder.STATUS
+                            .objects(
+                                    2,
+                                    "conditions",
+                                    Schema.EMPTY.text(1, "type").text(5, "reason"))
+                            .objects(8, "containerStatuses", HELD)
+                            .objects(10, "initContainerStatuses", HELD)
+                            .objects(
+                                    15,
+                                    "resourceClaimStatuses",
+                                    Schema.EMPTY.text(1, "name").text(2, "resourceClaimName")));
+
+    private static final Schema OWN_SPEC = Schema.EMPTY
+            .objects(
+                    1,
+                    "volumes",
+                    Schema.EMPTY
+                            .text(1, "name")
+                            .embed(
+                                    2,
+                                    Schema.EMPTY
+                                            .object(10, "persistentVolumeClaim", Schema.EMPTY.text(1, "claimName"))
+                                            .object(29, "ephemeral", Schema.EMPTY)))
+            .text(10, "nodeName")
+            .objects(20, "initContainers", Schema.EMPTY.text(1, "name").text(24, "restartPolicy"));
+
+    /** The fields that are decoded for each pod. */
+    private static final Schema OWN = Metadata.object(Metadata.OWNED
                     .textMap(11, "labels")
                     .entries(12, "annotations", MIRROR)
                     .texts(14, "finalizers"))
-            .object(2, "spec", SPEC)
-            .object(3, "status", PodStatusDecoder.SCHEMA.union(RequestsDecoder.STATUS));
+            .object(2, "spec", OWN_SPEC)
+            .object(3, "status", PodStatusDecoder.SCHEMA);
 
-    static final KindReader KIND = KindReader.protobuf(ApiResource.PODS, SCHEMA, PodKind::decode);
+    static final Schema SPEC = SHARED_SPEC.union(OWN_SPEC);
+
+    static final KindReader KIND = KindReader.protobuf(ApiResource.PODS, SHARED.union(OWN), OWN, PodKind::decode);
+
+    /** What replicas share, and the namespace and labels that it was decoded for. No budget covers the labels of a pod that is gone. */
+    private record Shared(
+            Constraints constraints, PodSpec spec, String namespace, WeakReference<Map<String, String>> labels) {
+        /** Only a term about other pods looks at its own pod's namespace and labels. */
+        boolean appliesTo(String otherNamespace, Map<String, String> otherLabels) {
+            return (constraints.affinity().isEmpty()
+                            && constraints.antiAffinity().isEmpty()
+                            && constraints.spread().isEmpty())
+                    || (namespace.equals(otherNamespace) && otherLabels.equals(labels.get()));
+        }
+    }
 
     private PodKind() {}
 
@@ -75,7 +126,12 @@ final class PodKind {
         Fields spec = object.object("spec");
         Fields status = object.object("status");
         Map<String, String> labels = pool.labels(metadata.textMap("labels"));
-        RequestsDecoder amounts = new RequestsDecoder(spec, status);
+        Shared shared = pool.memo()
+                .decode(
+                        object,
+                        SHARED,
+                        known -> known.appliesTo(key.namespace(), labels),
+                        fields -> shared(fields, key.namespace(), labels, pool));
         List<Fields> volumes = spec.objects("volumes");
         Pod.Lineage lineage = lineage(key, metadata, labels, pool);
         Instant created = pool.time(metadata.time("creationTimestamp"));
@@ -87,9 +143,20 @@ final class PodKind {
                 created,
                 Metadata.deletion(metadata),
                 spec.text("nodeName").intern(),
-                new ConstraintsDecoder(pool, key.namespace(), labels).decode(spec, amounts.requests()),
+                shared.constraints,
                 claims(key, volumes, true),
                 claims(key, volumes, false),
+                shared.spec,
+                new PodStatusDecoder(spec, status, lineage.mirror().isEmpty() ? created : null, pool).status());
+    }
+
+    private static Shared shared(Fields object, String namespace, Map<String, String> labels, Pool pool) {
+        Fields spec = object.object("spec");
+        Fields status = object.object("status");
+        RequestsDecoder amounts = new RequestsDecoder(spec, status);
+        List<Fields> volumes = spec.objects("volumes");
+        return new Shared(
+                new ConstraintsDecoder(pool, namespace, labels).decode(spec, amounts.requests()),
                 pool.share(new PodSpec(
                         spec.integer("priority", 0),
                         !spec.text("preemptionPolicy").equals("Never"),
@@ -101,7 +168,8 @@ final class PodKind {
                         LaunchDecoder.decode(spec, volumes),
                         SubmissionDecoder.decode(spec, amounts.stated(), pool),
                         NodeFeatures.needed(spec))),
-                new PodStatusDecoder(spec, status, lineage.mirror().isEmpty() ? created : null, pool).status());
+                namespace,
+                new WeakReference<>(labels));
     }
 
     private static Pod.Lineage lineage(Key pod, Fields metadata, Map<String, String> labels, Pool pool) {
