@@ -10,7 +10,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import kraftlet.exporter.app.Application;
+import kraftlet.exporter.testkit.Http;
+import kraftlet.exporter.testkit.Json;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -135,6 +138,28 @@ class FleetTest {
         assertThat(run.assertStatus(0).out())
                 .containsPattern("\nnodes +unknown [ ?]+ unknown ")
                 .contains("2 of 3 clusters", "Total: room for at least 8.");
+    }
+
+    @Test
+    void whatAHubAdvertisesStandsBesideWhatServes() throws IOException {
+        Stream<String> members = Stream.of("idle", "roomy", "unasked")
+                .map(name -> "{apiVersion: cluster.karmada.io/v1alpha1, kind: Cluster, metadata: {name: " + name
+                        + ", labels: {compute.datumapis.com/runtime-class.unikernel: 'true'}}}");
+        Path hub = dump("hub.yaml", Stream.concat(Stream.of(IDLE), members).toArray());
+
+        assertThat(Run.of("fleet", "--from-file", hub, dump("idle.yaml", IDLE), dump("roomy.yaml", ROOMY))
+                        .out())
+                .containsPattern("\nidle +ok +no \\(advertised\\)")
+                .containsPattern("\nroomy +ok +yes \\(advertised\\)")
+                .contains("unikraft is advertised and not serving in idle.", "not known to serve, in unasked.");
+        try (Application exporter =
+                ServerOptionTest.exporter(read(Files.readAllBytes(hub))).start()) {
+            assertThat(Http.body(Http.get(exporter.url())))
+                    .contains("This hub advertises unikraft", "idle, roomy, unasked");
+            assertThat(Json.parse(Http.body(Http.get(exporter.url() + "/api/v1/runtimes")))
+                            .get("advertised"))
+                    .hasSize(3);
+        }
     }
 
     @Test
