@@ -205,29 +205,8 @@ final class PodReview {
                 && priority.value() == written.spec().priority()) {
             return written;
         }
-        return new Pod(
-                written.key(),
-                written.uid(),
-                written.labels(),
-                written.lineage(),
-                written.created(),
-                written.deletion(),
-                written.nodeName(),
-                new Constraints(
-                        nodes,
-                        tolerations,
-                        amounts.requests(),
-                        asked.hostPorts(),
-                        asked.affinity(),
-                        asked.antiAffinity(),
-                        asked.spread(),
-                        asked.gates(),
-                        asked.schedulerName()),
-                written.claims(),
-                written.ephemeralClaims(),
-                written.spec().with(priority.value(), admitted),
-                written.status(),
-                written.unjudged());
+        return written.with(asked.with(nodes, tolerations, amounts.requests()), written.claims())
+                .with(written.labels(), written.spec().with(priority.value(), admitted));
     }
 
     private void noteWebhooks(Namespace home) {

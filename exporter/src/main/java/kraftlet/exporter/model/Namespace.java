@@ -6,14 +6,9 @@ import java.util.Map;
 public record Namespace(Key key, Map<String, String> labels, boolean terminating) implements ClusterObject {
     public static final String NAME_LABEL = "kubernetes.io/metadata.name";
 
-    /** One that is not being deleted. */
-    public Namespace(Key key, Map<String, String> labels) {
-        this(key, labels, false);
-    }
-
     /** A namespace of which only the name is known. */
     public static Namespace named(String name) {
-        return new Namespace(Key.of(name), Map.of(NAME_LABEL, name));
+        return new Namespace(Key.of(name), Map.of(NAME_LABEL, name), false);
     }
 
     /** The namespace that the owner knows it as, or empty. */

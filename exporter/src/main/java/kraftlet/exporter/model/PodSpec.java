@@ -22,27 +22,6 @@ public record PodSpec(
         Launch launch,
         Submission submission,
         List<String> features) {
-    public PodSpec(
-            int priority,
-            boolean preempts,
-            RestartPolicy restartPolicy,
-            Resources limits,
-            Resources committed,
-            List<DeviceClaim> deviceClaims,
-            List<CsiVolume> inlineVolumes,
-            Launch launch) {
-        this(
-                priority,
-                preempts,
-                restartPolicy,
-                limits,
-                committed,
-                deviceClaims,
-                inlineVolumes,
-                launch,
-                Submission.NONE,
-                List.of());
-    }
 
     public static final PodSpec DEFAULT = new PodSpec(
             0,

@@ -63,7 +63,8 @@ final class RequestsDecoder {
                 }
             }
         }
-        if (resized.isEmpty()) {
+        boolean wholeResized = !stated.podLevel().requests().isEmpty() && status.has("resources");
+        if (resized.isEmpty() && !wholeResized) {
             return stated.requests();
         }
         Fields resize = Metadata.find(status.objects("conditions"), "PodResizePending");
@@ -77,7 +78,11 @@ final class RequestsDecoder {
                 held.add(reported == null ? asked : held(asked, reported, infeasible));
             }
         }
-        return new PodResources(held, stated.podLevel(), stated.overhead()).requests();
+        return new PodResources(
+                        held,
+                        wholeResized ? held(stated.podLevel(), status, infeasible) : stated.podLevel(),
+                        stated.overhead())
+                .requests();
     }
 
     /** While something is being resized in place, it holds the larger of what it had and what it asks for. */
