@@ -8,10 +8,12 @@ import java.util.function.BiConsumer;
 import kraftlet.exporter.app.Application;
 import kraftlet.exporter.app.EventLoops;
 import kraftlet.exporter.diagnosis.Diagnosis;
+import kraftlet.exporter.history.HistoryRecorder;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.questions.Questions;
 import kraftlet.exporter.render.Provenance;
 import kraftlet.exporter.render.Views;
+import kraftlet.exporter.report.Report;
 import kraftlet.exporter.source.ApiSource;
 import kraftlet.exporter.source.ClusterConfig;
 import kraftlet.exporter.source.Source;
@@ -49,8 +51,15 @@ public final class Clusters implements AutoCloseable {
     }
 
     private Cluster diagnosed(Provenance provenance, Snapshot snapshot, Instant now) {
+        Report report = diagnosis.report(snapshot, now);
         return new LocalCluster(
-                new Views(provenance, diagnosis.report(snapshot, now), new Questions(diagnosis.runtimes(), snapshot)),
+                new Views(
+                        provenance,
+                        report,
+                        new Questions(diagnosis.runtimes(), snapshot),
+                        new HistoryRecorder(diagnosis.runtimes())
+                                .record(report, snapshot)
+                                .history()),
                 provenance.origin() == Provenance.Origin.FILE
                         && snapshot.inventory().pods().isEmpty());
     }

@@ -1,10 +1,12 @@
 package kraftlet.exporter.app.query;
 
 import java.util.List;
+import kraftlet.exporter.history.HistoryQuery;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.render.DrainView;
 import kraftlet.exporter.render.Filter;
 import kraftlet.exporter.render.FitView;
+import kraftlet.exporter.render.HistoryView;
 import kraftlet.exporter.render.ReportView;
 import kraftlet.exporter.render.Views;
 
@@ -31,5 +33,10 @@ record LocalCluster(Views views, boolean isDumpWithoutPods) implements Cluster {
             throw new BadInputException("the dump holds no pod, so it cannot show what a drain would move");
         }
         return answer;
+    }
+
+    @Override
+    public HistoryView history(HistoryQuery query) {
+        return views.history(query);
     }
 }

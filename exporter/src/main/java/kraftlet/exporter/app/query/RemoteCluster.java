@@ -7,10 +7,12 @@ import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import kraftlet.exporter.history.HistoryQuery;
 import kraftlet.exporter.questions.InstanceShape;
 import kraftlet.exporter.render.DrainView;
 import kraftlet.exporter.render.Filter;
 import kraftlet.exporter.render.FitView;
+import kraftlet.exporter.render.HistoryView;
 import kraftlet.exporter.render.ReportView;
 
 /** A cluster that a running exporter answers for. */
@@ -44,6 +46,18 @@ record RemoteCluster(ExporterClient client) implements Cluster {
                 query(nodes.stream().map(node -> Map.entry("node", node))),
                 null,
                 DrainView.class);
+    }
+
+    @Override
+    public HistoryView history(HistoryQuery asked) {
+        return client.call(
+                "/api/v1/history",
+                query(Stream.of(
+                        Map.entry("since", asked.since()),
+                        Map.entry("project", asked.project()),
+                        Map.entry("problem", asked.problem()))),
+                null,
+                HistoryView.class);
     }
 
     private static String query(Stream<Map.Entry<String, String>> parameters) {
