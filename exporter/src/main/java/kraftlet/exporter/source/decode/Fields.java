@@ -170,6 +170,11 @@ public final class Fields {
         return map(field, Quantity::parse);
     }
 
+    /** The values themselves, of an object that was read from JSON or YAML. */
+    public Map<?, ?> values() {
+        return (Map<?, ?>) values;
+    }
+
     /** The keys of a map. */
     @SuppressWarnings("unchecked") // Both readers make keys of strings.
     public Set<String> keys() {

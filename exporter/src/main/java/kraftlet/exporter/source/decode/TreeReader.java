@@ -10,7 +10,7 @@ import kraftlet.exporter.source.decode.Tokens.Token;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a schema's fields from JSON or YAML into maps, lists and strings. A null schema reads the whole value. */
-final class TreeReader {
+public final class TreeReader {
     // Nesting is counted where no schema bounds it, so that no input can overflow the stack.
     private static final int DEEPEST = 8;
 
@@ -45,7 +45,7 @@ final class TreeReader {
     }
 
     /** YAML's merge key: the object's own fields win, then the earlier of the merged ones. */
-    private static void merge(@Nullable Object merged, Map<String, Object> object) {
+    public static void merge(@Nullable Object merged, Map<String, Object> object) {
         if (merged instanceof Map<?, ?> map) {
             map.forEach((name, value) -> object.putIfAbsent((String) name, value));
         } else if (merged instanceof List<?> list) {
@@ -74,7 +74,8 @@ final class TreeReader {
         return elements;
     }
 
-    private static void skipRest(Tokens tokens) {
+    /** Passes over the rest of the object or list that has just begun. */
+    public static void skipRest(Tokens tokens) {
         for (int depth = 1; depth > 0; ) {
             depth += switch (tokens.next()) {
                 case OBJECT, ARRAY -> 1;
