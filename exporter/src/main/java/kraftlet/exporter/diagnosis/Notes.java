@@ -14,9 +14,10 @@ import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
+import kraftlet.exporter.report.Report;
 import kraftlet.exporter.wording.Phrases;
 
-/** Says what the diagnosis could not see. */
+/** Says what the diagnosis could not see, short of the {@linkplain Report#gaps gaps} that put its verdict in doubt. */
 final class Notes {
     private Notes() {}
 
@@ -31,12 +32,12 @@ final class Notes {
             if (resource.isSupplementary() && !health.isCurrent()) {
                 unseen.computeIfAbsent(predicament(health), unused -> new ArrayList<>())
                         .add(resource.plural());
-            } else if (!health.listed() && !health.isCurrent()) {
+            } else if (!health.listed() && !health.isCurrent() && !Report.isGap(resource, health)) {
                 notes.add("Cannot read " + resource.plural() + ", so what depends on them is not checked: "
                         + health.problem());
             }
             Set<Key> unreadable = inventory.unreadable().getOrDefault(resource, Set.of());
-            if (!unreadable.isEmpty()) {
+            if (!unreadable.isEmpty() && !Report.JUDGED.contains(resource)) {
                 notes.add("Some " + resource.plural() + " do not decode and are left out: "
                         + Phrases.some(new TreeSet<>(unreadable)) + ".");
             }

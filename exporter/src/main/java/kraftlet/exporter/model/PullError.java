@@ -8,21 +8,21 @@ import java.util.stream.Stream;
 /** Why an image could not be pulled, by the words of registries and container runtimes. The first that matches holds. */
 public enum PullError {
     DISK_FULL("no space left(?: on device)?|disk quota exceeded|read-only file system|input/output error"),
-    RATE_LIMITED("too ?many ?requests|(?:pull )?rate limit|(?:status(?: code)?:?|http) 429|pull QPS exceeded"),
+    RATE_LIMITED("too ?many ?requests|(?:pull )?rate limit|(?:status(?: code)?:?|http|URL:) 429|pull QPS exceeded"),
     SERVER_ERROR(
             "(?:5\\d\\d )?(?:internal server error|bad gateway|service (?:temporarily )?unavailable|gateway time-?out)|(?:status(?: code)?:?|http|response:|URL:) 5\\d\\d"),
     DNS("no such host|(?:temporary failure in )?name resolution|server misbehaving|could not resolve host"),
     TLS(
             "x509:(?: certificate (?:signed by unknown authority|has expired or is not yet valid|is valid for))?|tls: [a-z ]{0,40}(?:certificate|handshake)|server gave HTTP response to HTTPS client"),
     UNREACHABLE(
-            "connection (?:refused|reset(?: by peer)?|timed out)|i/o timeout|TLS handshake timeout|no route to host|network is unreachable|(?:context )?deadline exceeded|Client\\.Timeout exceeded|request canceled|unexpected EOF|registry is unavailable|RegistryUnavailable|dial tcp"),
+            "connection (?:refused|reset(?: by peer)?|timed out)|i/o timeout|TLS handshake timeout|no route to host|network is unreachable|(?:context )?deadline exceeded|Client\\.Timeout exceeded|request canceled|context canceled|failed size validation|unexpected commit (?:size|digest)|proxyconnect|unexpected EOF|registry is unavailable|RegistryUnavailable|dial tcp"),
     WRONG_PLATFORM("no match for platform|no matching manifest|no image found in (?:manifest list|image index)"),
     NOT_ON_NODE("pull policy of Never"),
     INVALID_NAME("invalid reference format|InvalidImageName|couldn't parse image"),
     UNSIGNED("SignatureValidationFailed|signature (?:validation|verification)|Source image rejected"),
     NOT_FOUND_OR_DENIED("does not exist or may require"),
     DENIED(
-            "(?:40[13] )?(?:unauthorized|forbidden)|(?:status(?: code)?:?|http) 40[13]|authentication required|(?:access )?denied|no basic auth credentials|authorization failed|failed to authorize|insufficient_scope|anonymously"),
+            "(?:40[13] )?(?:unauthorized|forbidden)|(?:status(?: code)?:?|http|URL:) 40[13]|authentication required|(?:access )?denied|no basic auth credentials|authorization failed|failed to authorize|insufficient_scope|anonymously"),
     NOT_FOUND("(?:404 )?not found|manifest unknown|name unknown|does not exist|no such (?:tag|image)"),
     UNRECOGNIZED("(?!)");
 

@@ -46,7 +46,7 @@ public record Report(
     private static final long OLDEST_FRESH_SECONDS = 300;
 
     /** An object of these that does not decode may be stuck, or be why another is. */
-    private static final List<ApiResource> JUDGED = Stream.concat(
+    public static final List<ApiResource> JUDGED = Stream.concat(
                     Stream.of(
                             ApiResource.INSTANCES,
                             ApiResource.PODS,
@@ -133,8 +133,7 @@ public record Report(
     /** The gaps that bear on some of the namespaces. */
     public List<String> gaps(Predicate<String> namespaces) {
         List<String> gaps = new ArrayList<>(coverage.healthGaps());
-        SourceHealth instances = sources.get(ApiResource.INSTANCES);
-        if (instances != null && instances.state() == SourceHealth.State.FORBIDDEN) {
+        if (sources.entrySet().stream().anyMatch(source -> isGap(source.getKey(), source.getValue()))) {
             gaps.add(INSTANCES_FORBIDDEN);
         }
         for (ApiResource resource : JUDGED) {
@@ -150,6 +149,10 @@ public record Report(
             }
         }
         return gaps;
+    }
+
+    public static boolean isGap(ApiResource resource, SourceHealth health) {
+        return resource == ApiResource.INSTANCES && health.state() == SourceHealth.State.FORBIDDEN;
     }
 
     private Set<Key> unreadable(ApiResource resource) {

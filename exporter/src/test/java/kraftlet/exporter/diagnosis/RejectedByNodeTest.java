@@ -1,7 +1,24 @@
 package kraftlet.exporter.diagnosis;
 
 import static kraftlet.exporter.diagnosis.Statuses.*;
+import static kraftlet.exporter.diagnosis.Statuses.born;
+import static kraftlet.exporter.diagnosis.Statuses.condition;
+import static kraftlet.exporter.diagnosis.Statuses.conditions;
+import static kraftlet.exporter.diagnosis.Statuses.controller;
+import static kraftlet.exporter.diagnosis.Statuses.creating;
+import static kraftlet.exporter.diagnosis.Statuses.exit;
+import static kraftlet.exporter.diagnosis.Statuses.ownedBy;
+import static kraftlet.exporter.diagnosis.Statuses.podIn;
+import static kraftlet.exporter.diagnosis.Statuses.up;
+import static kraftlet.exporter.diagnosis.Statuses.warning;
 import static kraftlet.exporter.fixtures.Dumps.*;
+import static kraftlet.exporter.fixtures.Dumps.NOW;
+import static kraftlet.exporter.fixtures.Dumps.ago;
+import static kraftlet.exporter.fixtures.Dumps.bound;
+import static kraftlet.exporter.fixtures.Dumps.judge;
+import static kraftlet.exporter.fixtures.Dumps.node;
+import static kraftlet.exporter.fixtures.Dumps.object;
+import static kraftlet.exporter.fixtures.Dumps.only;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -10,6 +27,7 @@ import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Finding;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class RejectedByNodeTest {
@@ -140,5 +158,30 @@ class RejectedByNodeTest {
         assertThat(judge(node("k"), evicted(900, 890), evicted(800, 790), evicted(700, 690))
                         .findings())
                 .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"node-1, 1", "node-10, 0"})
+    void aDaemonSetsDeletionsCountOnlyOnTheNodeThatTheyName(String named, int findings) {
+        String deletions = warning(
+                        "d",
+                        "FailedDaemonPod",
+                        "Found failed daemon pod apps/d-x on node " + named + ", will try to kill it",
+                        40,
+                        5)
+                .replace("kind: Pod", "kind: DaemonSet")
+                .replace("name: p,", "name: d,")
+                .replace("count:", "firstTimestamp: " + ago(3000) + ", count:");
+        Item set = object("DaemonSet", "d")
+                .metadata("uid: d")
+                .status("desiredNumberScheduled: 1, currentNumberScheduled: 1");
+
+        assertThat(judge(
+                                node("node-1"),
+                                set,
+                                deletions,
+                                ownedBy(refused("a", 5).spec("nodeName: node-1"), "DaemonSet", "d"))
+                        .findings())
+                .hasSize(findings);
     }
 }

@@ -79,7 +79,7 @@ class ControllersIT {
     }
 
     @Test
-    void aQuotaIsTheOwnersFaultAndAMissingPriorityClassIsNot() {
+    void aQuotaIsTheOwnersFaultAndAMissingPriorityClassMayBe() {
         api.create(Manifests.namespace("quota"));
         JsonNode quota = api.create("""
                 {apiVersion: v1, kind: ResourceQuota, metadata: {namespace: quota, name: budget}, spec: {hard: {pods: 1}}}
@@ -98,7 +98,7 @@ class ControllersIT {
                                 finding -> finding.path("pods").asInt(),
                                 finding -> finding.path("fault").asString())
                         .containsExactlyInAnyOrder(
-                                tuple("Deployment", 2, "tenant"), tuple("StatefulSet", 1, "platform")));
+                                tuple("Deployment", 2, "tenant"), tuple("StatefulSet", 1, "unknown")));
     }
 
     @Test
@@ -158,7 +158,7 @@ class ControllersIT {
         awaitHealthy("retry", 1, true);
     }
 
-    /** The controllers are at rest here, so a finding that does not go away is wrong. */
+    /** The controllers are at rest here, so any finding that stays is wrong, but for that of a pod which is not Ready. */
     private void awaitHealthy(String namespace, int count, boolean ready) {
         awaitRunning(namespace, count, ready);
         // A finding that is made after those pods ran proves that the exporter has seen them.
@@ -166,7 +166,11 @@ class ControllersIT {
         ObjectNode gated = Manifests.pod("default", name);
         gated.withObject("/spec").set("schedulingGates", Json.parse("[{\"name\": \"example.com/marker\"}]"));
         JsonNode marker = api.create(gated);
-        Wait.patiently().until(() -> isReported(name) && findings(namespace).isEmpty());
+        Wait.patiently()
+                .until(() -> isReported(name)
+                        && findings(namespace).stream()
+                                .allMatch(finding -> !ready
+                                        && finding.path("state").asString().equals("stranded")));
         api.delete(marker);
         Wait.patiently().until(() -> !isReported(name));
     }
@@ -235,7 +239,7 @@ class ControllersIT {
         return namespace;
     }
 
-    private static ObjectNode workload(String namespace, String kind, String spec) {
+    static ObjectNode workload(String namespace, String kind, String spec) {
         boolean job = kind.equals("Job");
         ObjectNode workload = Json.yaml("""
                 apiVersion: %s

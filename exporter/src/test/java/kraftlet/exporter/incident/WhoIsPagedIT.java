@@ -111,7 +111,8 @@ class WhoIsPagedIT {
         api.create(Manifests.instance(NAMESPACE, "typo"));
         api.patchStatus(
                 api.create(boundPod("typo")),
-                container("state: {terminated: {exitCode: 1, reason: Error, message: image pull failed}}"));
+                container(
+                        "state: {terminated: {exitCode: 1, reason: Error, message: 'image pull failed: manifest unknown'}}"));
     }
 
     private void crashAtEveryStart() {

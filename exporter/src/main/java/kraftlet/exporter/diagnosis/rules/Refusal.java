@@ -61,6 +61,11 @@ public record Refusal(String culprit, Obstacle obstacle, String remedy, boolean 
                     Obstacle.POLICY,
                     "Make the pod template meet the namespace's Pod Security level, or have that level changed."),
             new Form(
+                    "unable to validate against any (security context constraint|pod security policy)",
+                    "$1",
+                    Obstacle.POLICY,
+                    "Make the pod template meet a $1 that its ServiceAccount may use."),
+            new Form(
                     "serviceaccount \"(default)\" not found",
                     "$1",
                     Obstacle.CONTROLLER,

@@ -199,7 +199,8 @@ final class Workloads {
         int missing = Math.max(0, group.desired() - group.live);
         Instant since = lastChange(own, top.created());
         boolean ordered = top.rollout().ordered();
-        boolean waitsForAPod = own.stream().anyMatch(pod -> pod.deletion() != null || (ordered && !pod.isReady()));
+        boolean waitsForAPod = own.stream()
+                .anyMatch(pod -> pod.deletion() != null || (ordered && !pod.isReady() && !pod.isFinished()));
         boolean pauses =
                 (ordered && !own.isEmpty() && top.missing() > 0) || top.counts().failed() > 0;
         boolean down = group.isUnobserved()

@@ -136,11 +136,6 @@ public class ClusterIndex {
         return some.within(changed);
     }
 
-    /** Whether the snapshot has the pod on a node that is not Ready, or does not exist. */
-    public boolean isOnLostNode(Pod pod) {
-        return isLost(pod.nodeName());
-    }
-
     /** Whether the snapshot has a pod on that node, and the node is not Ready or does not exist. */
     public boolean isLost(String node) {
         return pods.isLost(node);

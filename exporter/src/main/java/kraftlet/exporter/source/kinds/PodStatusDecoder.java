@@ -111,15 +111,19 @@ final class PodStatusDecoder {
         if (condition == null) {
             return null;
         }
-        return new Pod.Scheduled(
+        return pool.share(new Pod.Scheduled(
                 Metadata.isTrue(condition),
                 Metadata.reason(condition, pool),
                 Metadata.message(condition.text("message"), pool),
-                pool.time(condition.time("lastTransitionTime")));
+                pool.time(condition.time("lastTransitionTime"))));
     }
 
+    /** Of a pod that runs without trouble it keeps little, so that most of its updates change nothing. */
     PodStatus status() {
         boolean quiet = isUntroubled();
+        if (quiet) {
+            containers.removeIf(container -> container.role() == Role.INIT);
+        }
         List<Condition> kept = new ArrayList<>();
         for (Fields condition : conditions) {
             if (kept.size() < MOST_CONDITIONS && isKept(condition, quiet)) {
@@ -131,8 +135,8 @@ final class PodStatusDecoder {
         PodStatus whole = new PodStatus(
                 phase(),
                 scheduled(),
-                Metadata.reason(status, pool),
-                Metadata.message(status.text("message"), pool),
+                quiet ? "" : Metadata.reason(status, pool),
+                quiet ? "" : Metadata.message(status.text("message"), pool),
                 pool.share(status.text("nominatedNodeName")),
                 List.copyOf(kept),
                 List.copyOf(containers));

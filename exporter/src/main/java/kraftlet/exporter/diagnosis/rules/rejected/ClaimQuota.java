@@ -5,15 +5,18 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Obstacle;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.diagnosis.subjects.Observation;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Claim;
+import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Quota;
 import kraftlet.exporter.report.Words;
+import kraftlet.exporter.scheduling.nodes.Lazy;
 import kraftlet.exporter.scheduling.result.ClaimLimit;
 import kraftlet.exporter.scheduling.result.Culprit;
 import kraftlet.exporter.scheduling.result.Fit;
@@ -23,11 +26,19 @@ final class ClaimQuota implements Refinement {
     private static final String STORAGE = "requests.storage";
     private static final String CLAIMS = "persistentvolumeclaims";
 
-    private final Inventory inventory;
+    private final Lazy<Map<String, List<Quota>>> quotas;
+    private final Lazy<Map<String, List<Claim>>> claims;
     private final Map<String, Optional<String>> exhausted = new HashMap<>();
 
     ClaimQuota(Context context) {
-        inventory = context.snapshot().inventory();
+        Inventory inventory = context.snapshot().inventory();
+        quotas = byNamespace(inventory.all(ApiResource.QUOTAS, Quota.class));
+        claims = byNamespace(inventory.claims());
+    }
+
+    private static <T extends ClusterObject> Lazy<Map<String, List<T>>> byNamespace(List<T> objects) {
+        return new Lazy<>(() -> objects.stream()
+                .collect(Collectors.groupingBy(object -> object.key().namespace())));
     }
 
     @Override
@@ -50,21 +61,14 @@ final class ClaimQuota implements Refinement {
     }
 
     private Optional<String> exhaustedIn(String namespace) {
-        List<Quota> quotas = inventory.all(ApiResource.QUOTAS, Quota.class).stream()
-                .filter(quota -> quota.key().namespace().equals(namespace)
-                        && quota.scopes().isEmpty())
-                .toList();
-        List<Claim> claims = quotas.isEmpty()
-                ? List.of()
-                : inventory.claims().stream()
-                        .filter(claim -> claim.key().namespace().equals(namespace))
-                        .toList();
-        BigDecimal bytes = claims.stream()
+        List<Claim> made = claims.get().getOrDefault(namespace, List.of());
+        BigDecimal bytes = made.stream()
                 .map(claim -> BigDecimal.valueOf(claim.wanted().bytes()))
                 .reduce(BigDecimal.ZERO, BigDecimal::add);
-        return quotas.stream()
+        return quotas.get().getOrDefault(namespace, List.of()).stream()
+                .filter(quota -> quota.scopes().isEmpty())
                 .filter(quota ->
-                        isUsedUp(quota, STORAGE, bytes) || isUsedUp(quota, CLAIMS, BigDecimal.valueOf(claims.size())))
+                        isUsedUp(quota, STORAGE, bytes) || isUsedUp(quota, CLAIMS, BigDecimal.valueOf(made.size())))
                 .map(Quota::name)
                 .sorted()
                 .findFirst();

@@ -119,8 +119,10 @@ record CrashLooping(Context context) implements Rule<Observation.OfPod> {
         }
         if (exit != null && NEVER_RAN.contains(exit.reason())) {
             return StartErrors.of(pod, said)
-                    .orElse(program("Correct what keeps container " + name
-                            + " from being started, such as its command or a mount. It has no log."));
+                    .orElse(new Errors.Hint(
+                            exit.message().isEmpty() ? Obstacle.PROGRAM : Obstacle.UNCLEAR,
+                            "Correct what keeps container " + name
+                                    + " from being started, such as its command or a mount. It has no log."));
         }
         Optional<CrashLoop.Kills> kills = CrashLoop.kills(container, pod, context);
         if (kills.isPresent()) {

@@ -42,6 +42,10 @@ final class StartErrors {
                     Obstacle.DRIVER,
                     "Get the node plugin of that CSI driver running on NODE.")
             .or(
+                    "failed to fetch token.*serviceaccounts? .* not found",
+                    Obstacle.POLICY,
+                    "Create the ServiceAccount of the pod again, or delete the pod.")
+            .or(
                     "^FailedMount.*hostPath",
                     Obstacle.DEMAND,
                     "Create the path on NODE, or keep the pod off nodes that lack it.")
@@ -49,7 +53,10 @@ final class StartErrors {
                     "^FailedMount.*(SecretProviderClass.* not found|access denied by server|No such file or directory|Failed to resolve server)",
                     Obstacle.DEMAND,
                     "Check what the volume refers to, and that NODE may reach it.")
-            .or("failed to sync \\w+ cache", Obstacle.NODE, "Check that the kubelet on NODE can reach the API server.")
+            .or(
+                    "failed to sync \\w+ cache|failed to fetch token.*(no relationship|dial tcp|timeout)|cannot find volume",
+                    Obstacle.NODE,
+                    "Check that the kubelet on NODE can reach the API server.")
             .or(
                     "^VolumePermissionChange",
                     Obstacle.DEMAND,
@@ -80,7 +87,7 @@ final class StartErrors {
                     Obstacle.PROGRAM,
                     "Correct the container's mounts or environment, as the error says.")
             .or(
-                    "context deadline exceeded|is reserved for|connection (refused|error)|cgroup|snapshot|failed to (start|launch).* (shim|VM|hypervisor)|nvidia-container-cli",
+                    "context deadline exceeded|is reserved for|connection (refused|error)|unable to create new parent process|cgroup|snapshot|failed to (start|launch).* (shim|VM|hypervisor)|nvidia-container-cli",
                     Obstacle.NODE,
                     "Read the log of the container runtime on NODE.");
 

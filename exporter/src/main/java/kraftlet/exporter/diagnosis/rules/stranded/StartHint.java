@@ -154,7 +154,7 @@ record StartHint(Cause cause, Errors.Hint hint, String container, String sentenc
                 && container != null
                 && container.waiting() != null) {
             return new StartHint(
-                    Obstacle.DEMAND,
+                    Obstacle.UNCLEAR,
                     "Check whether the pod's postStart hook has returned, then read the log of the kubelet on NODE.",
                     "",
                     instanceSays);
@@ -189,7 +189,7 @@ record StartHint(Cause cause, Errors.Hint hint, String container, String sentenc
                         "");
             case CONTAINER, OTHER ->
                 new StartHint(
-                        Obstacle.DEMAND,
+                        stage == StartEvent.Stage.OTHER ? Obstacle.DEMAND : Obstacle.UNCLEAR,
                         "Correct what is reported; the log of the kubelet, virtual or not, on NODE says more.",
                         container,
                         "");

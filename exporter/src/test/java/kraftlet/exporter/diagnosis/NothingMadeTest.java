@@ -1,0 +1,121 @@
+package kraftlet.exporter.diagnosis;
+
+import static kraftlet.exporter.diagnosis.Statuses.controller;
+import static kraftlet.exporter.diagnosis.Statuses.up;
+import static kraftlet.exporter.diagnosis.Statuses.warning;
+import static kraftlet.exporter.fixtures.Dumps.KRAFTLET;
+import static kraftlet.exporter.fixtures.Dumps.NOW;
+import static kraftlet.exporter.fixtures.Dumps.ago;
+import static kraftlet.exporter.fixtures.Dumps.judge;
+import static kraftlet.exporter.fixtures.Dumps.node;
+import static kraftlet.exporter.fixtures.Dumps.object;
+import static kraftlet.exporter.fixtures.Dumps.only;
+import static kraftlet.exporter.fixtures.Dumps.rejected;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import kraftlet.exporter.fixtures.Dumps.Item;
+import kraftlet.exporter.report.Autoscaler;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Fault;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.SubjectType;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What is wanted and has no pod to show for it. */
+class NothingMadeTest {
+    private static final Item SOME_POD = up("other", 3000);
+
+    private static Item unobserved() {
+        return controller("Deployment", "web", 2).metadata("generation: 1").status("replicas: 0");
+    }
+
+    private static Item lease(long renewed) {
+        return object("Lease", "kube-controller-manager")
+                .metadata("namespace: kube-system")
+                .spec("leaseDurationSeconds: 15, renewTime: " + ago(renewed));
+    }
+
+    private static Item deployment(int wanted, int made, int ready) {
+        return object("WorkloadDeployment", "web")
+                .metadata("uid: web, generation: 1")
+                .spec("template: {spec: {runtime: {class: unikernel}}}")
+                .status("observedGeneration: 1, desiredReplicas: " + wanted + ", replicas: " + made
+                        + ", readyReplicas: " + ready);
+    }
+
+    @Test
+    void onlyALeaseThatRanOutIsQuoted() {
+        assertThat(only(node("k"), SOME_POD, unobserved(), lease(7200)).words().explanation())
+                .contains("Lease");
+        assertThat(only(node("k"), SOME_POD, unobserved(), lease(2)).words().explanation())
+                .doesNotContain("Lease");
+        assertThat(only(node("k"), SOME_POD, unobserved()).words().explanation())
+                .doesNotContain("Lease");
+    }
+
+    @Test
+    void aDeadControllerManagerThatNothingWaitsForIsNoFinding() {
+        assertThat(judge(node("k"), SOME_POD, lease(7200)).findings()).isEmpty();
+        assertThat(judge(
+                                node("k"),
+                                SOME_POD,
+                                lease(7200),
+                                controller("Deployment", "off", 0).metadata("generation: 2"))
+                        .findings())
+                .isEmpty();
+    }
+
+    @Test
+    void aWorkloadDeploymentCountsTheInstancesThatItLacks() {
+        Finding finding = only(node("k").labels(KRAFTLET), deployment(3, 0, 0));
+
+        assertThat(finding.cause()).isEqualTo(Cause.NO_INSTANCE);
+        assertThat(finding.subject()).isEqualTo(SubjectType.INSTANCE);
+        assertThat(finding.fault()).isEqualTo(Fault.PLATFORM);
+        assertThat(finding.podCount()).isEqualTo(3);
+        assertThat(finding.durationSeconds(NOW)).isEqualTo(3600);
+    }
+
+    @Test
+    void onAHubItsStatusSpeaksForInstancesThatAreElsewhere() {
+        assertThat(judge(node("k"), deployment(2, 2, 2)).findings()).isEmpty();
+        assertThat(judge(node("k"), deployment(2, 1, 0)).findings()).isEmpty();
+        assertThat(judge(node("k"), deployment(0, 0, 0)).findings()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, tenant, true", "5, unknown, false"})
+    void aMissingClaimNamesTheQuotaThatLetsNoneBeMade(int claims, String fault, boolean named) {
+        Finding finding = only(
+                node("k"),
+                object("PersistentVolumeClaim", "elsewhere").metadata("namespace: other"),
+                object("ResourceQuota", "storage")
+                        .spec("hard: {persistentvolumeclaims: " + claims + "}")
+                        .status("hard: {persistentvolumeclaims: " + claims + "}"),
+                rejected("p").spec("volumes: [{name: v, persistentVolumeClaim: {claimName: data}}]"));
+
+        assertThat(finding.cause()).isEqualTo(Cause.VOLUME);
+        assertThat(finding.fault().label()).isEqualTo(fault);
+        assertThat(finding.words().explanation().contains("ResourceQuota storage"))
+                .isEqualTo(named);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2, SCALING", "3, FAILED"})
+    void anAutoscalerThatNamesNodeAfterNodeHasFailed(int nodes, Autoscaler expected) {
+        Stream<String> nominations = IntStream.range(0, nodes)
+                .mapToObj(i -> warning("p", "Nominated", "Pod should schedule on: nodeclaim/n" + i, 1, 300 - 60 * i)
+                        .replace("kubelet", "karpenter")
+                        .replace("Warning", "Normal"));
+        Item pod = rejected("p").metadata("uid: p").requests("cpu: 8");
+
+        assertThat(only(Stream.concat(Stream.of(node("k"), pod), nominations).toArray())
+                        .grounds()
+                        .autoscaler())
+                .isEqualTo(expected);
+    }
+}

@@ -1,0 +1,242 @@
+package kraftlet.exporter.diagnosis;
+
+import static kraftlet.exporter.diagnosis.Statuses.BACKING_OFF;
+import static kraftlet.exporter.diagnosis.Statuses.born;
+import static kraftlet.exporter.diagnosis.Statuses.condition;
+import static kraftlet.exporter.diagnosis.Statuses.conditions;
+import static kraftlet.exporter.diagnosis.Statuses.controller;
+import static kraftlet.exporter.diagnosis.Statuses.creating;
+import static kraftlet.exporter.diagnosis.Statuses.exit;
+import static kraftlet.exporter.diagnosis.Statuses.ownedBy;
+import static kraftlet.exporter.diagnosis.Statuses.podIn;
+import static kraftlet.exporter.diagnosis.Statuses.restarts;
+import static kraftlet.exporter.diagnosis.Statuses.runningFor;
+import static kraftlet.exporter.diagnosis.Statuses.uid;
+import static kraftlet.exporter.diagnosis.Statuses.up;
+import static kraftlet.exporter.diagnosis.Statuses.warning;
+import static kraftlet.exporter.fixtures.Dumps.KRAFTLET;
+import static kraftlet.exporter.fixtures.Dumps.MANAGED;
+import static kraftlet.exporter.fixtures.Dumps.NOW;
+import static kraftlet.exporter.fixtures.Dumps.ago;
+import static kraftlet.exporter.fixtures.Dumps.bound;
+import static kraftlet.exporter.fixtures.Dumps.node;
+import static kraftlet.exporter.fixtures.Dumps.object;
+import static kraftlet.exporter.fixtures.Dumps.only;
+import static kraftlet.exporter.fixtures.Dumps.pod;
+import static kraftlet.exporter.fixtures.Dumps.snapshot;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import java.util.stream.Stream;
+import kraftlet.exporter.fixtures.Dumps.Item;
+import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.report.Finding;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Errors as components word them, most of them after public bug reports. The expected faults are model-labelled. */
+class StartErrorsTest {
+    private static final String POD = uid("p", 3600);
+
+    private static String judged(Object... items) {
+        Finding finding =
+                only(Stream.concat(Stream.of(node("k")), Stream.of(items)).toArray());
+        return finding.cause().label() + " " + finding.fault().label();
+    }
+
+    private static Item waitingOn(String reason, String message) {
+        return podIn("Pending", "p", 3600, "state: {waiting: {reason: " + reason + ", message: '" + message + "'}}");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        FailedCreatePodSandBox | failed to reserve sandbox name "p_apps_0": name "p_apps_0" is reserved for "62d7"        | platform
+        FailedCreatePodSandBox | container init was OOM-killed (memory limit too low?)                                   | tenant
+        FailedCreatePodSandBox | write sysctl key net.core.typo: open /proc/sys/net/core/typo: no such file or directory | unknown
+        FailedMount            | failed to fetch token: serviceaccounts "a" is forbidden: no relationship found          | platform
+        FailedMount            | failed to fetch token: serviceaccounts "a" not found                                    | tenant
+        FailedMount            | volume "kube-api-access-x" : write /var/lib/kubelet/pods/ca.crt: no space left on device | platform
+        FailedMount            | MountVolume.SetUp failed for volume "hostPath" : rpc error: code = Internal             | platform
+        FailedAttachVolume     | Waiting for detach for volume "v" Volume is already exclusively attached to one node    | platform
+        FailedAttachVolume     | Multi-Attach error for volume "v" Volume is already used by pod(s) old                  | unknown
+        """)
+    void anEventPointsAtTheNodeOrAtTheOwner(String reason, String message, String fault) {
+        assertThat(judged(creating("p", 3600), warning(POD, reason, message, 9, 20)))
+                .isEqualTo("not_starting " + fault);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        CreateContainerError       | context deadline exceeded                                               | not_starting platform
+        CreateContainerError       | failed to generate spec: no command specified                           | not_starting tenant
+        CreateContainerError       | something that nobody has seen                                          | not_starting unknown
+        CreateContainerConfigError | cannot find volume "kube-api-access-x" to mount into container "app"    | not_starting platform
+        CreateContainerConfigError | failed to sync secret cache: timed out waiting for the condition        | not_starting platform
+        CreateContainerConfigError | container has runAsNonRoot and image will run as root                   | bad_image_or_config tenant
+        PostStartHookError         | hunter2                                                                 | not_starting tenant
+        ErrImagePull               | "layer-sha256:18a5" failed size validation: 25165824 != 18802122        | image_pull_blocked unknown
+        ErrImagePull               | failed to pull and unpack image "r.example/a:1": context canceled       | image_pull_blocked unknown
+        ErrImagePull               | write /var/lib/containerd/tmp: no space left on device                  | image_pull_blocked platform
+        ErrImagePull               | unexpected status from HEAD request to https://r.example/v2/a: 429      | image_pull_blocked unknown
+        ErrImagePull               | r.example/bad-gateway/x509:503: not found                               | bad_image_or_config tenant
+        ErrImagePull               | reading manifest forbidden in r.example/a: manifest unknown             | bad_image_or_config tenant
+        ImagePullBackOff           | Back-off pulling image "r.example/not found"                            | bad_image_or_config unknown
+        """)
+    void soDoesAContainersState(String reason, String message, String expected) {
+        assertThat(judged(waitingOn(reason, message))).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        unable to create new parent process: namespace path: lstat /proc/0/ns/ipc: no such file or directory | platform
+        unable to start container process: exec: "serve": executable file not found in $PATH                 | tenant
+        something that nobody has seen                                                                       | unknown
+        """)
+    void soDoesTheErrorOfAContainerThatNeverRan(String message, String fault) {
+        String exit = ", restartCount: 9, lastState: {terminated: {exitCode: 128, reason: StartError, message: '"
+                + message + "'}}";
+
+        assertThat(judged(podIn("Running", "p", 3600, BACKING_OFF + exit))).isEqualTo("crash_looping " + fault);
+    }
+
+    @Test
+    void aSecurityContextConstraintIsTheOwnersToMeet() {
+        String refusal = warning(
+                        "j",
+                        "FailedCreate",
+                        "pods \"j-\" is forbidden: unable to validate against any security context constraint: []",
+                        9,
+                        200)
+                .replace("kind: Pod", "kind: Job");
+
+        assertThat(judged(
+                        object("Job", "j").metadata("uid: j").spec("parallelism: 1"),
+                        refusal.replace("name: p,", "name: j,")))
+                .isEqualTo("pod_refused tenant");
+    }
+
+    @Test
+    void aStatefulSetThatDoesNotReplaceAPodThatHasEndedIsAFinding() {
+        Item set = controller("StatefulSet", "db", 1).metadata("generation: 1").status("observedGeneration: 1");
+        Item ended = ownedBy(podIn("Succeeded", "db-0", 3600, "state: " + exit(0, 3600, 900)), "StatefulSet", "db");
+        History history = new History();
+        history.at(100, set, ended);
+
+        assertThat(history.findingsAt(0, set, ended)).containsExactly("controller_silent unknown 100");
+    }
+
+    @Test
+    void aHookThatHasNotReturnedIsTheOwners() {
+        Item pod = creating("p", 3600).spec("containers: [{name: app, lifecycle: {postStart: {exec: {}}}}]");
+
+        assertThat(judged(pod)).isEqualTo("not_starting unknown");
+        assertThat(judged(
+                        pod,
+                        warning(POD, "Started", "Started container app", 1, 3500)
+                                .replace("Warning", "Normal")))
+                .isEqualTo("not_starting tenant");
+    }
+
+    @Test
+    void aJobWhosePodsKeepFailingIsALoopAndOneThatEndsBesideASidecarIsNotReady() {
+        Item job = object("Job", "j").metadata("uid: j").status("failed: 3");
+        Stream<Item> tries = Stream.of(900, 800, 600)
+                .map(age -> ownedBy(podIn("Failed", "j" + age, age, "state: " + exit(2, age, age - 5)), "Job", "j"));
+        Item held = ownedBy(born(bound("p", "k"), "p", 3600), "Job", "j")
+                .spec("restartPolicy: Never")
+                .status("phase: Running")
+                .status(conditions(condition("Ready", "False", "", 900)))
+                .status("containerStatuses: [{name: app, state: " + exit(0, 3600, 900) + "}, {name: mesh, ready: true, "
+                        + runningFor(3600) + "}]");
+
+        assertThat(judged(Stream.concat(Stream.of(job), tries).toArray())).isEqualTo("crash_looping tenant");
+        assertThat(judged(held)).isEqualTo("not_ready tenant");
+    }
+
+    @Test
+    void aStatefulSetsEvictionsAreSeenThoughEachPodIsDeleted() {
+        Stream<String> evictions = Stream.of(600, 400, 200)
+                .map(age -> warning(
+                                "gone" + age,
+                                "Evicted",
+                                "Usage of EmptyDir volume \"tmp\" exceeds the limit \"1Gi\".",
+                                1,
+                                age)
+                        .replace("name: p,", "name: db-0,"));
+        String deletions = warning("db", "SuccessfulDelete", "delete Pod db-0 in StatefulSet db successful", 3, 190)
+                .replace("kind: Pod", "kind: StatefulSet")
+                .replace("name: p,", "name: db,");
+
+        assertThat(judged(Stream.concat(
+                                Stream.of(
+                                        controller("StatefulSet", "db", 1),
+                                        ownedBy(up("db-0", 190), "StatefulSet", "db"),
+                                        deletions),
+                                evictions)
+                        .toArray()))
+                .isEqualTo("rejected_by_node tenant");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Running, true", "Pending, true", "Failed, true", "Pending, false", "Failed, false"})
+    void aContainersOwnOutputIsNeverKeptWhateverItSays(String phase, boolean onAKraftlet) {
+        String exit = "{terminated: {exitCode: 1, startedAt: " + ago(99) + ", finishedAt: " + ago(90)
+                + ", message: 'image pull failed: postgres://app:hunter2@db/shop password=hunter2 not found'}}";
+        Snapshot snapshot = snapshot(
+                onAKraftlet ? node("k").labels(KRAFTLET) : node("k"),
+                podIn(phase, "p", 3600, "restartCount: 9, state: " + exit + ", lastState: " + exit)
+                        .labels(MANAGED));
+
+        assertThat(snapshot.inventory().pods().toString()).doesNotContain("hunter2", "postgres");
+        assertThat(Diagnosis.DEFAULT.report(snapshot, NOW).findings().toString().contains("image pull failed"))
+                .isEqualTo(onAKraftlet && !phase.equals("Running"));
+    }
+
+    @Test
+    void theCommandOfARemedyCanBePasted() {
+        Item pod =
+                podIn("Running", "p", 3600, BACKING_OFF + restarts(9, 30, 20)).metadata("name: \"it's $(here)\"");
+
+        assertThat(only(node("k"), pod).words().remedy())
+                .endsWith(": kubectl logs -n apps 'it'\\''s $(here)' -c app --previous");
+    }
+
+    @Test
+    void eachReplicaIsJudgedAndTimedByItsOwnContainer() {
+        Item first = ownedBy(podIn("Running", "a", 3600, BACKING_OFF + restarts(9, 110, 100)), "ReplicaSet", "web")
+                .status(conditions(condition("Ready", "False", "", 3000)));
+        Item second = ownedBy(born(bound("b", "k"), "b", 3600), "ReplicaSet", "web")
+                .status("phase: Running, containerStatuses: [{name: app, " + runningFor(3600) + "}, {name: proxy, "
+                        + BACKING_OFF + restarts(9, 110, 100) + "}]")
+                .status(conditions(condition("Ready", "False", "", 500)));
+        History history = new History();
+
+        assertThat(history.at(60, first, second).findings())
+                .extracting(finding -> finding.words().detail())
+                .containsExactly("app");
+        assertThat(history.at(0, second).findings())
+                .extracting(finding -> finding.words().detail(), finding -> finding.durationSeconds(NOW))
+                .containsExactly(tuple("proxy", 500L));
+    }
+
+    @Test
+    void anInitContainerThatHasCompletedLeavesAPodSettled() {
+        Item pod = up("p", 3600)
+                .status("initContainerStatuses: [{name: init, restartCount: 2, state: " + exit(0, 3600, 3590) + "}]");
+
+        assertThat(snapshot(node("k"), pod).inventory().podList().isSettled(0)).isTrue();
+    }
+
+    @Test
+    void theOwnerIsToldWhetherTheImageWasNotFoundOrDenied() {
+        assertThat(only(node("k"), waitingOn("ErrImagePull", "manifest unknown").labels(MANAGED))
+                        .blame()
+                        .consumerMessage())
+                .contains("not found");
+        assertThat(only(node("k"), waitingOn("ErrImagePull", "401 Unauthorized").labels(MANAGED))
+                        .blame()
+                        .consumerMessage())
+                .contains("denied access");
+    }
+}

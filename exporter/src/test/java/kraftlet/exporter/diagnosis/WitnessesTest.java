@@ -1,0 +1,148 @@
+package kraftlet.exporter.diagnosis;
+
+import static kraftlet.exporter.diagnosis.Statuses.BACKING_OFF;
+import static kraftlet.exporter.diagnosis.Statuses.born;
+import static kraftlet.exporter.diagnosis.Statuses.ownedBy;
+import static kraftlet.exporter.diagnosis.Statuses.podIn;
+import static kraftlet.exporter.diagnosis.Statuses.restarts;
+import static kraftlet.exporter.diagnosis.Statuses.runningFor;
+import static kraftlet.exporter.fixtures.Dumps.NOW;
+import static kraftlet.exporter.fixtures.Dumps.node;
+import static kraftlet.exporter.fixtures.Dumps.snapshot;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import kraftlet.exporter.fixtures.Dumps.Item;
+import kraftlet.exporter.model.ObjectRef;
+import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Fault;
+import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.Report;
+import org.junit.jupiter.api.Test;
+
+class WitnessesTest {
+    private static final String LOOPING = BACKING_OFF + restarts(12, 130, 129);
+    private static final String DENIED = "state: {waiting: {reason: ErrImagePull, message: '401 Unauthorized'}}";
+    private static final String REGISTRY_DOWN = "state: {waiting: {reason: ErrImagePull, message: '502 Bad Gateway'}}";
+    private static final List<Item> NODES = List.of(node("a"), node("b"));
+
+    private static Item replica(String namespace, String name, String node, String state) {
+        return ownedBy(podIn(state.contains("Pull") ? "Pending" : "Running", name, 3600, state), "ReplicaSet", "web")
+                .metadata("namespace: " + namespace)
+                .spec("nodeName: " + node + ", containers: [{name: app, image: r.example/app}]");
+    }
+
+    /** In each of these namespaces, one replica fails on node a and its twin runs on node b. */
+    private static List<Item> failingBesideTwins(String state, String... namespaces) {
+        return Stream.of(namespaces)
+                .flatMap(namespace -> Stream.of(
+                        replica(namespace, "bad", "a", state), replica(namespace, "good", "b", runningFor(3600))))
+                .collect(Collectors.toList());
+    }
+
+    private static List<Finding> findings(List<Item> pods) {
+        return new History().among(NODES, 0, pods.toArray()).findings();
+    }
+
+    @Test
+    void aNodeOnWhichTwoProjectsFailBesideRunningTwinsIsTheCulprit() {
+        assertThat(findings(failingBesideTwins(LOOPING, "one", "two")))
+                .hasSize(2)
+                .allSatisfy(finding -> {
+                    assertThat(finding.fault()).isEqualTo(Fault.PLATFORM);
+                    assertThat(finding.words().detail()).isEqualTo("a");
+                    assertThat(finding.grounds().causedBy()).isEqualTo(ObjectRef.node("a"));
+                    assertThat(List.of(
+                                    finding.replicas().wanted(),
+                                    finding.replicas().ready()))
+                            .containsExactly(2, 1);
+                });
+        assertThat(findings(failingBesideTwins(LOOPING, "one")))
+                .map(Finding::fault)
+                .containsExactly(Fault.TENANT);
+    }
+
+    @Test
+    void theOldPodsOfARolloutAreNoTwins() {
+        List<Item> pods = Stream.of("one", "two")
+                .flatMap(namespace -> Stream.of(
+                        replica(namespace, "bad", "a", LOOPING),
+                        ownedBy(replica(namespace, "good", "b", runningFor(3600)), "ReplicaSet", "old")))
+                .toList();
+
+        assertThat(findings(pods)).map(Finding::fault).containsExactly(Fault.TENANT, Fault.TENANT);
+    }
+
+    @Test
+    void aLimitThatIsExceededStaysTheOwnersWhateverItsTwinsDo() {
+        assertThat(findings(failingBesideTwins(
+                        LOOPING.replace("exitCode: 1", "exitCode: 137, reason: OOMKilled"), "one", "two")))
+                .map(Finding::fault)
+                .containsExactly(Fault.TENANT, Fault.TENANT);
+    }
+
+    @Test
+    void aRuntimeClassUnderWhichNothingRunsIsTheCulprit() {
+        List<Item> pods = Stream.of("one", "two")
+                .flatMap(namespace -> Stream.of(
+                        replica(namespace, "x", "a", LOOPING).spec("runtimeClassName: kata"),
+                        replica(namespace, "y", "b", LOOPING).spec("runtimeClassName: kata"),
+                        ownedBy(replica(namespace, "good", "b", runningFor(3600)), "ReplicaSet", "plain")))
+                .toList();
+
+        assertThat(findings(pods))
+                .extracting(Finding::fault, finding -> finding.words().detail())
+                .containsOnly(tuple(Fault.PLATFORM, "kata"));
+    }
+
+    @Test
+    void aNodeThatIsDeniedWhatOthersPullIsThePlatforms() {
+        assertThat(findings(failingBesideTwins(DENIED, "one", "two")))
+                .extracting(Finding::cause, Finding::fault)
+                .containsOnly(tuple(Cause.IMAGE_PULL_BLOCKED, Fault.PLATFORM));
+        assertThat(findings(List.of(
+                        replica("one", "bad", "a", DENIED),
+                        born(replica("one", "good", "b", runningFor(9000)), "good", 9000))))
+                .map(Finding::fault)
+                .containsExactly(Fault.TENANT);
+    }
+
+    @Test
+    void aFaultOutlastsItsWitness() {
+        for (String state : List.of(LOOPING, REGISTRY_DOWN)) {
+            History history = new History();
+            history.among(NODES, 10, failingBesideTwins(state, "one", "two").toArray());
+
+            assertThat(history.among(NODES, 0, replica("one", "bad", "a", state))
+                            .findings())
+                    .map(Finding::fault)
+                    .containsExactly(Fault.PLATFORM);
+        }
+    }
+
+    /** Counted in bytes allocated, which unlike time does not depend on the machine. */
+    @Test
+    void witnessesCostNoMoreThanLinearWork() {
+        long warmedUp = Math.min(allocatedFor(200), allocatedFor(200));
+
+        assertThat(allocatedFor(2000)).isLessThan(13 * warmedUp);
+    }
+
+    private static long allocatedFor(int projects) {
+        String[] namespaces =
+                IntStream.range(0, projects).mapToObj(i -> "n" + i).toArray(String[]::new);
+        Snapshot snapshot = snapshot(Stream.concat(NODES.stream(), failingBesideTwins(LOOPING, namespaces).stream())
+                .toArray());
+        var threads = (com.sun.management.ThreadMXBean) java.lang.management.ManagementFactory.getThreadMXBean();
+        long before = threads.getCurrentThreadAllocatedBytes();
+        Report report = Diagnosis.DEFAULT.report(snapshot, NOW);
+        long allocated = threads.getCurrentThreadAllocatedBytes() - before;
+        assertThat(report.findings()).hasSize(projects).allMatch(finding -> finding.fault() == Fault.PLATFORM);
+        return allocated;
+    }
+}
