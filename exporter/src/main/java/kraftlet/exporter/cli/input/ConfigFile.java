@@ -21,7 +21,7 @@ public record ConfigFile(List<RuntimeSpec> runtimes, List<String> platformNamesp
 
     record Root(
             @Nullable List<@Nullable String> platformNamespaces,
-            @Nullable List<RuntimeSection.@Nullable Entry> runtimes) {}
+            @Nullable List<RuntimeSection.@Nullable Keys> runtimes) {}
 
     public static ConfigFile read(Path file) {
         try {
@@ -64,12 +64,12 @@ public record ConfigFile(List<RuntimeSpec> runtimes, List<String> platformNamesp
     }
 
     private static List<RuntimeSpec> runtimes(YamlDocument<Root> document) {
-        List<RuntimeSection.@Nullable Entry> entries = document.value().runtimes();
+        List<RuntimeSection.@Nullable Keys> entries = document.value().runtimes();
         if (entries == null || entries.isEmpty()) {
             throw document.error("runtimes", NO_RUNTIME);
         }
         List<RuntimeSpec> runtimes = new ArrayList<>();
-        for (RuntimeSection.Entry entry : entries) {
+        for (RuntimeSection.Keys entry : entries) {
             String path = "runtimes[" + runtimes.size() + "]";
             if (entry == null) {
                 throw document.error(path, "a runtime must be a mapping with a name and a nodeSelector");

@@ -30,14 +30,14 @@ import picocli.CommandLine.TypeConversionException;
  * @param path where the entry is in the document
  * @param earlier the runtimes that come before it
  */
-record RuntimeSection(Entry entry, YamlDocument<?> document, String path, List<RuntimeSpec> earlier) {
+record RuntimeSection(Keys entry, YamlDocument<?> document, String path, List<RuntimeSpec> earlier) {
     static final String SELECTOR_HINT = " must be a label selector such as key=value, in quotes if it starts with !";
     static final String NAMESPACE = "[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?";
 
     private static final String NAME = "[A-Za-z0-9][-A-Za-z0-9_.]{0,62}";
     private static final String NAME_HINT = "name must be at most 63 letters, digits, '-', '_' or '.'";
 
-    record Entry(
+    record Keys(
             @Nullable String name,
             @Nullable String nodeSelector,
             @Nullable String podSelector,

@@ -70,8 +70,8 @@ public final class DeviceAllocator {
         List<Want> wants = wantsOn(node);
         Truth verdict = judge(wants, node);
         boolean needsNothing = wants.isEmpty() && !needs.wants().isEmpty();
-        boolean doubted = needs.unjudged() || (!needs.unseen().isEmpty() && !needsNothing);
-        return doubted ? verdict.and(Truth.UNKNOWN) : verdict;
+        boolean uncertain = needs.unjudged() || (!needs.unseen().isEmpty() && !needsNothing);
+        return uncertain ? verdict.and(Truth.UNKNOWN) : verdict;
     }
 
     /** For these requests alone. */
@@ -230,7 +230,7 @@ public final class DeviceAllocator {
         return found;
     }
 
-    private static Truth suits(Option option, DeviceSelector selector, DeviceIndex.Entry entry) {
+    private static Truth suits(Option option, DeviceSelector selector, DeviceIndex.Listed entry) {
         for (Taint taint : entry.device().taints()) {
             if (taint.repels() && option.tolerations().stream().noneMatch(one -> one.tolerates(taint))) {
                 return Truth.NO;

@@ -33,7 +33,7 @@ public final class DeviceIndex {
      *
      * @param settled false if whether it can be had depends on more than whether it is in use
      */
-    public record Entry(String driver, ResourceSlice.Device device, boolean settled) {}
+    public record Listed(String driver, ResourceSlice.Device device, boolean settled) {}
 
     private record Pool(String driver, String name) {}
 
@@ -42,7 +42,7 @@ public final class DeviceIndex {
     private final Map<String, DeviceClass> classes = new HashMap<>();
     private final Map<String, DeviceClass> byResource = new HashMap<>();
     private final Map<Key, ResourceClaim> claims = new HashMap<>();
-    private final List<Entry> entries = new ArrayList<>();
+    private final List<Listed> entries = new ArrayList<>();
     private final BitSet inUse = new BitSet();
 
     /** For each node, the groups of devices that it can reach. Nodes that reach the same devices share the list. */
@@ -90,7 +90,7 @@ public final class DeviceIndex {
                 byPlace.computeIfAbsent(device.nodes(), unused -> new ArrayList<>())
                         .add(entries.size());
                 boolean settled = slice.sliceCount() == current.size() && !device.shared() && !device.partitioned();
-                entries.add(new Entry(pool.driver, device, settled));
+                entries.add(new Listed(pool.driver, device, settled));
             }
         }
     }
@@ -111,7 +111,7 @@ public final class DeviceIndex {
         return entries.size();
     }
 
-    public Entry get(int device) {
+    public Listed get(int device) {
         return entries.get(device);
     }
 

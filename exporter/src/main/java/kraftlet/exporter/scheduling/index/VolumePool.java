@@ -28,13 +28,13 @@ import org.jspecify.annotations.Nullable;
  * kind (all that a claim compares but size and labels), so that a claim is compared with groups and not with volumes.
  */
 public final class VolumePool {
-    private record Kind(String attributesClass, String volumeMode, List<String> accessModes) {}
+    private record VolumeTraits(String attributesClass, String volumeMode, List<String> accessModes) {}
 
     private record Place(Postings volumes, BitSet nodes) {}
 
     private final List<Volume> volumes;
     private final LabelIndex labels;
-    private final Map<Kind, Postings> kinds = new HashMap<>();
+    private final Map<VolumeTraits, Postings> kinds = new HashMap<>();
     private final List<Place> places = new ArrayList<>();
     private final @Nullable Postings[] placesByNode;
     private final int[] placeOfVolume;
@@ -56,7 +56,9 @@ public final class VolumePool {
             Postings.add(byAffinity, volume.nodeAffinity(), i);
             if (volume.available() && !volume.deleting()) {
                 Postings.add(
-                        kinds, new Kind(offered.attributesClass(), offered.volumeMode(), offered.accessModes()), i);
+                        kinds,
+                        new VolumeTraits(offered.attributesClass(), offered.volumeMode(), offered.accessModes()),
+                        i);
             }
         }
         byAffinity.forEach((affinity, there) -> {

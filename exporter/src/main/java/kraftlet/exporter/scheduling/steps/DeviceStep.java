@@ -87,11 +87,11 @@ public record DeviceStep(boolean onlyFree) implements Step<DeviceNeeds> {
                 }
                 left = reached;
             }
-            NodeSet doubted = left.where(node -> judge(node) == Truth.UNKNOWN);
-            if (!doubted.isEmpty()) {
+            NodeSet uncertain = left.where(node -> judge(node) == Truth.UNKNOWN);
+            if (!uncertain.isEmpty()) {
                 List<String> classes =
                         needs.wants().stream().map(Want::className).distinct().toList();
-                return new Culprit.DevicesRefused(Sample.of(classes), doubted, needs.unseen());
+                return new Culprit.DevicesRefused(Sample.of(classes), uncertain, needs.unseen());
             }
             Map.Entry<Want, NodeSet> commonest = left.commonest(
                     needs.wants(),
