@@ -4,20 +4,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import kraftlet.exporter.render.DrainView;
-import kraftlet.exporter.render.text.AnswerText;
+import kraftlet.exporter.render.text.DrainText;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Says whether the pods of some nodes would find room on the others. */
+/** Says what a kubectl drain of some nodes would lead to. */
 @Command(
         name = "drain-check",
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class,
         sortOptions = false,
         abbreviateSynopsis = true,
-        description = "Say whether the pods of some nodes would find room elsewhere.",
-        footer = "%nExits 0 when all would, 1 when some would not, 2 on an error or when it is not known.")
+        description = "Say whether a drain would finish, and every pod run again elsewhere.",
+        footer = "%nExits 0 when it is safe, 1 when it is not, 2 on an error or when it is not known.")
 final class DrainCheck implements Callable<Integer> {
     private final Console console;
 
@@ -26,6 +27,12 @@ final class DrainCheck implements Callable<Integer> {
             paramLabel = "NODE",
             description = "The nodes to drain together. A host includes its kraftlet.")
     private List<String> nodes = new ArrayList<>();
+
+    @Option(names = "--force", description = "As kubectl's: delete pods that have no controller.")
+    boolean force;
+
+    @Option(names = "--delete-emptydir-data", description = "As kubectl's: evict pods that have emptyDir volumes.")
+    boolean deleteEmptyDirData;
 
     @Mixin
     private OutputOptions output = new OutputOptions();
@@ -44,7 +51,7 @@ final class DrainCheck implements Callable<Integer> {
                 .map(node -> node.replaceFirst("^(no|node|nodes)/", ""))
                 .toList();
         DrainView answer = query.ask(console, cluster -> cluster.drainCheck(names));
-        output.print(console, answer, style -> AnswerText.of(answer, style));
+        output.print(console, answer, style -> DrainText.of(answer, style));
         return Status.of(answer.known(), answer.safe());
     }
 }

@@ -1,63 +1,84 @@
 package kraftlet.exporter.questions;
 
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import kraftlet.exporter.admission.Evictions;
+import kraftlet.exporter.admission.KubectlDrain;
+import kraftlet.exporter.admission.Remakes;
+import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.model.DrainRequest;
 import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.Lease;
+import kraftlet.exporter.model.Obstacle;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Report;
 import kraftlet.exporter.report.Words;
 import kraftlet.exporter.scheduling.index.ClusterIndex;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
 import kraftlet.exporter.scheduling.placement.Drain;
+import kraftlet.exporter.scheduling.placement.RuntimeRoom;
 import kraftlet.exporter.scheduling.result.Fit;
+import kraftlet.exporter.wording.DrainWording;
 import kraftlet.exporter.wording.FitWording;
-import kraftlet.exporter.wording.Phrases;
+import org.jspecify.annotations.Nullable;
 
-/** Whether the pods of some nodes would find room elsewhere. */
-final class DrainQuestion {
-    private DrainQuestion() {}
+/** Whether a drain would finish, and every pod run again elsewhere. */
+public final class DrainQuestion {
+    private static final int MOST_NOTES = 30;
+
+    private final ClusterIndex index;
+    private final List<RuntimeRoom> rooms;
+    private final Instant now;
+    private final Set<String> doubts = new LinkedHashSet<>();
+    private final List<Obstacle> blocked = new ArrayList<>();
+
+    private DrainQuestion(ClusterIndex index, List<RuntimeRoom> rooms, Instant now) {
+        this.index = index;
+        this.rooms = rooms;
+        this.now = now;
+    }
 
     static DrainAnswer answer(ClusterIndex index, List<RuntimeSpec> runtimes, List<String> names, Freshness freshness) {
-        List<String> notes = new ArrayList<>(freshness.notes());
-        Map<String, NodeInfo> nodes = new LinkedHashMap<>();
-        for (String name : names) {
-            List<NodeInfo> meant = meant(index, runtimes, name.replaceFirst("^nodes?/", ""));
-            // Stale data cannot show that a node does not exist.
-            if (meant.isEmpty() && !freshness.stale()) {
-                throw new BadInputException("the cluster has no node " + SizedInstance.echo(name));
-            }
-            meant.forEach(node -> nodes.put(node.name(), node));
+        return new DrainQuestion(
+                        index,
+                        runtimes.stream()
+                                .map(one -> new RuntimeRoom(one, false))
+                                .toList(),
+                        Instant.EPOCH)
+                .answer(new DrainRequest(names, false, false), freshness);
+    }
+
+    /** Naming no node, or one that does not exist, is a {@link BadInputException}. */
+    public static DrainAnswer answer(Questions cluster, Report report, DrainRequest drain) {
+        if (drain.nodes().isEmpty()) {
+            throw new BadInputException("name a node to drain");
         }
-        List<Pod> pods = nodes.values().stream()
-                .flatMap(node ->
-                        node.pods().stream().filter(pod -> pod.nodeName().equals(node.name())))
-                .filter(pod -> pod.deletion() == null)
+        List<RuntimeRoom> rooms = cluster.runtimes().stream()
+                .map(runtime -> new RuntimeRoom(
+                        runtime,
+                        report.runtimes().stream()
+                                .anyMatch(status -> status.name().equals(runtime.name()) && status.sizedByLimits())))
                 .toList();
-        List<Pod> leaving =
-                pods.stream().filter(pod -> !pod.isDaemon() && !pod.isStatic()).toList();
-        Drain.Result result = Drain.of(index, nodes.values(), leaving);
-        boolean safe = result.stranded().isEmpty();
-        addNotes(notes, leaving, result);
-        return new DrainAnswer(
-                List.copyOf(nodes.keySet()),
-                freshness.stale() || (safe && !result.certain()) ? Outcome.UNKNOWN : safe ? Outcome.YES : Outcome.NO,
-                freshness.stale(),
-                leaving.size() - result.stranded().size(),
-                pods.size() - leaving.size(),
-                result.estimate(),
-                describe(result.stranded()),
-                List.copyOf(notes));
+        return new DrainQuestion(cluster.index(), rooms, report.time())
+                .answer(drain, Freshness.of(report, cluster.snapshot()));
     }
 
     /** The node itself, and the virtual nodes that go down with it. Their host need not be a node of the cluster. */
-    private static List<NodeInfo> meant(ClusterIndex index, List<RuntimeSpec> runtimes, String name) {
+    public static List<NodeInfo> meant(ClusterIndex index, List<RuntimeSpec> runtimes, String name) {
         Stream<NodeInfo> hosted = runtimes.stream()
                 .filter(runtime -> !runtime.nodePrefix().isEmpty())
                 .flatMap(runtime -> Stream.ofNullable(index.node(runtime.nodePrefix() + name))
@@ -66,46 +87,142 @@ final class DrainQuestion {
         return Stream.concat(Stream.ofNullable(index.node(name)), hosted).toList();
     }
 
-    private static List<DrainAnswer.StrandedPod> describe(List<Drain.Stranded> stranded) {
-        IdentityHashMap<Fit, Words> words = new IdentityHashMap<>();
-        return stranded.stream()
+    private DrainAnswer answer(DrainRequest drain, Freshness freshness) {
+        Map<String, NodeInfo> nodes = nodes(drain.nodes(), freshness);
+        Remakes remakes = new Remakes(index.snapshot());
+        List<Pod> evicted = new ArrayList<>();
+        int staying = 0;
+        for (NodeInfo node : nodes.values()) {
+            for (Pod pod : node.pods()) {
+                if (pod.isStatic() || (pod.isDaemon() && !remakes.isOrphan(pod))) {
+                    staying += pod.deletion() == null ? 1 : 0;
+                } else {
+                    blocked.addAll(KubectlDrain.obstacles(drain, pod, node.node(), now));
+                    evicted.add(pod);
+                }
+            }
+        }
+        evicted.sort(Comparator.comparing(Pod::key));
+        // Without --force a pod that has no controller is not lost. It blocks, and needs a place if it is moved by
+        // hand.
+        Map<Boolean, List<Pod>> byHand = evicted.stream()
+                .filter(pod -> pod.deletion() == null)
+                .collect(Collectors.partitioningBy(pod -> !drain.force() && KubectlDrain.needsForce(pod)));
+        remakes.evict(byHand.getOrDefault(false, List.of()));
+        List<Pod> remade = Stream.concat(
+                        remakes.remade().stream(),
+                        byHand.getOrDefault(true, List.of()).stream().filter(pod -> !pod.isDaemon()))
+                .filter(this::canBeJudged)
+                .toList();
+        Drain.Result result = new Drain(index, nodes.values(), evicted, remade, this::roomOf).result();
+
+        List<Obstacle> lost = Stream.concat(
+                        remakes.lost().stream(), result.returning().stream().map(DrainWording::returning))
+                .toList();
+        Set<Key> back = remakes.remade().stream().map(Pod::key).collect(Collectors.toCollection(HashSet::new));
+        result.stranded().forEach(one -> back.remove(one.pod().key()));
+        lost.forEach(one -> back.remove(one.pod().key()));
+        Evictions evictions = new Evictions(index.snapshot(), evicted, pod -> back.contains(pod.key()));
+        blocked.addAll(evictions.refused());
+        blocked.forEach(one -> back.remove(one.pod().key()));
+
+        doubts.addAll(remakes.doubts());
+        doubts.addAll(evictions.doubts());
+        doubts.addAll(DrainWording.doubts(result, remade.isEmpty() ? List.of() : silentComponents()));
+        boolean fails =
+                !blocked.isEmpty() || !lost.isEmpty() || !result.stranded().isEmpty();
+        boolean estimate = result.estimate()
+                || Stream.concat(blocked.stream(), lost.stream()).anyMatch(one -> !one.sure());
+        Outcome outcome =
+                fails ? Outcome.NO : freshness.allowsYes() && doubts.isEmpty() ? Outcome.YES : Outcome.UNKNOWN;
+        return new DrainAnswer(
+                List.copyOf(nodes.keySet()),
+                freshness.stale() ? Outcome.UNKNOWN : outcome,
+                freshness.stale(),
+                back.size(),
+                staying,
+                estimate,
+                byName(blocked),
+                byName(lost),
+                stranded(result),
+                load(result.after(), nodes.keySet()),
+                Stream.of(
+                                freshness.notes(),
+                                doubts,
+                                DrainWording.order(result, estimate),
+                                evictions.notes(),
+                                remakes.notes())
+                        .flatMap(Collection::stream)
+                        .limit(MOST_NOTES)
+                        .toList());
+    }
+
+    private Map<String, NodeInfo> nodes(List<String> names, Freshness freshness) {
+        List<RuntimeSpec> runtimes = rooms.stream().map(RuntimeRoom::runtime).toList();
+        Map<String, NodeInfo> nodes = new LinkedHashMap<>();
+        for (String name : names) {
+            List<NodeInfo> meant = meant(index, runtimes, name.replaceFirst("^(no|node|nodes)/", ""));
+            // Stale data cannot show that a node does not exist.
+            if (meant.isEmpty() && !freshness.stale()) {
+                throw new BadInputException("the cluster has no node " + SizedInstance.echo(name));
+            }
+            meant.forEach(node -> nodes.put(node.name(), node));
+        }
+        return nodes;
+    }
+
+    private boolean canBeJudged(Pod pod) {
+        if (pod.isUnjudged()) {
+            doubts.add("Pod " + pod.key() + " was not judged, because " + pod.unjudged() + ".");
+        }
+        return !pod.isUnjudged();
+    }
+
+    private @Nullable RuntimeRoom roomOf(Pod pod) {
+        for (RuntimeRoom room : rooms) {
+            RuntimeSpec runtime = room.runtime();
+            if (runtime.podSelector().matches(pod.labels())
+                    || runtime.isRequiredBy(pod.constraints().nodeAffinity())) {
+                return room;
+            }
+        }
+        return null;
+    }
+
+    /** A dump may be read long after it was taken, so its Leases show nothing. */
+    private List<Lease> silentComponents() {
+        return index.snapshot().inventory().all(ApiResource.LEASES, Lease.class).stream()
+                .filter(lease -> index.snapshot().coverage().summary().isEmpty()
+                        && lease.expiry().isBefore(now))
+                .toList();
+    }
+
+    private static List<Obstacle> byName(List<Obstacle> obstacles) {
+        return obstacles.stream()
+                .sorted(Comparator.comparing(one -> one.pod().key()))
+                .toList();
+    }
+
+    private static List<DrainAnswer.StrandedPod> stranded(Drain.Result result) {
+        IdentityHashMap<Fit, Words> blocked = new IdentityHashMap<>();
+        return result.stranded().stream()
                 .map(one -> new DrainAnswer.StrandedPod(
                         one.pod().key(),
                         one.pod().nodeName(),
-                        FitWording.cause(one.why()),
-                        words.computeIfAbsent(one.why(), why -> words(why, one.pod()))))
+                        one.why() instanceof Fit.Fits ? Cause.INSUFFICIENT_CAPACITY : FitWording.cause(one.why()),
+                        one.why() instanceof Fit.Fits fits
+                                ? DrainWording.overBound(one, fits.nodes(), result.after())
+                                : blocked.computeIfAbsent(one.why(), why -> DrainWording.stranded(why, one.pod()))))
                 .sorted(Comparator.comparing(DrainAnswer.StrandedPod::key))
                 .toList();
     }
 
-    /** The usual remedy for a cordon is to lift it, but here the cordon is the question. */
-    private static Words words(Fit why, Pod pod) {
-        Words words = FitWording.words(why, pod);
-        return FitWording.cause(why) == Cause.NODES_CORDONED
-                ? new Words(
-                        words.detail(),
-                        "Once the drain begins, no open node suits the pod. " + words.explanation(),
-                        "Provide another node that suits the pod, or accept that it is down until the drain is over.")
-                : words;
-    }
-
-    private static void addNotes(List<String> notes, List<Pod> leaving, Drain.Result result) {
-        List<Key> bare = leaving.stream()
-                .filter(pod -> pod.controller() == null)
-                .map(Pod::key)
-                .sorted()
+    private List<DrainAnswer.Load> load(ClusterIndex after, Set<String> drained) {
+        return after.nodes().stream()
+                .filter(node -> !drained.contains(node.name()))
+                .map(node -> new DrainAnswer.Load(node, (int) (node.requested().pods()
+                        - index.node(node.index()).requested().pods())))
+                .sorted(Comparator.comparingInt(load -> -load.gained()))
                 .toList();
-        if (!bare.isEmpty()) {
-            notes.add("No controller would make these pods again: " + Phrases.some(bare) + ".");
-        }
-        if (!result.certain()) {
-            notes.add(
-                    "Some pods' volumes or devices could not be checked: what that needs is not in the dump or cannot be read.");
-        }
-        if (result.luckier()) {
-            notes.add("Fewer pods are stranded in another order. Moving the largest first may help.");
-        } else if (result.estimate()) {
-            notes.add("The answer is an estimate: it can depend on the order in which the pods are placed.");
-        }
     }
 }

@@ -29,7 +29,8 @@ record Changes(boolean nodes, boolean supplies, boolean load) {
             ApiResource.STORAGE_CAPACITIES,
             ApiResource.RESOURCE_CLAIMS,
             ApiResource.DEVICE_CLASSES,
-            ApiResource.RESOURCE_SLICES);
+            ApiResource.RESOURCE_SLICES,
+            ApiResource.DEVICE_TAINT_RULES);
 
     static Changes between(ClusterIndex before, ClusterIndex after) {
         Predicate<ApiResource> differs = resource -> differs(resource, before.snapshot(), after.snapshot());

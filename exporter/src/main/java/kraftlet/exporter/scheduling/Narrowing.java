@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.scheduling.devices.DeviceNeeds;
@@ -59,13 +60,20 @@ public final class Narrowing {
     private record Question(Check check, Object input) {}
 
     private final ClusterIndex index;
+    private final Set<Check> leftOut;
     private final Map<Question, CachedFilter> filters = new HashMap<>();
     private final Map<List<CachedFilter>, Fit> fits = new HashMap<>();
     private int generation;
     private int assumed;
 
     public Narrowing(ClusterIndex index) {
+        this(index, Set.of());
+    }
+
+    /** For a caller that judges some checks itself. */
+    public Narrowing(ClusterIndex index, Set<Check> leftOut) {
         this.index = index;
+        this.leftOut = leftOut;
     }
 
     /** Pods that agree in all that the steps read get the same object. */
@@ -84,7 +92,7 @@ public final class Narrowing {
 
     /** Null if the pod gives the step nothing to check. */
     <Q> @Nullable CachedFilter filter(Step<Q> step, Pod pod) {
-        Q input = step.read(pod, index);
+        Q input = leftOut.contains(step.check()) ? null : step.read(pod, index);
         if (input == null) {
             return null;
         }

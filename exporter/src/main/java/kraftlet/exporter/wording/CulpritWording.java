@@ -18,6 +18,7 @@ final class CulpritWording {
             row(Culprit.NoNodes.class, none -> "no nodes", none -> NodeWording.noNodes()),
             row(Culprit.NoMatchingNode.class, NodeWording::unmatched, NodeWording::noMatchingNode),
             row(Culprit.OnlyControlPlane.class, one -> one.affinity().toString(), CulpritWording::onlyControlPlane),
+            row(Culprit.FeatureMissing.class, Culprit.FeatureMissing::feature, CulpritWording::featureMissing),
             row(Culprit.NotSelected.class, one -> one.unmet().toString(), NodeWording::notSelected),
             row(Culprit.TooLarge.class, one -> one.shortage().resource(), ResourceWording::tooLarge),
             row(Culprit.NoRoom.class, one -> one.shortage().resource(), ResourceWording::noRoom),
@@ -61,6 +62,13 @@ final class CulpritWording {
                 "No worker node matches " + culprit.affinity() + ". Only the control plane does ("
                         + Phrases.some(culprit.nodes()) + "), and it is closed to this pod.",
                 "Correct the pod's nodeSelector or node affinity, or add or label a worker node that matches.");
+    }
+
+    private static Sentences featureMissing(Culprit.FeatureMissing culprit) {
+        return new Sentences(
+                "The pod needs a node that declares the feature " + culprit.feature() + ". None that it selects ("
+                        + Phrases.some(culprit.nodes()) + ") declares all that it needs.",
+                "Upgrade a node's kubelet or turn on the feature gate there, or do without the feature.");
     }
 
     /** Java 17 cannot check that a sealed type is covered, so a test does. */

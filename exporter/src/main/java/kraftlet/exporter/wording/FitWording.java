@@ -106,8 +106,8 @@ public final class FitWording {
     }
 
     private static String remark(Remark remark) {
-        if (remark instanceof Remark.ClaimsUnseen unseen) {
-            return VolumeWording.unseen(unseen);
+        if (remark instanceof Remark.Skipped skipped) {
+            return SkippedWording.of(skipped);
         }
         if (remark instanceof Remark.ClaimNarrows narrows) {
             return VolumeWording.narrows(narrows);
@@ -115,9 +115,7 @@ public final class FitWording {
         if (remark instanceof Remark.SourceUnseen unseen) {
             return VolumeWording.sourceUnseen(unseen);
         }
-        if (remark instanceof Remark.DevicesUnjudged unjudged) {
-            return DeviceWording.unjudged(unjudged);
-        }
+
         if (remark instanceof Remark.HasDevices devices) {
             return DeviceWording.hasDevices(devices);
         }

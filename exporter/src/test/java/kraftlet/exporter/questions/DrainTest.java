@@ -9,7 +9,6 @@ import static kraftlet.exporter.fixtures.Dumps.judge;
 import static kraftlet.exporter.fixtures.Dumps.lostNode;
 import static kraftlet.exporter.fixtures.Dumps.node;
 import static kraftlet.exporter.fixtures.Dumps.object;
-import static kraftlet.exporter.fixtures.Dumps.running;
 import static kraftlet.exporter.fixtures.Dumps.snapshot;
 import static kraftlet.exporter.fixtures.Dumps.storageClass;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,9 +18,12 @@ import static org.assertj.core.api.Assertions.tuple;
 import java.util.List;
 import java.util.function.Function;
 import kraftlet.exporter.diagnosis.Diagnosis;
+import kraftlet.exporter.fixtures.Dumps;
 import kraftlet.exporter.fixtures.Dumps.Item;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.model.DrainRequest;
+import kraftlet.exporter.model.Obstacle;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
 import kraftlet.exporter.report.Cause;
@@ -34,8 +36,14 @@ class DrainTest {
     }
 
     private static DrainAnswer drain(String nodes, Snapshot snapshot) {
-        return new Questions(Diagnosis.DEFAULT.runtimes(), snapshot)
-                .drainCheck(Diagnosis.DEFAULT.report(snapshot, NOW), List.of(nodes.split(" ")));
+        return DrainQuestion.answer(
+                new Questions(Diagnosis.DEFAULT.runtimes(), snapshot),
+                Diagnosis.DEFAULT.report(snapshot, NOW),
+                new DrainRequest(List.of(nodes.split(" ")), false, false));
+    }
+
+    private static Item running(String name, String node) {
+        return Dumps.running(name, node).ownedBy("ReplicaSet", name);
     }
 
     private static Item using(String name, String node, String cpu) {
@@ -66,7 +74,6 @@ class DrainTest {
         assertThat(answer)
                 .extracting(DrainAnswer::safe, DrainAnswer::moved, DrainAnswer::staying, DrainAnswer::estimate)
                 .containsExactly(true, 1, 2, false);
-        assertThat(answer.notes()).anyMatch(note -> note.contains("No controller") && note.contains("apps/web"));
     }
 
     @Test
@@ -114,14 +121,18 @@ class DrainTest {
     }
 
     @Test
-    void aPodThatToleratesTheCordonMustStillFindAnotherNode() {
+    void aPodThatToleratesTheCordonComesBack() {
         Item tolerant = using("p", "a", "1").spec("tolerations: [{operator: Exists}]");
-
         assertThat(drain("a", node("a"), node("b"), tolerant, using("big", "b", "4"))
-                        .stranded())
-                .extracting(DrainAnswer.StrandedPod::cause)
-                .containsExactly(Cause.INSUFFICIENT_CAPACITY);
-        assertThat(drain("a", node("a"), node("b"), tolerant).safe()).isTrue();
+                        .lost())
+                .extracting(Obstacle::reason, Obstacle::sure)
+                .containsExactly(tuple(Obstacle.Reason.RETURNS_TO_NODE, true));
+        assertThat(drain("a", node("a"), node("b"), tolerant))
+                .extracting(DrainAnswer::outcome, DrainAnswer::estimate)
+                .containsExactly(Outcome.NO, true);
+        assertThat(drain("a", node("a"), node("b"), tolerant.spec("nodeSelector: {kubernetes.io/hostname: b}"))
+                        .safe())
+                .isTrue();
     }
 
     @Test

@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.Diagnosis;
+import kraftlet.exporter.model.DrainRequest;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodTemplate;
 import kraftlet.exporter.model.Snapshot;
@@ -61,8 +62,10 @@ class PlacementIT {
         }
         clusters.stream()
                 .filter(cluster -> !fits.containsKey(cluster.name))
-                .forEach(cluster ->
-                        drains.put(cluster.name, questions.drainCheck(report, List.of(cluster.firstNode()))));
+                .forEach(cluster -> drains.put(
+                        cluster.name,
+                        DrainQuestion.answer(
+                                questions, report, new DrainRequest(List.of(cluster.firstNode()), false, false))));
         clusters.parallelStream().forEach(cluster -> {
             api.delete(cluster.subject);
             if (fits.containsKey(cluster.name)) {

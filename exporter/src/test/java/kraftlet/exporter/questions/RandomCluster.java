@@ -28,6 +28,9 @@ final class RandomCluster {
             for (int j = random.nextInt(i == 0 ? 5 : 3); j > 0; j--) {
                 ObjectNode resident = pod("r" + i + "-" + j, 12);
                 resident.withObject("/spec").put("nodeName", name + "-n" + i);
+                resident.withArray("/metadata/ownerReferences")
+                        .add(Json.yaml(
+                                "{apiVersion: apps/v1, kind: ReplicaSet, name: owner, uid: u, controller: true}"));
                 residents.add(resident);
             }
         }

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.DeviceClass;
+import kraftlet.exporter.model.DeviceTaintRule;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.NodeAffinity;
 import kraftlet.exporter.model.Pod;
@@ -232,12 +233,21 @@ public final class DeviceAllocator {
 
     private static Truth suits(Option option, DeviceSelector selector, DeviceIndex.Listed entry) {
         for (Taint taint : entry.device().taints()) {
-            if (taint.repels() && option.tolerations().stream().noneMatch(one -> one.tolerates(taint))) {
+            if (repels(taint, option)) {
                 return Truth.NO;
             }
         }
         Truth selected = selector.test(entry.driver(), entry.device().attributes());
+        for (DeviceTaintRule rule : entry.rules()) {
+            if (repels(rule.taint(), option)) {
+                selected = selected.and(rule.narrowed() ? Truth.UNKNOWN : Truth.NO);
+            }
+        }
         return entry.settled() && !option.partial() ? selected : selected.and(Truth.UNKNOWN);
+    }
+
+    private static boolean repels(Taint taint, Option option) {
+        return taint.repels() && option.tolerations().stream().noneMatch(one -> one.tolerates(taint));
     }
 
     private DeviceSelector selector(Option option) {

@@ -96,6 +96,14 @@ public record DeviceNeeds(
                 Stream.of(ApiResource.RESOURCE_SLICES, ApiResource.DEVICE_CLASSES)
                         .filter(resource -> !index.knows(resource, pod))
                         .forEach(unseen::add);
+                if (!index.snapshot().health(ApiResource.DEVICE_TAINT_RULES).isCurrent()
+                        || !index.snapshot()
+                                .inventory()
+                                .unreadable()
+                                .getOrDefault(ApiResource.DEVICE_TAINT_RULES, Set.of())
+                                .isEmpty()) {
+                    unseen.add(ApiResource.DEVICE_TAINT_RULES);
+                }
                 // Without the claims, no device is known to be free. A dump that has none lists none.
                 if (!index.knows(ApiResource.RESOURCE_CLAIMS, pod) && !isLeftOutOfDump(ApiResource.RESOURCE_CLAIMS)) {
                     unseen.add(ApiResource.RESOURCE_CLAIMS);
@@ -166,6 +174,7 @@ public record DeviceNeeds(
             if (assumed != null) {
                 allocated.add(new Allocated(claim.name(), assumed));
             } else if (claim.allocation() != null && !released) {
+                unjudged |= claim.allocation().devices().stream().anyMatch(index.devices()::evicts);
                 allocated.add(new Allocated(claim.name(), claim.allocation().nodes()));
             } else {
                 unjudged |= claim.constrained();

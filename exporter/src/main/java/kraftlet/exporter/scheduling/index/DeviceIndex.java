@@ -13,8 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.DeviceClass;
+import kraftlet.exporter.model.DeviceTaintRule;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.NodeAffinity;
@@ -32,8 +34,9 @@ public final class DeviceIndex {
      * A device of a pool's newest generation.
      *
      * @param settled false if whether it can be had depends on more than whether it is in use
+     * @param rules the DeviceTaintRules that cover it
      */
-    public record Listed(String driver, ResourceSlice.Device device, boolean settled) {}
+    public record Listed(String driver, ResourceSlice.Device device, boolean settled, List<DeviceTaintRule> rules) {}
 
     private record Pool(String driver, String name) {}
 
@@ -43,12 +46,16 @@ public final class DeviceIndex {
     private final Map<String, DeviceClass> byResource = new HashMap<>();
     private final Map<Key, ResourceClaim> claims = new HashMap<>();
     private final List<Listed> entries = new ArrayList<>();
+    private final Map<String, List<DeviceTaintRule>> rulesByPool;
+    private final Map<Id, Listed> byId = new HashMap<>();
     private final BitSet inUse = new BitSet();
 
     /** For each node, the groups of devices that it can reach. Nodes that reach the same devices share the list. */
     private final Map<Integer, List<List<Integer>>> byNode = new HashMap<>();
 
     public DeviceIndex(Inventory inventory, NodeIndex nodes) {
+        rulesByPool = inventory.all(ApiResource.DEVICE_TAINT_RULES, DeviceTaintRule.class).stream()
+                .collect(Collectors.groupingBy(DeviceTaintRule::pool));
         // Of the classes that serve one resource the scheduler takes the newest, and among those the first by name.
         inventory.all(ApiResource.DEVICE_CLASSES, DeviceClass.class).stream()
                 .sorted(Comparator.comparing((DeviceClass one) -> requireNonNullElse(one.created(), Instant.MIN))
@@ -90,7 +97,15 @@ public final class DeviceIndex {
                 byPlace.computeIfAbsent(device.nodes(), unused -> new ArrayList<>())
                         .add(entries.size());
                 boolean settled = slice.sliceCount() == current.size() && !device.shared() && !device.partitioned();
-                entries.add(new Listed(pool.driver, device, settled));
+                List<DeviceTaintRule> rules = rulesByPool.isEmpty()
+                        ? List.of()
+                        : Stream.of("", pool.name)
+                                .flatMap(name -> rulesByPool.getOrDefault(name, List.of()).stream())
+                                .filter(rule -> rule.covers(slice, device))
+                                .toList();
+                Listed listed = new Listed(pool.driver, device, settled, rules);
+                entries.add(listed);
+                byId.put(new Id(pool, device.name()), listed);
             }
         }
     }
@@ -113,6 +128,16 @@ public final class DeviceIndex {
 
     public Listed get(int device) {
         return entries.get(device);
+    }
+
+    /** Whether a taint that evicts pods is on the device, which a claim that has it already may not tolerate. */
+    public boolean evicts(ResourceClaim.AllocatedDevice device) {
+        Listed listed = byId.get(new Id(new Pool(device.driver(), device.pool()), device.name()));
+        return listed != null
+                && Stream.concat(
+                                listed.device.taints().stream(),
+                                listed.rules.stream().map(DeviceTaintRule::taint))
+                        .anyMatch(taint -> taint.effect().equals("NoExecute"));
     }
 
     public boolean isInUse(int device) {

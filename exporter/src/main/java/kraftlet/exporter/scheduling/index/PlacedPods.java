@@ -92,6 +92,14 @@ public final class PlacedPods {
         return found;
     }
 
+    /** The pods in place that have anti-affinity terms. */
+    public Stream<Placed> withAntiAffinity() {
+        return Stream.concat(
+                index.withAntiAffinity().stream().filter(one -> !assumptions.isRemoved(one.pod(), one.node())),
+                assumptions.pods().stream()
+                        .filter(one -> !one.pod().constraints().antiAffinity().isEmpty()));
+    }
+
     /** Whether the anti-affinity of any of the snapshot's pods looks at this label. */
     public boolean isWatchedLabel(String key) {
         return index.antiAffinity().watches(key);

@@ -46,6 +46,10 @@ public final class PodIndex {
                 : tables.computeIfAbsent(namespace, unused -> new PodTable(pods.at(positions)));
     }
 
+    List<Placed> withAntiAffinity() {
+        return pods.withAntiAffinity();
+    }
+
     AntiAffinityIndex antiAffinity() {
         return antiAffinity.get();
     }

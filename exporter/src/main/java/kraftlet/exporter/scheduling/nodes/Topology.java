@@ -17,6 +17,7 @@ public final class Topology {
     private final List<String> names;
     private final BitSet labelled = new BitSet();
     private final int named;
+    private final boolean perNode;
 
     /** Whether each node is a domain with the node's own number, as is usual for host names. */
     private final boolean sameNumbers;
@@ -35,6 +36,7 @@ public final class Topology {
             domainOfNode[i] = numbers.getOrDefault(nodes.get(i).labels().get(key), NONE);
             labelled.set(i, domainOfNode[i] != NONE);
         }
+        perNode = names.size() == labelled.cardinality();
         sameNumbers = IntStream.range(0, domainOfNode.length).allMatch(i -> domainOfNode[i] == i);
         // Host names are nodes, of which three are enough; zones and instance types are all of interest.
         named = key.equals("kubernetes.io/hostname") ? Sample.SIZE : 10;
@@ -55,7 +57,7 @@ public final class Topology {
 
     /** Whether no two nodes share a domain. */
     public boolean isPerNode() {
-        return names.size() == labelled.cardinality();
+        return perNode;
     }
 
     /** Those of the nodes that have the label. */

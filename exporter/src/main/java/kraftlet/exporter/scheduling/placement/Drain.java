@@ -1,28 +1,40 @@
 package kraftlet.exporter.scheduling.placement;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Random;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kraftlet.exporter.model.Claim;
+import kraftlet.exporter.model.Constraints;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.Taint;
+import kraftlet.exporter.scheduling.Attempt;
 import kraftlet.exporter.scheduling.Fork;
 import kraftlet.exporter.scheduling.Narrowing;
 import kraftlet.exporter.scheduling.index.ClusterIndex;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
 import kraftlet.exporter.scheduling.nodes.NodeSet;
+import kraftlet.exporter.scheduling.result.Check;
 import kraftlet.exporter.scheduling.result.Fit;
+import kraftlet.exporter.scheduling.result.Remark;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cordons some nodes, and finds other places for pods that are on them. Nobody controls the order in which evicted pods
@@ -33,75 +45,116 @@ public final class Drain {
      * What came of it.
      *
      * @param estimate whether an order that was not tried could end otherwise
-     * @param luckier whether some order that was tried stranded fewer
-     * @param certain false if a check was skipped for want of data
+     * @param fewerInAnotherOrder whether some order that was tried stranded fewer
+     * @param skipped the checks that were skipped for want of data
+     * @param after the cluster once the pods have moved, in the order that stands
      */
-    public record Result(List<Stranded> stranded, boolean estimate, boolean luckier, boolean certain) {}
+    public record Result(
+            List<Stranded> stranded,
+            List<Returning> returning,
+            boolean estimate,
+            boolean fewerInAnotherOrder,
+            Set<Remark.Skipped> skipped,
+            ClusterIndex after) {}
 
-    public record Stranded(Pod pod, Fit.Blocked why) {}
+    /**
+     * A pod that finds no place.
+     *
+     * @param why fits, if only its runtime's bound keeps it off those nodes
+     */
+    public record Stranded(Pod pod, Fit why, @Nullable RuntimeRoom cap) {}
 
-    private static final Comparator<Pod> BY_SIZE = Comparator.comparingLong(
-                    (Pod pod) -> pod.constraints().requests().cpu())
-            .thenComparingLong(pod -> pod.constraints().requests().memory());
-    private static final List<Comparator<Pod>> ORDERS = List.of(
-            BY_SIZE.reversed().thenComparing(Pod::key),
-            BY_SIZE.thenComparing(Pod::key),
-            Comparator.comparing(Pod::key));
+    /**
+     * A pod that tolerates the cordon, and that a drained node would take again.
+     *
+     * @param surely whether no other node would
+     */
+    public record Returning(Pod pod, boolean surely) {}
+
+    /** Random orders are tried until they have placed this many pods, so a small drain gets many and a large one none. */
+    private static final int RANDOM_PLACEMENTS = 2000;
+
+    private static final int MOST_RANDOM_ORDERS = 200;
+    private static final Taint NOT_READY = new Taint(Taint.NOT_READY, "", "NoSchedule");
+    private static final Comparator<Mover> BY_NAME =
+            Comparator.comparing(mover -> mover.pod().key());
+    private static final Comparator<Mover> BY_SIZE = Comparator.comparingLong(
+                    (Mover mover) -> size(mover, Resources.CPU))
+            .thenComparingLong(mover -> size(mover, Resources.MEMORY));
+    private static final List<Comparator<Mover>> ORDERS =
+            List.of(BY_SIZE.reversed().thenComparing(BY_NAME), BY_SIZE.thenComparing(BY_NAME), BY_NAME);
 
     private final Fork drained;
-    private final NodeSet closed;
-    private final List<Pod> movers = new ArrayList<>();
-    private final IdentityHashMap<Pod, Pod> standIns = new IdentityHashMap<>();
+    private final NodeSet open;
+    private final Narrowing narrowing;
+    private final Separations separations;
+    private final List<Mover> hopeless = new ArrayList<>();
+    private final List<Mover> movers = new ArrayList<>();
+    private final List<Returning> returning = new ArrayList<>();
 
-    private Drain(ClusterIndex index, Collection<NodeInfo> nodes, List<Pod> leaving) {
+    /**
+     * Takes the evicted pods off the nodes.
+     *
+     * @param remade those that are made again, as they will then be
+     * @param caps the bounds of a pod's runtime, or null if it is no instance
+     */
+    public Drain(
+            ClusterIndex index,
+            Collection<NodeInfo> nodes,
+            List<Pod> evicted,
+            List<Pod> remade,
+            Function<Pod, @Nullable RuntimeRoom> caps) {
         drained = new Fork(index);
         BitSet indexes = new BitSet();
         nodes.forEach(node -> indexes.set(node.index()));
-        closed = drained.nodes().within(indexes);
+        NodeSet closed = drained.nodes().within(indexes);
+        open = drained.nodes().without(closed);
         nodes.forEach(drained::cordon);
-        // Pods that need only room matter to no filter on another node, so they may as well stay on the closed ones.
-        if (leaving.stream().allMatch(Slots::needsOnlyRoom)) {
-            findStandIns(leaving);
-        } else {
-            leaving.forEach(drained::remove);
-        }
-        for (Pod pod : leaving) {
-            movers.add(pod.ephemeralClaims().isEmpty() ? pod : withNewEphemeralClaims(pod));
-        }
-    }
-
-    /** Takes those of the nodes' pods that must move. */
-    public static Result of(ClusterIndex index, Collection<NodeInfo> nodes, List<Pod> leaving) {
-        return new Drain(index, nodes, leaving).result();
-    }
-
-    /**
-     * Instances differ in labels and namespace, and each would cost a pass over all nodes. Those matter only to a pod
-     * that some anti-affinity term selects, so one pod can stand in for all the others that ask for the same.
-     */
-    private void findStandIns(List<Pod> pods) {
-        Map<List<Object>, Pod> first = new HashMap<>();
-        for (Pod pod : pods) {
-            List<BitSet> closedToIt = new ArrayList<>();
-            drained.placed().objectingTo(pod.namespace(), pod.labels()).markDomains(topology -> {
-                closedToIt.add(new BitSet());
-                return closedToIt.get(closedToIt.size() - 1);
-            });
-            if (closedToIt.isEmpty()) {
-                standIns.put(
-                        pod,
-                        first.computeIfAbsent(
-                                List.of(pod.constraints(), pod.spec().priority()), unused -> pod));
-            }
+        // A node that has just gone down has no taint yet. The scheduler would use it, but nothing would run there.
+        open.where(node -> !node.node().ready()).forEach(node -> drained.taint(node, NOT_READY));
+        drained.remove(evicted);
+        List<Pod> pods = remade.stream().map(this::withNewEphemeralClaims).toList();
+        separations = Separations.of(pods, drained);
+        narrowing = apartFromAntiAffinity(drained);
+        Map<List<?>, Mover.Needs> shared = new HashMap<>();
+        for (int i = 0; i < pods.size(); i++) {
+            Pod pod = pods.get(i);
+            RuntimeRoom cap = caps.apply(pod);
+            Function<Object, Mover.Needs> judge = unused -> new Mover.Needs(pod, cap, narrowing.of(pod), open, drained);
+            Mover.Needs needs =
+                    Mover.Needs.needsOnlyRoom(pod) ? shared.computeIfAbsent(asked(pod, cap), judge) : judge.apply(pod);
+            sort(new Mover(pod, needs, separations.ties(i)), closed);
         }
     }
 
-    private Pod standIn(Pod pod) {
-        return standIns.getOrDefault(pod, pod);
+    static Narrowing apartFromAntiAffinity(Fork fork) {
+        return new Narrowing(fork, EnumSet.of(Check.ANTI_AFFINITY));
+    }
+
+    /** All that is read of a pod that needs only room. Instances differ in labels and namespace, and share this. */
+    private static List<?> asked(Pod pod, @Nullable RuntimeRoom cap) {
+        Constraints constraints = pod.constraints();
+        return List.of(
+                constraints.nodeAffinity(),
+                constraints.tolerations(),
+                constraints.requests(),
+                pod.spec().priority(),
+                pod.spec().features(),
+                cap == null
+                        ? List.of()
+                        : List.of(cap.runtime().name(), pod.spec().committed()));
+    }
+
+    private static long size(Mover mover, String resource) {
+        RuntimeRoom cap = mover.needs().cap;
+        return cap == null ? mover.requests().get(resource) : cap.size(mover.pod(), resource);
     }
 
     /** An ephemeral volume goes with its pod, so the replacement is not tied to where it was. */
     private Pod withNewEphemeralClaims(Pod pod) {
+        if (pod.ephemeralClaims().isEmpty()) {
+            return pod;
+        }
         List<Claim> claims = pod.ephemeralClaims().stream()
                 .map(name -> drained.claim(new Key(pod.namespace(), name)))
                 .filter(Objects::nonNull)
@@ -109,145 +162,129 @@ public final class Drain {
         return NewClaims.suppose(drained, pod, claims).pod();
     }
 
-    private Result result() {
-        Narrowing narrowing = new Narrowing(drained);
-        List<Stranded> hopeless = new ArrayList<>();
-        List<Pod> rest = new ArrayList<>();
-        Set<Fit.Fits> choices = Collections.newSetFromMap(new IdentityHashMap<>());
-        for (Pod pod : movers) {
-            Fit fit = elsewhere(narrowing.of(standIn(pod)), pod, drained);
-            if (fit instanceof Fit.Blocked blocked && !mayBeLetIn(pod)) {
-                hopeless.add(new Stranded(pod, blocked));
-            } else {
-                rest.add(pod);
-                if (fit instanceof Fit.Fits fits) {
-                    choices.add(fits);
-                }
-            }
+    private void sort(Mover mover, NodeSet closed) {
+        boolean hasPlace = mover.needs().mayBeLetIn;
+        for (Iterator<NodeInfo> nodes = mover.needs().nodes.iterator(); !hasPlace && nodes.hasNext(); ) {
+            hasPlace = separations.allows(mover.ties(), nodes.next());
         }
-        boolean certain = choices.stream().allMatch(Fit::isCertain);
-        if (rest.isEmpty() || everyOrderWorks(rest, choices)) {
-            return new Result(hopeless, false, false, certain);
+        if (mayReturn(mover, closed)) {
+            returning.add(new Returning(mover.pod(), !hasPlace));
+        } else {
+            (hasPlace ? movers : hopeless).add(mover);
         }
-        boolean exact = rest.size() == 1
-                || (areAlike(rest) && !narrowing.attempt(rest.get(0)).orderMatters());
-        List<List<Stranded>> trials = ORDERS.stream()
-                .limit(exact ? 1 : ORDERS.size())
-                .map(order -> place(rest.stream().sorted(order).toList()))
-                .toList();
-        List<Stranded> worst = Collections.max(trials, Comparator.comparingInt(List::size));
-        return new Result(
-                Stream.concat(hopeless.stream(), worst.stream()).toList(),
-                !exact,
-                trials.stream().anyMatch(trial -> trial.size() < worst.size()),
-                certain);
     }
 
-    /** A pod that tolerates the cordon could go straight back, which is no place for it. */
-    private Fit elsewhere(Fit fit, Pod pod, Fork fork) {
-        if (!(fit instanceof Fit.Fits fits)
-                || pod.constraints().isRepelledBy(Taint.CORDON)
-                || closed.stream().noneMatch(fits.nodes()::has)) {
-            return fit;
-        }
-        NodeSet open = fits.nodes().without(closed);
-        if (!open.isEmpty()) {
-            return new Fit.Fits(open, fits.steps(), fits.remarks());
-        }
-        Fork without = new Fork(fork);
-        closed.forEach(without::removeNode);
-        Fit there = new Narrowing(without).of(pod);
-        // Taking the nodes away can take a spread's domain with them, which a drain does not.
-        return there instanceof Fit.Fits others
-                ? new Narrowing(fork).attempt(pod).on(others.nodes().first())
-                : there;
-    }
-
-    /** Another pod's arrival can give it a partner, or even out its spread. */
-    private static boolean mayBeLetIn(Pod pod) {
-        return !pod.constraints().affinity().isEmpty()
-                || !pod.constraints().spread().isEmpty();
-    }
-
-    /**
-     * Divides each node's room into slots that hold the largest pod. A pod with as many slots to choose from as there
-     * are pods finds one free, whatever the others did. Where pods can keep each other off a node, a node is one slot.
-     */
-    private boolean everyOrderWorks(List<Pod> pods, Set<Fit.Fits> choices) {
-        if (!pods.stream().allMatch(this::affectsOnlyItsNode)) {
+    /** The node that it left is the emptiest, so the scheduler is likely to choose it. */
+    private boolean mayReturn(Mover mover, NodeSet closed) {
+        if (mover.pod().constraints().isRepelledBy(Taint.CORDON)) {
             return false;
         }
-        boolean roomOnly = pods.stream().allMatch(Slots::needsOnlyRoom);
-        Resources largest =
-                pods.stream().map(pod -> pod.constraints().requests()).reduce(Resources.NONE, Slots::larger);
-        for (Fit.Fits choice : choices) {
-            long slots = 0;
-            for (NodeInfo node : choice.nodes()) {
-                slots += roomOnly ? Math.max(1, Slots.in(Slots.room(drained, node, Integer.MIN_VALUE), largest)) : 1;
-                if (slots >= pods.size()) {
-                    break;
-                }
-            }
-            if (slots < pods.size()) {
-                return false;
-            }
+        Attempt attempt = narrowing.attempt(mover.needs().example);
+        return closed.stream().anyMatch(node -> {
+            Check failed = attempt.failedCheck(node);
+            return (failed == null || failed == Check.SPREAD || failed == Check.POD_AFFINITY)
+                    && separations.allows(mover.ties(), node);
+        });
+    }
+
+    /** How many of the pods would find no place if the nodes were lost. It places none unless room is short. */
+    public static int atRisk(ClusterIndex index, NodeInfo node, List<Pod> pods, RuntimeRoom cap) {
+        Fork without = new Fork(index);
+        if (pods.stream().anyMatch(pod -> !pod.constraints().isRepelledBy(Taint.CORDON))) {
+            without.removeNode(node);
         }
-        return true;
-    }
-
-    private boolean affectsOnlyItsNode(Pod pod) {
-        return !mayBeLetIn(pod)
-                && pod.spec().deviceClaims().isEmpty()
-                && pod.constraints().antiAffinity().stream()
-                        .allMatch(term -> drained.topology(term.topologyKey()).isPerNode())
-                && pod.claims().stream()
-                        .map(name -> drained.claim(new Key(pod.namespace(), name)))
-                        .allMatch(claim -> claim != null && claim.state() == Claim.State.BOUND);
-    }
-
-    /** Pods that need only room, as much as each other, and on the same nodes. */
-    private boolean areAlike(List<Pod> pods) {
-        Narrowing narrowing = new Narrowing(drained);
-        Pod first = pods.get(0);
-        Fit fit = narrowing.of(standIn(first));
-        return pods.stream()
-                .allMatch(pod -> Slots.needsOnlyRoom(pod)
-                        && pod.constraints()
-                                .requests()
-                                .equals(first.constraints().requests())
-                        && narrowing.of(standIn(pod)).equals(fit));
-    }
-
-    /** As the scheduler does, it gives each pod the emptiest node, and tries again while anything changes. */
-    private List<Stranded> place(List<Pod> pods) {
-        Fork fork = new Fork(drained);
-        Narrowing narrowing = new Narrowing(fork);
-        NodeSearch search = new NodeSearch(fork, fork.nodes().without(closed));
-        List<Pod> queue = pods;
-        while (true) {
-            List<Stranded> stranded = new ArrayList<>();
-            boolean wasFull = false;
-            for (Pod pod : queue) {
-                // After a pod that found no place the narrowing's caches hold, and answer faster than a search.
-                Collection<NodeInfo> feasible = wasFull ? List.of() : search.feasible(narrowing.attempt(standIn(pod)));
-                if (feasible.isEmpty()) {
-                    Fit fit = elsewhere(narrowing.of(standIn(pod)), pod, fork);
-                    if (fit instanceof Fit.Blocked blocked) {
-                        stranded.add(new Stranded(pod, blocked));
-                    } else {
-                        feasible = ((Fit.Fits) fit).nodes();
-                    }
-                }
-                wasFull = feasible.isEmpty();
-                if (!wasFull) {
-                    fork.assume(
-                            pod, NodeSearch.emptiest(feasible, pod.constraints().requests()));
-                }
-            }
-            if (stranded.size() == queue.size() || stranded.stream().noneMatch(one -> mayBeLetIn(one.pod))) {
-                return stranded;
-            }
-            queue = stranded.stream().map(Stranded::pod).toList();
+        Drain drain = new Drain(without, List.of(node), pods, pods, pod -> cap);
+        if (AnyOrder.works(drain.movers, drain.separations, drain.drained)) {
+            return drain.hopeless.size();
         }
+        return drain.hopeless.size()
+                + drain.sortedOrders(drain.areAlike())
+                        .mapToInt(trial -> trial.stranded().size())
+                        .max()
+                        .orElseThrow();
+    }
+
+    public static Result of(ClusterIndex index, Collection<NodeInfo> nodes, List<Pod> leaving) {
+        return new Drain(index, nodes, leaving, leaving, pod -> null).result();
+    }
+
+    public Result result() {
+        boolean exact = areAlike() || AnyOrder.works(movers, separations, drained);
+        DrainTrial worst = null;
+        boolean differ = false;
+        for (DrainTrial trial :
+                Stream.concat(sortedOrders(exact), randomOrders(exact)).toList()) {
+            differ |=
+                    worst != null && trial.stranded().size() != worst.stranded().size();
+            worst = worst == null || trial.stranded().size() > worst.stranded().size() ? trial : worst;
+        }
+        List<Stranded> stranded = new ArrayList<>(explain(hopeless, drained));
+        stranded.addAll(explain(requireNonNull(worst).stranded(), worst.after()));
+        Set<Remark.Skipped> skipped = new LinkedHashSet<>();
+        movers.forEach(mover -> skipped.addAll(mover.needs().skipped));
+        return new Result(stranded, returning, !exact, differ, skipped, worst.after());
+    }
+
+    private Stream<DrainTrial> sortedOrders(boolean exact) {
+        return ORDERS.stream()
+                .limit(exact ? 1 : ORDERS.size())
+                .map(order -> new DrainTrial(
+                        drained,
+                        open,
+                        separations,
+                        movers.stream().sorted(order).toList(),
+                        null));
+    }
+
+    /** They also vary the node, since the scheduler weighs preferences that are not read here. */
+    private Stream<DrainTrial> randomOrders(boolean exact) {
+        List<Mover> order = new ArrayList<>(exact ? List.of() : movers);
+        order.sort(BY_NAME);
+        Random chance = new Random(0);
+        return IntStream.range(0, exact ? 0 : Math.min(MOST_RANDOM_ORDERS, RANDOM_PLACEMENTS / movers.size()))
+                .mapToObj(unused -> {
+                    Collections.shuffle(order, chance);
+                    return new DrainTrial(drained, open, separations, order, chance);
+                });
+    }
+
+    /** One pod, or pods that need only room, as much as each other and on the same nodes, fare alike in any order. */
+    private boolean areAlike() {
+        return movers.size() <= 1 || movers.stream().allMatch(mover -> isLike(mover, movers.get(0)));
+    }
+
+    private boolean isLike(Mover one, Mover other) {
+        return one.needs().onlyRoom
+                && one.ties().equals(other.ties())
+                && separations.isByNode(one.ties())
+                && (one.needs().equals(other.needs())
+                        || (one.requests().equals(other.requests())
+                                && one.needs().cap == null
+                                && other.needs().cap == null
+                                && one.needs()
+                                        .nodes
+                                        .bits()
+                                        .equals(other.needs().nodes.bits())));
+    }
+
+    /** Anti-affinity is judged by its own step only where it is the reason, since that costs a pass over the cluster. */
+    private static List<Stranded> explain(List<Mover> stranded, Fork cluster) {
+        Narrowing quick = apartFromAntiAffinity(cluster);
+        Narrowing whole = new Narrowing(cluster);
+        Map<Mover.Needs, Fit> byNeeds = new HashMap<>();
+        Map<Mover.Peers, Fit> byPeers = new HashMap<>();
+        List<Stranded> explained = new ArrayList<>();
+        for (Mover mover : stranded) {
+            Mover.Needs needs = mover.needs();
+            Fit why = byPeers.computeIfAbsent(mover.peers(), peers -> {
+                Fit fit = byNeeds.computeIfAbsent(needs, unused -> quick.of(needs.example));
+                return fit instanceof Fit.Fits fits
+                                && fits.nodes().stream().anyMatch(node -> needs.isUnderCap(cluster, node))
+                        ? whole.of(mover.pod())
+                        : fit;
+            });
+            explained.add(new Stranded(mover.pod(), why, needs.cap));
+        }
+        return explained;
     }
 }

@@ -11,6 +11,7 @@ import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Storage;
 import kraftlet.exporter.model.StorageClass;
 import kraftlet.exporter.scheduling.Fork;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
 
 /**
  * A pod whose claims are yet to be made.
@@ -23,7 +24,7 @@ public record NewClaims(Pod pod, List<String> leftOut) {
     public static NewClaims suppose(Fork fork, Pod pod, List<Claim> claims) {
         List<String> leftOut = new ArrayList<>();
         for (Claim claim : claims) {
-            Claim made = made(fork, pod, claim);
+            Claim made = made(fork, new Key(pod.namespace(), claim.name()), claim);
             StorageClass storageClass = fork.storage().classOf(made);
             if (storageClass == null ? made.wanted().className().isEmpty() : !storageClass.waitsForConsumer()) {
                 leftOut.add(claim.name());
@@ -43,17 +44,21 @@ public record NewClaims(Pod pod, List<String> leftOut) {
     }
 
     /** The claim as the API server would store it: unbound, and of the default class if it names none. */
-    private static Claim made(Fork fork, Pod pod, Claim template) {
+    public static Claim made(ClusterIndex index, Claim template) {
+        return made(index, template.key(), template);
+    }
+
+    private static Claim made(ClusterIndex index, Key key, Claim template) {
         Storage wanted = template.wanted();
         String className = !wanted.className().isEmpty()
                 ? wanted.className()
-                : fork.snapshot().inventory().storageClasses().stream()
+                : index.snapshot().inventory().storageClasses().stream()
                         .filter(StorageClass::isDefault)
                         .max(Comparator.comparing(one -> Objects.requireNonNullElse(one.created(), Instant.MIN)))
                         .map(StorageClass::name)
                         .orElse("");
         return new Claim(
-                new Key(pod.namespace(), template.name()),
+                key,
                 "",
                 Claim.State.UNBOUND,
                 "",

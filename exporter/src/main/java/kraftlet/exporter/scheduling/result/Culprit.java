@@ -41,6 +41,9 @@ public sealed interface Culprit {
     /** Of the nodes, only some of the control plane match, which are closed to the pod and which it does not ask for. */
     record OnlyControlPlane(NodeAffinity affinity, NodeSet nodes) implements Culprit {}
 
+    /** The nodes match, and each lacks a feature that the pod needs. Most lack this one. */
+    record FeatureMissing(String feature, NodeSet nodes) implements Culprit {}
+
     /** For a verdict on one node: other nodes match the pod's node affinity, and this one fails the requirement. */
     record NotSelected(String node, Requirement unmet) implements Culprit {}
 

@@ -16,11 +16,13 @@ import kraftlet.exporter.scheduling.nodes.NodeSet;
 import kraftlet.exporter.scheduling.nodes.Sample;
 import kraftlet.exporter.scheduling.result.Check;
 import kraftlet.exporter.scheduling.result.Culprit;
+import kraftlet.exporter.scheduling.result.Remark;
 import kraftlet.exporter.scheduling.result.TaintKind;
 
-/** Keeps the nodes that match the nodeSelector and the required node affinity. Mirrors NodeAffinity. */
+/** Keeps the nodes that match the nodeSelector and the required node affinity, and declare the features that the pod needs. Mirrors NodeAffinity and NodeDeclaredFeatures. */
 public final class NodeSelectorStep implements Step<NodeSelectorStep.Input> {
-    public record Input(NodeAffinity affinity, List<Toleration> tolerations, boolean storedOnControlPlane) {}
+    public record Input(
+            NodeAffinity affinity, List<Toleration> tolerations, boolean storedOnControlPlane, List<String> features) {}
 
     @Override
     public Check check() {
@@ -32,12 +34,20 @@ public final class NodeSelectorStep implements Step<NodeSelectorStep.Input> {
         return new Input(
                 pod.constraints().nodeAffinity(),
                 pod.constraints().tolerations(),
-                ControlPlaneNodes.holdsVolumeOf(pod, index));
+                ControlPlaneNodes.holdsVolumeOf(pod, index),
+                pod.spec().features());
     }
 
     @Override
     public Filter prepare(Input input, ClusterIndex index) {
-        NodeSet matching = index.matching(input.affinity);
+        NodeSet selected = index.matching(input.affinity);
+        // Where no node declares anything, either the scheduler does not ask or no node will do.
+        boolean undeclared = !input.features.isEmpty()
+                && index.nodes().stream()
+                        .allMatch(node -> node.node().declaredFeatures().isEmpty());
+        NodeSet matching = input.features.isEmpty() || undeclared
+                ? selected
+                : selected.where(node -> node.node().declaredFeatures().containsAll(input.features));
         // Nearly every pod is kept off virtual nodes and the control plane, and that is hardly ever the reason.
         Repellents virtual = new Repellents(input.tolerations, EnumSet.of(TaintKind.PROVIDER));
         Repellents reserved = new Repellents(input.tolerations, EnumSet.of(TaintKind.CONTROL_PLANE));
@@ -80,6 +90,11 @@ public final class NodeSelectorStep implements Step<NodeSelectorStep.Input> {
             }
 
             @Override
+            public List<Remark> remarks(NodeSet before, NodeSet after) {
+                return undeclared ? List.of(new Remark.FeaturesUndeclared(input.features)) : List.of();
+            }
+
+            @Override
             public Culprit blame(NodeSet nodes) {
                 if (nodes.isEmpty()) {
                     return new Culprit.NoNodes();
@@ -87,7 +102,18 @@ public final class NodeSelectorStep implements Step<NodeSelectorStep.Input> {
                 if (onlyControlPlane && nodes.stream().anyMatch(matching::has)) {
                     return new Culprit.OnlyControlPlane(input.affinity, physical);
                 }
-                return matching.isEmpty()
+                NodeSet lacking = nodes.within(selected.bits());
+                if (!lacking.isEmpty()) {
+                    return new Culprit.FeatureMissing(
+                            lacking.commonest(
+                                            input.features,
+                                            (feature, node) -> !node.node()
+                                                    .declaredFeatures()
+                                                    .contains(feature))
+                                    .getKey(),
+                            lacking);
+                }
+                return selected.isEmpty()
                         ? new Culprit.NoMatchingNode(
                                 Sample.of(input.affinity.terms(), Sample.SIZE, term -> miss(term, index)),
                                 index.nearMiss())
