@@ -112,9 +112,9 @@ public record FleetView(List<Member> clusters, Total total) {
                     name, state, error, coverage, findings, exists, match, runtimes, advertised, problems, fit);
         }
 
-        /** What a cluster hides may have taken the room, so its yes is left out, and it counts as not having answered. */
+        /** The yes of an unknown cluster is left out, since what cannot be seen there may have taken the room. */
         public Member with(FitView answer) {
-            return with(error, error != null && answer.fits() ? null : answer);
+            return with(error, is(State.UNKNOWN) && answer.fits() ? null : answer);
         }
 
         public Member withError(String problem) {

@@ -2,6 +2,7 @@ package kraftlet.exporter.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import kraftlet.exporter.testkit.Command;
 import kraftlet.exporter.testkit.ControlPlane;
 import kraftlet.exporter.testkit.Exporter;
@@ -68,6 +69,33 @@ class LiveClusterIT {
             assertThat(member.get("state").asString()).isEqualTo("stuck");
             assertThat(member.at("/fit/cause").asString()).isEqualTo("runtime_missing");
         });
+    }
+
+    @Test
+    void instancesThatExistAndAreForbiddenMakeAHealthyNamespaceNotKnown() {
+        kubectl("create", "serviceaccount", "no-instances", "-n", "default");
+        kubectl("create", "clusterrole", "no-instances", "--verb=list,watch", "--resource=nodes,pods,namespaces");
+        kubectl(
+                "create",
+                "clusterrolebinding",
+                "no-instances",
+                "--clusterrole=no-instances",
+                "--serviceaccount=default:no-instances");
+        Path kubeconfig = cluster.kubeconfig(cluster.serviceAccountToken("default", "no-instances"));
+        Wait.patiently()
+                .untilAsserted(() ->
+                        Run.of("explain", "default", "--kubeconfig", kubeconfig).assertStatus(0));
+
+        cluster.installInstanceCrd();
+        try {
+            Wait.patiently()
+                    .untilAsserted(() -> assertThat(Run.of("explain", "default", "--kubeconfig", kubeconfig)
+                                    .assertStatus(2)
+                                    .out())
+                            .contains("Instances are forbidden"));
+        } finally {
+            cluster.removeInstanceCrd();
+        }
     }
 
     @Test

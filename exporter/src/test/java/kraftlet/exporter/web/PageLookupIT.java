@@ -4,7 +4,6 @@ import static kraftlet.exporter.fixtures.Dumps.*;
 import static kraftlet.exporter.web.LargeIncident.instanceOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.vertx.core.Vertx;
 import java.nio.file.Path;
 import kraftlet.exporter.fixtures.Shop;
 import kraftlet.exporter.model.ApiResource;
@@ -12,9 +11,6 @@ import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
 import kraftlet.exporter.testkit.Repository;
 import kraftlet.exporter.testkit.Scratch;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,29 +18,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Following a link, finding a customer and comparing problems, on a phone and a laptop, in Chromium. */
-class PageLookupIT {
-    private static final Snapshot INCIDENT = LargeIncident.with();
+class PageLookupIT extends ServedInBrowser {
     private static final Snapshot FIVE_PROBLEMS = LargeIncident.withFiveProblems();
-    private static final String NAMES = ".members tbody td:first-child a";
     private static final Path PICTURES = Scratch.folder("page-lookups");
-
-    @AutoClose
-    private static Browser browser;
-
-    private static Vertx vertx;
-    private static Served served;
-
-    @BeforeAll
-    static void start() {
-        vertx = Vertx.vertx();
-        served = new Served(vertx, 5000, INCIDENT);
-        browser = new Browser();
-    }
-
-    @AfterAll
-    static void stop() {
-        vertx.close().await();
-    }
 
     @BeforeEach
     void pickUpThePhone() {
@@ -52,7 +28,7 @@ class PageLookupIT {
         browser.screen(390, 720, false);
     }
 
-    private static void open(String query) {
+    private void open(String query) {
         browser.open(served.url("/" + query));
     }
 

@@ -5,13 +5,11 @@ import static kraftlet.exporter.web.LargeIncident.instanceOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import io.vertx.core.Vertx;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.testkit.ControlPlane;
 import kraftlet.exporter.testkit.Exporter;
 import kraftlet.exporter.testkit.Http;
@@ -19,51 +17,18 @@ import kraftlet.exporter.testkit.Incident;
 import kraftlet.exporter.testkit.Json;
 import kraftlet.exporter.testkit.Scratch;
 import kraftlet.exporter.testkit.Wait;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The page as an on-call engineer uses it, in Chromium. */
-class StatusPageIT {
-    private static final Snapshot INCIDENT = LargeIncident.with();
-    private static final String NAMES = ".members tbody td:first-child a";
+class StatusPageIT extends ServedInBrowser {
     private static final String COLOUR = "getComputedStyle(document.body).borderTopColor";
-
-    @AutoClose
-    private static Browser browser;
-
-    private static Vertx vertx;
-    private static Served served;
-
-    @BeforeAll
-    static void start() {
-        vertx = Vertx.vertx();
-        served = new Served(vertx, 5000, INCIDENT);
-        browser = new Browser();
-    }
-
-    @AfterAll
-    static void stop() {
-        vertx.close().await();
-    }
 
     @BeforeEach
     void open() {
         served.show(INCIDENT);
         browser.screen(1200, 800, false);
         browser.open(served.url("/"));
-    }
-
-    @AfterEach
-    void theScriptThrewNothingAndAskedNobodyElse() {
-        assertThat(browser.events("Runtime.exceptionThrown")).isEmpty();
-        assertThat(browser.events("Network.requestWillBeSent"))
-                .isNotEmpty()
-                .allSatisfy(request ->
-                        assertThat(request.at("/request/url").asString()).matches("(data:|http://127\\.0\\.0\\.1:).*"));
     }
 
     @Test
@@ -136,6 +101,15 @@ class StatusPageIT {
 
         browser.search("kraftlet-host-c");
         assertThat(browser.text("#list")).contains("60 of 300");
+    }
+
+    @Test
+    void aClickSelectsARemedysCommandAndNothingElse() {
+        served.show(LargeIncident.withFiveProblems());
+        browser.open(served.url("/?name=worker-0"));
+
+        assertThat(browser.texts("code", "getComputedStyle(e).userSelect === 'all'"))
+                .containsExactly("kubectl logs -n ns-a2 worker-0 -c app --previous");
     }
 
     @Test
@@ -246,7 +220,7 @@ class StatusPageIT {
     }
 
     /** Returns the page's colour then. */
-    private static String awaitTitle(String start) {
+    private String awaitTitle(String start) {
         Wait.patiently().untilAsserted(() -> assertThat(browser.title()).startsWith(start));
         return browser.run(COLOUR).asString();
     }

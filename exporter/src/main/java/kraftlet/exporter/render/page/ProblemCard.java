@@ -14,8 +14,8 @@ import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.render.Filter;
 import kraftlet.exporter.render.FindingView;
-import kraftlet.exporter.render.Passage;
 import kraftlet.exporter.render.ProblemView;
+import kraftlet.exporter.render.Remedy;
 import kraftlet.exporter.report.Scope.Field;
 import org.jspecify.annotations.Nullable;
 
@@ -95,8 +95,8 @@ record ProblemCard(
         return view.changes().isEmpty() ? "" : view.changes().get(0).summary();
     }
 
-    List<Passage> remedy() {
-        return Passage.of(view.remedy());
+    Remedy remedy() {
+        return Remedy.of(view.remedy());
     }
 
     Time since() {

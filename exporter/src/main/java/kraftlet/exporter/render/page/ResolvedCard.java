@@ -12,7 +12,7 @@ import kraftlet.exporter.model.Text;
 import kraftlet.exporter.model.Times;
 import kraftlet.exporter.render.Filter;
 import kraftlet.exporter.render.HistoryView.PastProblem;
-import kraftlet.exporter.render.Passage;
+import kraftlet.exporter.render.Remedy;
 import kraftlet.exporter.render.Views;
 import kraftlet.exporter.report.Scope;
 import kraftlet.exporter.report.Scope.Field;
@@ -117,7 +117,7 @@ record ResolvedCard(PastProblem view, Instant ended, Instant now, boolean whole)
                 .toList();
     }
 
-    List<Passage> remedy() {
-        return Passage.of(view.remedy());
+    Remedy remedy() {
+        return Remedy.of(view.remedy());
     }
 }

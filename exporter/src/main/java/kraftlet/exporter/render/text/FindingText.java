@@ -46,7 +46,7 @@ record FindingText(Page page, Style style, Instant now) {
         evidence(problem.evidence(), problem.explanation());
         narrowing(problem.steps());
         changes(problem.changeLines());
-        page.passages("Remedy", problem.remedy());
+        page.remedy(problem.remedy());
         if (oldest != null) {
             asides(oldest);
         }
@@ -69,7 +69,7 @@ record FindingText(Page page, Style style, Instant now) {
         narrowing(finding.steps());
         verdicts(finding.nodes());
         changes(changes);
-        page.passages("Remedy", finding.remedy());
+        page.remedy(finding.remedy());
         asides(finding);
         page.field("Problem", finding.problem());
     }

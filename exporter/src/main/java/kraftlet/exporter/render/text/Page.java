@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.ArrayList;
 import java.util.List;
 import kraftlet.exporter.model.Text;
-import kraftlet.exporter.render.Passage;
+import kraftlet.exporter.render.Remedy;
 import org.jspecify.annotations.Nullable;
 
 /** Lines, labelled fields and tables. All text is made printable, so the only escapes that reach a terminal are colours. */
@@ -73,19 +73,12 @@ final class Page {
         line(current.toString());
     }
 
-    /** A paragraph in which each command has a line to itself and is never wrapped, so that it can be pasted. */
-    void passages(String label, String text) {
-        String next = label;
-        for (Passage passage : Passage.of(text)) {
-            if (passage.command()) {
-                if (!next.isEmpty()) {
-                    line(margin(next));
-                }
-                line(INDENT + "  " + passage.text());
-            } else {
-                field(next, passage.text());
-            }
-            next = "";
+    /** Its command has a line to itself and is never wrapped, so that it can be pasted. */
+    void remedy(@Nullable String text) {
+        Remedy remedy = Remedy.of(requireNonNullElse(text, ""));
+        field("Remedy", remedy.advice());
+        if (!remedy.command().isEmpty()) {
+            line(INDENT + "  " + remedy.command());
         }
     }
 

@@ -2,28 +2,17 @@ package kraftlet.exporter.render.text;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.api.Test;
 
 class PageTest {
-    private static final String COMMAND =
-            "kubectl logs --previous -n " + "a".repeat(60) + " 'web 0." + "b".repeat(60) + "' -c app";
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "Read its log: %s",
-                "Read `%s`.",
-                "`%s`, and then correct it.",
-                "Run `kubectl get pods`; then `%s` says why."
-            })
-    void aCommandHasALineToItselfWithNoPunctuation(String remedy) {
+    @Test
+    void aRemedysCommandHasALineToItselfHoweverLong() {
+        String command = "kubectl logs -n " + "a".repeat(60) + " 'web: 0." + "b".repeat(60) + "' -c app --previous";
         Page page = new Page(new Style(false, false));
 
-        page.passages("Remedy", remedy.formatted(COMMAND));
+        page.remedy("For the owner: Read its log: " + command);
 
         assertThat(page.toString().lines().map(String::strip))
-                .contains(COMMAND)
-                .noneMatch(line -> line.matches("[.,;].*"));
+                .containsExactly("Remedy      For the owner: Read its log:", command);
     }
 }
