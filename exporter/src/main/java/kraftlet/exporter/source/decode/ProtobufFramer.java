@@ -42,7 +42,7 @@ public final class ProtobufFramer implements Framer {
         int needed = held + to - from;
         if (end + to - from > buffer.length || (held == 0 && buffer.length > 8 * USUAL_SIZE)) {
             boolean reuse = needed <= buffer.length && (held > 0 || buffer.length <= 8 * USUAL_SIZE);
-            byte[] room = reuse ? buffer : new byte[Math.max(USUAL_SIZE, 2 * needed)];
+            byte[] room = reuse ? buffer : new byte[2 * needed];
             System.arraycopy(buffer, start, room, 0, held);
             buffer = room;
             start = 0;

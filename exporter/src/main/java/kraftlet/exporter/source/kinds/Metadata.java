@@ -55,9 +55,10 @@ final class Metadata {
         for (Fields owner : metadata.objects("ownerReferences")) {
             if (owner.flag("controller")) {
                 // The API server checks the length of none of these, and the kind and the name become labels.
+                Key key = new Key(owned.namespace(), Text.clip(owner.text("name"), 253));
                 return pool.share(new ObjectId(
                         pool.share(Text.clip(owner.text("kind"), 63)),
-                        new Key(owned.namespace(), Text.clip(owner.text("name"), 253)),
+                        key.equals(owned) ? owned : key,
                         Text.clip(owner.text("uid"), 253)));
             }
         }

@@ -125,7 +125,10 @@ final class PodKind {
         Fields metadata = object.object("metadata");
         Fields spec = object.object("spec");
         Fields status = object.object("status");
-        Map<String, String> labels = pool.labels(metadata.textMap("labels"));
+        Map<String, String> written = metadata.textMap("labels");
+        // An instance's pod, and a StatefulSet's, repeats its name in a label.
+        written.replaceAll((label, value) -> value.equals(key.name()) ? key.name() : value);
+        Map<String, String> labels = pool.labels(written);
         Shared shared = pool.memo()
                 .decode(
                         object,

@@ -37,6 +37,14 @@ public record Endpoint(
                 "the server '" + address.replaceFirst("//.*@", "//") + "' is not an http or https address");
     }
 
+    /** Whether the server is on this machine, or is that of the cluster in which this process runs. */
+    public boolean isNear() {
+        String host = host(server);
+        return proxy == null
+                && (host.matches("localhost|::1|127(\\.\\d+){3}")
+                        || host.equals(System.getenv("KUBERNETES_SERVICE_HOST")));
+    }
+
     public boolean isTls() {
         return server.getScheme().equals("https");
     }

@@ -8,6 +8,7 @@ import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.net.ClientSSLOptions;
+import io.vertx.core.net.OpenSSLEngineOptions;
 import io.vertx.core.net.PemKeyCertOptions;
 import io.vertx.core.net.PemTrustOptions;
 import io.vertx.core.net.ProxyOptions;
@@ -32,12 +33,18 @@ final class HttpClients {
 
     static HttpClient create(Vertx vertx, Endpoint endpoint, Access access, Timeouts timeouts) {
         HttpClientOptions options = new HttpClientOptions()
-                .setDecompressionSupported(access.compression())
+                // Over a short way, gzip takes the API server longer than sending the bytes does.
+                .setDecompressionSupported(access.compression() && !endpoint.isNear())
                 .setMaxChunkSize(CHUNK_SIZE)
                 .setConnectTimeout((int) timeouts.page().toMillis())
                 // Pages and pulses share a connection. One kept for longer could die unseen and stall a request.
                 .setKeepAliveTimeout((int) timeouts.pulse().toSeconds() + 2);
         if (endpoint.isTls()) {
+            // The JDK's ciphers get the processor's AES instructions only from the compiler that jvm.options turns off.
+            // BoringSSL is in the jar for Linux and macOS on x86-64 and arm64; anywhere else the JDK's will do.
+            if (OpenSSLEngineOptions.isAvailable()) {
+                options.setSslEngineOptions(new OpenSSLEngineOptions());
+            }
             options.setSsl(true)
                     .setForceSni(!endpoint.tlsServerName().isEmpty())
                     .setSslHandshakeTimeout(timeouts.page().toSeconds());
