@@ -64,10 +64,6 @@ public record Views(
         return of(filter, new Selection(matching, 0).sharedOut(cap).first(limit), problems(matching), cap);
     }
 
-    public ReportView of(Selection selection) {
-        return of(Filter.ALL, selection, problems(selection.findings()), Integer.MAX_VALUE);
-    }
-
     private ReportView of(Filter filter, Selection selection, List<Problem> problems, int cap) {
         List<Problem> kept = Problem.sharedOut(problems, Math.max(cap, LEAST_PROBLEM_CAP));
         int matching = selection.findings().size() + selection.omitted();

@@ -71,10 +71,6 @@ public record Scope(Map<Field, String> filters) implements Predicate<Finding> {
         filters = Collections.unmodifiableMap(filters.isEmpty() ? new EnumMap<>(Field.class) : new EnumMap<>(filters));
     }
 
-    public Scope(String project, String namespace, String name) {
-        this(namespace.isEmpty() ? Map.of() : Map.of(Field.NAMESPACE, namespace));
-    }
-
     public boolean has(Field field) {
         return filters.containsKey(field);
     }
