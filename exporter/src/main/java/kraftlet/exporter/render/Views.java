@@ -8,9 +8,11 @@ import kraftlet.exporter.history.History;
 import kraftlet.exporter.history.HistoryQuery;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.model.DrainRequest;
 import kraftlet.exporter.model.Manifest;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
+import kraftlet.exporter.questions.DrainQuestion;
 import kraftlet.exporter.questions.InstanceShape;
 import kraftlet.exporter.questions.Questions;
 import kraftlet.exporter.render.ReportView.SourceView;
@@ -41,12 +43,7 @@ public record Views(
 
     /** Of a report alone. */
     public Views(Report report) {
-        this(Provenance.UNNAMED, report, null);
-    }
-
-    /** Of a cluster that has not been watched. */
-    public Views(Provenance provenance, Report report, @Nullable Questions questions) {
-        this(provenance, report, questions, History.NONE);
+        this(Provenance.UNNAMED, report, null, History.NONE);
     }
 
     public HistoryView history(HistoryQuery query) {
@@ -143,6 +140,10 @@ public record Views(
 
     public DrainView drainCheck(List<String> nodes) {
         return DrainView.of(provenance, ask().drainCheck(report, nodes));
+    }
+
+    public DrainView drainCheck(DrainRequest drain) {
+        return DrainView.of(provenance, report.coverage(), DrainQuestion.answer(ask(), report, drain));
     }
 
     /** Throws {@link BadInputException} if the objects are not at hand. */

@@ -10,12 +10,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import kraftlet.exporter.diagnosis.Diagnosis;
+import kraftlet.exporter.fixtures.Shown;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
-import kraftlet.exporter.questions.Questions;
 import kraftlet.exporter.report.Scope;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,10 +33,7 @@ class ViewsTest {
             bound("slow", "small"));
 
     private static Views views(Snapshot snapshot, Provenance.Origin origin) {
-        return new Views(
-                new Provenance("lab", origin),
-                Diagnosis.DEFAULT.report(snapshot, NOW),
-                new Questions(Diagnosis.DEFAULT.runtimes(), snapshot));
+        return Shown.views(new Provenance("lab", origin), snapshot);
     }
 
     private static ReportView view(Snapshot snapshot, String query) {

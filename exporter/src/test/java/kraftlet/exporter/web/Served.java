@@ -1,16 +1,13 @@
 package kraftlet.exporter.web;
 
-import static kraftlet.exporter.fixtures.Dumps.NOW;
-
 import io.vertx.core.Vertx;
 import java.io.ByteArrayInputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.function.Supplier;
-import kraftlet.exporter.diagnosis.Diagnosis;
+import kraftlet.exporter.fixtures.Shown;
 import kraftlet.exporter.metrics.Catalogue;
 import kraftlet.exporter.model.Snapshot;
-import kraftlet.exporter.questions.Questions;
 import kraftlet.exporter.render.Provenance;
 import kraftlet.exporter.render.Views;
 import kraftlet.exporter.source.dump.ManifestReader;
@@ -40,10 +37,7 @@ final class Served {
     }
 
     static Views views(Snapshot cluster, Provenance.Origin origin) {
-        return new Views(
-                new Provenance(CLUSTER, origin),
-                Diagnosis.DEFAULT.report(cluster, NOW),
-                new Questions(Diagnosis.DEFAULT.runtimes(), cluster));
+        return Shown.views(new Provenance(CLUSTER, origin), cluster);
     }
 
     void show(Snapshot cluster) {
