@@ -16,8 +16,8 @@ import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
 /**
- * Keeps one Warning Event alive on each stuck instance. It runs on the source's event loop, and nothing else depends
- * on whether its writes succeed.
+ * Keeps one Warning Event alive on each stuck instance, and writes a Normal one when it runs. It lives on the source's
+ * event loop, and nothing else depends on whether its writes succeed.
  */
 public final class EventPublisher implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(EventPublisher.class);
@@ -48,11 +48,13 @@ public final class EventPublisher implements AutoCloseable {
     private final Clock clock;
     private final Rates rates;
     private final Outbox outbox;
+    private final Notices notices = new Notices();
     private long timer = -1;
     private long ticks;
     private int inFlight;
     private int failuresInARow;
     private Instant pausedUntil = Instant.MIN;
+    private Instant retriesPausedUntil = Instant.MIN;
     private Instant quietUntil = Instant.MIN;
 
     public EventPublisher(ApiSource source, Supplier<Input> input, Clock clock, Rates rates) {
@@ -78,10 +80,12 @@ public final class EventPublisher implements AutoCloseable {
             if (latest.report().isStale()) {
                 outbox.hold();
             } else {
-                outbox.update(Notice.of(latest.report().findings(), latest.inventory()), now);
+                outbox.update(notices.of(latest.report().findings(), latest.inventory(), now), now);
             }
         }
-        Notice notice = inFlight < MOST_IN_FLIGHT && !now.isBefore(pausedUntil) ? outbox.take(now) : null;
+        Notice notice = inFlight < MOST_IN_FLIGHT && !now.isBefore(pausedUntil)
+                ? outbox.take(now, !now.isBefore(retriesPausedUntil))
+                : null;
         if (notice != null) {
             inFlight++;
             write(notice, now)
@@ -96,7 +100,10 @@ public final class EventPublisher implements AutoCloseable {
         String namespace = notice.key().namespace();
         Supplier<Future<Void>> create = () -> client.createEvent(
                 namespace,
-                notice.event(now, rates.renewal(), source.version(notice.resource()))
+                notice.event(
+                                now,
+                                rates.renewal(),
+                                source.version(notice.recipient().resource()))
                         .toString());
         Supplier<Future<Void>> patch = () -> client.patchEvent(
                 namespace,
@@ -112,15 +119,21 @@ public final class EventPublisher implements AutoCloseable {
 
     private void written(Notice notice) {
         outbox.written(notice);
+        notices.written(notice, clock.instant());
         failuresInARow = 0;
     }
 
-    /** One namespace can refuse writes by a quota, and then the others go on. Where all refuse, it slows down. */
+    /** A refusal may be one namespace's, so it slows only the retries. Trouble with the server itself slows every write. */
     private void failed(Notice notice, ApiFailure failure) {
         Instant now = clock.instant();
         outbox.failed(notice, now);
         failuresInARow = Math.min(failuresInARow + 1, MOST_TICKS_PAUSED);
-        pausedUntil = now.plus(failure.retryAfter()).plus(rates.tick().multipliedBy(failuresInARow - 1L));
+        retriesPausedUntil = now.plus(failure.retryAfter()).plus(rates.tick().multipliedBy(failuresInARow - 1L));
+        if (failure.status() == 0
+                || failure.status() == 429
+                || !failure.retryAfter().isZero()) {
+            pausedUntil = retriesPausedUntil;
+        }
         boolean warn = !now.isBefore(quietUntil);
         quietUntil = warn ? now.plus(WARN_EVERY) : quietUntil;
         LOG.atLevel(warn ? Level.WARN : Level.DEBUG)

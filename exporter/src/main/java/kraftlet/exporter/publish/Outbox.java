@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
 /** Decides which notice is written next. Projects take turns, so that one project's flood delays no other's notice. */
 final class Outbox {
     /** The last write of an object's Event. */
-    private record Sent(String message, boolean exists, Instant at, Instant due) {}
+    private record Sent(Notice.Wording wording, boolean exists, boolean refused, Instant at, Instant due) {}
 
     private final Duration renewal;
     private final Duration retry;
 
-    /** By the object's uid. */
+    /** By the notice's id. */
     private final Map<String, Sent> sent = new HashMap<>();
 
     /** What is due, by project, in the order of their turns. */
@@ -36,20 +36,20 @@ final class Outbox {
 
     /** Takes all the notices that hold now, in place of the earlier ones. */
     void update(List<Notice> notices, Instant now) {
-        Set<String> uids = notices.stream().map(Notice::uid).collect(Collectors.toSet());
-        sent.keySet().retainAll(uids);
+        Set<String> ids = notices.stream().map(Notice::id).collect(Collectors.toSet());
+        sent.keySet().retainAll(ids);
         List<Notice> due = new ArrayList<>();
         for (Notice notice : notices) {
-            Sent last = sent.get(notice.uid());
+            Sent last = sent.get(notice.id());
             if (last == null
                     || !now.isBefore(last.due)
-                    || (!last.message.equals(notice.message()) && !now.isBefore(last.at.plus(retry)))) {
+                    || (!last.wording.equals(notice.wording()) && !now.isBefore(last.at.plus(retry)))) {
                 due.add(notice);
             }
         }
-        // An owner who has heard nothing comes first, then whoever has waited longest.
-        due.sort(Comparator.comparing(notice -> {
-            Sent last = sent.get(notice.uid());
+        // An owner who has heard nothing comes first, then whoever has waited longest, and last what was refused.
+        due.sort(Comparator.comparing(this::wasRefused).thenComparing(notice -> {
+            Sent last = sent.get(notice.id());
             return last == null ? Instant.MIN : last.at;
         }));
         queues.values().forEach(Deque::clear);
@@ -63,33 +63,46 @@ final class Outbox {
         queues.clear();
     }
 
-    /** The next notice to write, which counts as written from now on; null if none is due. */
+    /**
+     * The next notice to write, which counts as written from now on; null if none is due.
+     *
+     * @param retrying whether it may be one whose last write was refused
+     */
     @Nullable
-    Notice take(Instant now) {
-        if (queues.isEmpty()) {
+    Notice take(Instant now, boolean retrying) {
+        Map.Entry<String, Deque<Notice>> turn = queues.entrySet().stream()
+                .filter(queue -> retrying || !wasRefused(queue.getValue().element()))
+                .findFirst()
+                .orElse(null);
+        if (turn == null) {
             return null;
         }
-        Map.Entry<String, Deque<Notice>> turn = queues.entrySet().iterator().next();
         Notice notice = turn.getValue().remove();
         queues.remove(turn.getKey());
         if (!turn.getValue().isEmpty()) {
             queues.put(turn.getKey(), turn.getValue());
         }
-        sent.put(notice.uid(), new Sent(notice.message(), exists(notice), now, now.plus(renewal)));
+        sent.put(notice.id(), new Sent(notice.wording(), exists(notice), false, now, now.plus(renewal)));
         return notice;
+    }
+
+    private boolean wasRefused(Notice notice) {
+        Sent last = sent.get(notice.id());
+        return last != null && last.refused;
     }
 
     /** Whether its Event was there at the last write. */
     boolean exists(Notice notice) {
-        Sent last = sent.get(notice.uid());
+        Sent last = sent.get(notice.id());
         return last != null && last.exists;
     }
 
     void written(Notice notice) {
-        sent.computeIfPresent(notice.uid(), (uid, last) -> new Sent(last.message, true, last.at, last.due));
+        sent.computeIfPresent(notice.id(), (id, last) -> new Sent(last.wording, true, false, last.at, last.due));
     }
 
     void failed(Notice notice, Instant now) {
-        sent.computeIfPresent(notice.uid(), (uid, last) -> new Sent(last.message, last.exists, now, now.plus(retry)));
+        sent.computeIfPresent(
+                notice.id(), (id, last) -> new Sent(last.wording, last.exists, true, now, now.plus(retry)));
     }
 }

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.report.Finding;
@@ -15,6 +16,8 @@ import kraftlet.exporter.source.ApiSource;
 import kraftlet.exporter.source.ClusterConfig;
 import kraftlet.exporter.testkit.Command;
 import kraftlet.exporter.testkit.ControlPlane;
+import kraftlet.exporter.testkit.Json;
+import kraftlet.exporter.testkit.KubeApi;
 import kraftlet.exporter.testkit.Logged;
 import kraftlet.exporter.testkit.Manifests;
 import kraftlet.exporter.testkit.Wait;
@@ -179,6 +182,55 @@ class EventPublisherIT {
                     .singleElement()
                     .matches(
                             event -> event.at("/involvedObject/name").asString().equals("witness"));
+        }
+    }
+
+    @Test
+    void anOwnerIsToldTheCauseAndTheFaultAndThenOfTheRecoveryButNotOfADeletion() {
+        plane.api().create(Manifests.namespace(namespace, "orchard"));
+        allowWrites();
+        addStuck(Manifests.instancePod(namespace, "web"));
+        addStuck(Manifests.instancePod(namespace, "deleted"));
+        try (Replica replica = new Replica()) {
+            assertThat(Wait.patiently().until(this::events, all -> all.size() == 2))
+                    .map(event -> event.at("/metadata/labels"))
+                    .containsOnly(
+                            Json.yaml("{kraftlet-exporter/cause: runtime_missing, kraftlet-exporter/fault: platform}"));
+
+            plane.api().delete(Manifests.pod(namespace, "deleted"));
+            plane.api()
+                    .post(
+                            KubeApi.path(Manifests.pod(namespace, "web")) + "/binding",
+                            Json.yaml("{metadata: {name: web}, target: {name: worker}}"));
+            plane.api().patchStatus(Manifests.pod(namespace, "web"), "phase: Running");
+
+            assertThat(Wait.patiently().until(this::events, all -> all.size() > 2))
+                    .filteredOn(event -> event.path("type").asString().equals("Normal"))
+                    .map(event -> event.at("/involvedObject/name").asString() + " "
+                            + event.path("reason").asString())
+                    .containsExactly("web InstanceRecovered");
+        }
+    }
+
+    @Test
+    void namespacesThatAreBeingDeletedAreNotWrittenToAndDelayNobody() {
+        List<ObjectNode> doomed = IntStream.range(0, 40)
+                .mapToObj(i -> Manifests.namespace(namespace + "-" + i))
+                .toList();
+        for (ObjectNode one : doomed) {
+            addStuck(Manifests.instancePod(
+                    plane.api().create(one).at("/metadata/name").asString(), "web"));
+            plane.api().beginDeleting(one);
+        }
+        plane.api().create(Manifests.namespace(namespace, "orchard"));
+        allowWrites();
+        addStuck(Manifests.instancePod(namespace, "web"));
+        try (Replica replica = new Replica()) {
+            Wait.patiently().until(() -> events().size() == 1);
+            awaitTwoRenewals();
+
+            assertThat(replica.findingsIn(namespace + "-0")).hasSize(1);
+            assertThat(replica.log.complaints()).isEmpty();
         }
     }
 

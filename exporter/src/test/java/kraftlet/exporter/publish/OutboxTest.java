@@ -7,24 +7,32 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.ObjectRef;
 import org.junit.jupiter.api.Test;
 
 class OutboxTest {
     private final Outbox outbox = new Outbox(Duration.ofMinutes(10), Duration.ofSeconds(30));
 
     private static Notice notice(String project, String name, String message) {
-        return new Notice(ApiResource.INSTANCES, new Key(project, name), project + name, project, message, NOW);
+        Key key = new Key(project, name);
+        return new Notice(
+                ObjectRef.of(ApiResource.INSTANCES, key),
+                new Recipient(ApiResource.INSTANCES, key, project + name, false),
+                project,
+                new Notice.Wording("Warning", "InstanceStuck", message, Map.of()),
+                NOW);
     }
 
     private List<Notice> due(int second, Notice... notices) {
         Instant now = NOW.plusSeconds(second);
         outbox.update(List.of(notices), now);
-        return Stream.generate(() -> outbox.take(now))
+        return Stream.generate(() -> outbox.take(now, true))
                 .takeWhile(Objects::nonNull)
                 .toList();
     }
@@ -38,7 +46,7 @@ class OutboxTest {
 
         Stream<String> projects = IntStream.range(0, 6).mapToObj(i -> {
             outbox.update(notices, NOW);
-            return outbox.take(NOW).project();
+            return outbox.take(NOW, true).project();
         });
 
         assertThat(projects).containsExactly("flood", "small", "tiny", "flood", "small", "flood");
@@ -72,6 +80,22 @@ class OutboxTest {
 
         assertThat(due(29, refused)).isEmpty();
         assertThat(due(30, refused, fresh)).containsExactly(fresh, refused);
+    }
+
+    @Test
+    void whileRetriesArePausedAProjectThatWasNeverRefusedGoesAhead() {
+        List<Notice> notices = new ArrayList<>(IntStream.range(0, 40)
+                .mapToObj(i -> notice("refusing-" + i, "web", "m"))
+                .toList());
+        due(0, notices.toArray(Notice[]::new)).forEach(notice -> outbox.failed(notice, NOW));
+        Notice fresh = notice("orchard", "web", "m");
+        notices.add(fresh);
+        Instant later = NOW.plusSeconds(30);
+        outbox.update(notices, later);
+
+        assertThat(outbox.take(later, false)).isEqualTo(fresh);
+        assertThat(outbox.take(later, false)).isNull();
+        assertThat(outbox.take(later, true)).isEqualTo(notices.get(0));
     }
 
     @Test
