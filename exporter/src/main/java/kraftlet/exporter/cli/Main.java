@@ -42,6 +42,7 @@ public final class Main {
             new Subcommand("fit", Fit::new),
             new Subcommand("drain-check", DrainCheck::new),
             new Subcommand("fleet", Fleet::new),
+            new Subcommand("history", HistoryCommand::new),
             new Subcommand("completion", Completion::new));
 
     static final class Version implements CommandLine.IVersionProvider {

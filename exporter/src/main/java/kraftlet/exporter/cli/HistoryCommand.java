@@ -1,0 +1,59 @@
+package kraftlet.exporter.cli;
+
+import java.util.concurrent.Callable;
+import kraftlet.exporter.history.HistoryQuery;
+import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.model.Text;
+import kraftlet.exporter.render.HistoryView;
+import kraftlet.exporter.render.text.HistoryText;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Prints the problems that are open or have ended. */
+@Command(
+        name = "history",
+        mixinStandardHelpOptions = true,
+        versionProvider = Main.Version.class,
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        description = "Print what was stuck, for whom, for how long, and what changed just before.",
+        footer = "%nOnly a running exporter (--server) knows what has ended. Exits 0, or 2 on an error or stale data.")
+final class HistoryCommand implements Callable<Integer> {
+    private final Console console;
+
+    @Option(
+            names = "--since",
+            paramLabel = "DURATION|TIME",
+            description = "Leave out what ended earlier, such as 2h or 2026-09-14T19:00:00Z.")
+    private String since = "";
+
+    @Option(names = "--project", paramLabel = "PROJECT", description = "Only the problems that touched this project.")
+    private @Nullable String project;
+
+    @Option(names = "--problem", paramLabel = "ID", description = "Only this problem.")
+    private @Nullable String problem;
+
+    @Mixin
+    private OutputOptions output = new OutputOptions();
+
+    @Mixin
+    private QueryOptions query = new QueryOptions();
+
+    HistoryCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        HistoryQuery asked = HistoryQuery.of(since, project, problem);
+        HistoryView view = query.ask(console, cluster -> cluster.history(asked));
+        if (problem != null && view.problems().isEmpty()) {
+            throw new BadInputException(
+                    "no such problem '" + Text.clip(problem, 64) + "' has been seen since " + view.seenSince());
+        }
+        output.print(console, view, style -> HistoryText.of(view, style));
+        return view.stale() ? Status.ERROR : Status.YES;
+    }
+}
