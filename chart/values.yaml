@@ -29,7 +29,7 @@ exporter:
   # text, logfmt or json. Empty means text.
   logFormat: ""
 
-# Writes a Warning Event on each stuck instance, for its owner (--publish-events), and adds the right to write Events.
+# Tells owners by an Event when an instance is stuck and when it recovers, and adds the right to write Events.
 publishEvents: false
 
 # The --config.file. A list of runtimes replaces the built-in one, so repeat unikraft if you still want it.
@@ -77,9 +77,13 @@ resources:
   limits:
     memory: 512Mi
 
-# Findings name tenants. With none of these set, whoever reaches the pod can read them: see docs/security.md.
+# Findings name tenants, so the port is guarded: see docs/security.md.
 web:
   port: 8080
+  # kubernetes serves TLS, to tokens that may get /metrics; kubectl port-forward then goes to 8081, which needs none.
+  # none leaves the guarding to `config`. Empty means kubernetes, unless `config` asks for passwords or client
+  # certificates, or existingSecret is set.
+  auth: ""
   # The --web.config.file, in the Prometheus exporter-toolkit's format. The chart keeps it in a Secret.
   config: {}
   #  basic_auth_users:
@@ -89,8 +93,8 @@ web:
   #    client_ca_file: /etc/kraftlet-exporter/tls/ca.crt
   # In place of `config`: your own Secret, with that file under the key web-config.yaml.
   existingSecret: ""
-  # A kubernetes.io/tls Secret, mounted at /etc/kraftlet-exporter/tls. It switches TLS on; with existingSecret,
-  # name its files there yourself. A renewed certificate is picked up without a restart.
+  # A kubernetes.io/tls Secret, mounted at /etc/kraftlet-exporter/tls. It replaces the self-signed certificate, or
+  # switches TLS on. With existingSecret, name its files there yourself. A renewal needs no restart.
   tlsSecret: ""
   # http or https, for probes and scrapes. Needed only when existingSecret switches TLS on without tlsSecret.
   scheme: ""
@@ -119,7 +123,7 @@ serviceAccount:
   name: ""
   annotations: {}
 rbac:
-  # get, list and watch on the resources that are read.
+  # get, list and watch on the resources that are read, and the roles that `web.auth` needs.
   create: true
 
 podDisruptionBudget:
@@ -195,7 +199,7 @@ serviceMonitor:
   interval: 30s
   # Empty means the scraper's default. It must not exceed the interval.
   scrapeTimeout: ""
-  # As in the operator's endpoint, for an exporter behind `web`.
+  # As in the operator's endpoint, for an exporter with its own certificate or passwords.
   tlsConfig: {}
   basicAuth: {}
   # Applied after `cluster` and `region` are set.
@@ -231,7 +235,8 @@ vmRule:
 
 # For both kinds of rule. docs/alerts.md lists the alerts and their thresholds.
 alerts:
-  # Where alerts/runbooks/ can be read. runbook_url becomes <this>/<alert>.md.
+  # Where alerts/runbooks/ can be read. runbook_url becomes <this>/<alert>.md. Empty means the exporter's own copy,
+  # through a port-forward to localhost:8080.
   runbookBaseUrl: ""
   # Grafana's address. Without it, alerts have no dashboard_url.
   grafanaBaseUrl: ""

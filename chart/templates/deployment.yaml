@@ -58,6 +58,10 @@ spec:
           args:
             - serve
             - --web.listen-address=:{{ .Values.web.port }}
+            {{- if include "kraftlet-exporter.tokens" . }}
+            - --web.auth=kubernetes
+            - --web.local-address=127.0.0.1:{{ include "kraftlet-exporter.forwardedPort" . }}
+            {{- end }}
             - --grace={{ .Values.exporter.grace }}
             - --max-series={{ int64 .Values.exporter.maxSeries }}
             {{- with .Values.exporter.logLevel }}

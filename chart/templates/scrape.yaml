@@ -28,6 +28,14 @@ spec:
       path: /metrics
       scheme: {{ include "kraftlet-exporter.scheme" $ }}
       {{- $optional := pick .values "interval" "scrapeTimeout" "tlsConfig" "basicAuth" }}
+      {{- if include "kraftlet-exporter.tokens" $ }}
+        {{- $token := dict "name" (printf "%s-scraper" (include "kraftlet-exporter.fullname" $)) "key" "token" }}
+        {{- $_ := set (unset $optional "basicAuth") "authorization" (dict "type" "Bearer" "credentials" $token) }}
+        {{- $certified := or $.Values.web.tlsSecret $.Values.web.existingSecret ($.Values.web.config).tls_server_config }}
+        {{- if not (and $certified .values.tlsConfig) }}
+          {{- $_ := set $optional "tlsConfig" (dict "insecureSkipVerify" true) }}
+        {{- end }}
+      {{- end }}
       {{- $_ := set $optional .targets (concat $targetLabels (.values.relabelings | default list)) }}
       {{- $_ := set $optional .metrics .values.metricRelabelings }}
       {{- range $key, $value := $optional }}

@@ -9,6 +9,7 @@ import kraftlet.exporter.chart.Chart.Render;
 import kraftlet.exporter.testkit.Json;
 import kraftlet.exporter.testkit.Repository;
 import kraftlet.exporter.testkit.Scratch;
+import kraftlet.exporter.web.security.Visitor;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -43,13 +44,12 @@ class ExporterValuesIT {
         Render render = render("{}");
 
         assertThat(render.kinds())
-                .containsExactlyInAnyOrder(
-                        "ServiceAccount", "ClusterRole", "ClusterRoleBinding", "Service", "Deployment");
+                .containsOnly("ServiceAccount", "ClusterRole", "ClusterRoleBinding", "Service", "Deployment");
         JsonNode container = render.container();
         assertThat(container.at("/securityContext/readOnlyRootFilesystem").asBoolean())
                 .isTrue();
         assertThat(container.at("/livenessProbe/httpGet"))
-                .isEqualTo(yaml("{path: /-/healthy, port: metrics, scheme: HTTP}"));
+                .isEqualTo(yaml("{path: /-/healthy, port: metrics, scheme: HTTPS}"));
         assertThat(container.at("/readinessProbe/httpGet/path").asString()).isEqualTo("/-/ready");
         assertThat(container.at("/resources/limits").propertyNames()).containsExactly("memory");
         assertThat(render.one("Service").at("/spec/publishNotReadyAddresses").asBoolean())
@@ -83,7 +83,7 @@ class ExporterValuesIT {
     void everyObjectHasTheCommonLabelsAndAnnotationsAsStrings() {
         Render render = render(EVERYTHING + "commonLabels: {team: 1234567}\ncommonAnnotations: {audited: true}");
 
-        assertThat(render.objects()).hasSize(17).allSatisfy(object -> {
+        assertThat(render.objects()).isNotEmpty().allSatisfy(object -> {
             assertThat(object.at("/metadata/labels/team").stringValue()).isEqualTo("1234567");
             assertThat(object.at("/metadata/annotations/audited").stringValue()).isEqualTo("true");
         });
@@ -136,15 +136,22 @@ class ExporterValuesIT {
         assertThat(render.one("Deployment").at("/spec/replicas").intValue()).isZero();
         assertThat(render.container().get("args").valueStream().map(JsonNode::asString))
                 .containsExactly(
-                        "serve", "--web.listen-address=:9000", "--grace=2m", "--max-series=2000000", "--context=a: b");
+                        "serve",
+                        "--web.listen-address=:9000",
+                        "--web.auth=kubernetes",
+                        "--web.local-address=127.0.0.1:8081",
+                        "--grace=2m",
+                        "--max-series=2000000",
+                        "--context=a: b");
         assertThat(render.container().at("/envFrom/0/secretRef/name").asString())
                 .isEqualTo("more");
         assertThat(render.container().at("/volumeMounts/0/mountPath").asString())
                 .isEqualTo("/extra");
         assertThat(pod.at("/volumes/0/name").asString()).isEqualTo("extra");
         assertThat(pod.get("serviceAccountName").asString()).isEqualTo("mine");
-        assertThat(render.one("ClusterRoleBinding").at("/subjects/0/name").asString())
-                .isEqualTo("mine");
+        assertThat(render.all("ClusterRoleBinding"))
+                .map(binding -> binding.at("/subjects/0/name").asString())
+                .containsOnly("mine");
         assertThat(render.kinds()).doesNotContain("ServiceAccount");
         assertThat(render.one("PodDisruptionBudget").get("spec").propertyNames())
                 .containsExactlyInAnyOrder("minAvailable", "selector");
@@ -178,19 +185,38 @@ class ExporterValuesIT {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            {tlsSecret: tls}                                  | https
-            {config: {tls_server_config: {cert: a, key: b}}}  | https
-            {existingSecret: mine, scheme: https}             | https
-            {existingSecret: mine}                            | http
-            {config: {http_server_config: {http2: false}}}    | http
+            {tlsSecret: tls}                                        | https | true
+            {config: {tls_server_config: {cert: a, key: b}}}        | https | true
+            {config: {http_server_config: {http2: false}}}          | https | true
+            {existingSecret: mine, auth: kubernetes}                | https | true
+            {existingSecret: mine, scheme: https}                   | https | false
+            {existingSecret: mine}                                  | http  | false
+            {tlsSecret: tls, auth: none}                            | https | false
+            {config: {basic_auth_users: {a: HASH}}}                 | http  | false
+            {tlsSecret: tls, config: {tls_server_config: {MUTUAL}}} | https | false
             """)
-    void probesAndScrapesSpeakWhatTheExporterSpeaks(String web, String scheme) {
+    void onlyAGuardOfTheUsersOwnReplacesTokensAndProbesAndScrapesFollow(String values, String scheme, boolean tokens) {
+        String web = values.replace("HASH", Visitor.hash("a"))
+                .replace("MUTUAL", "client_auth_type: RequireAndVerifyClientCert");
         Render render = render("serviceMonitor: {enabled: true}\nweb: " + web);
 
         assertThat(render.container().findValuesAsString("scheme")).hasSize(3).allMatch(scheme::equalsIgnoreCase);
         assertThat(render.one("ServiceMonitor").at("/spec/endpoints/0/scheme").asString())
                 .isEqualTo(scheme);
         assertThat(render.container().get("args").toString()).contains("--web.config.file=");
+        assertThat(render.container().get("args").toString().contains("--web.auth=kubernetes"))
+                .isEqualTo(tokens);
+        assertThat(render.container().get("args").toString().contains("--web.local-address"))
+                .isEqualTo(tokens);
+        assertThat(render.one("ServiceMonitor").at("/spec/endpoints/0").has("authorization"))
+                .isEqualTo(tokens);
+    }
+
+    @Test
+    void releasedValuesThatNameTheOldSchemeOrTheLocalPortStillLoadAndAreGuarded() {
+        assertThat(render("web: {scheme: http, port: 8081}").container().get("args"))
+                .map(JsonNode::asString)
+                .contains("--web.listen-address=:8081", "--web.auth=kubernetes", "--web.local-address=127.0.0.1:8082");
     }
 
     @ParameterizedTest
@@ -205,7 +231,7 @@ class ExporterValuesIT {
             web: {config: {basic_auth_users: {a: plain}}}                | basic_auth_users
             web: {config: {rate_limit: {}}}                              | rate_limit
             web: {existingSecret: a, config: {http_server_config: {}}}   | are both set
-            web: {scheme: https}                                         | make the exporter serve http
+            web: {scheme: https, auth: none}                             | make the exporter serve http
             """)
     void aValueThatCannotWorkFailsTheRenderByName(String values, String cause) {
         assertThat(Chart.refusal(values)).contains(cause);

@@ -70,7 +70,7 @@ class ImageIT {
             Command container = container(Kubelet.environment(cluster, pod), Kubelet.mounts(cluster, pod))
                     .args(strings(config.get("Entrypoint")))
                     .args(strings(chart.container().get("args")))
-                    .args("--web.listen-address=" + address);
+                    .args("--web.listen-address=" + Loopback.freeAddress(), "--web.local-address=" + address);
 
             try (Program exporter = container.start().awaitOk("http://" + address + "/-/ready")) {
                 Scrape scrape = Scrape.parse(Http.body(Http.get("http://" + address + "/metrics")));

@@ -185,8 +185,8 @@ class InstallIT {
                         "{apiVersion: authorization.k8s.io/v1, kind: SelfSubjectRulesReview, spec: {namespace: monitoring}}"));
         List<String> readable = new ArrayList<>();
         for (JsonNode rule : review.at("/status/resourceRules")) {
-            // Every authenticated client may ask about itself.
-            if (!rule.at("/resources/0").asString().startsWith("selfsubject")) {
+            // Every authenticated client may ask about itself, and a review stores nothing.
+            if (!rule.at("/resources/0").asString().matches("selfsubject.*|(token|subjectaccess)reviews")) {
                 assertThat(rule.get("verbs")).map(JsonNode::asString).containsOnly("get", "list", "watch");
                 rule.get("resources").forEach(resource -> readable.add(resource.asString()));
             }
@@ -269,7 +269,9 @@ class InstallIT {
     @Test
     void theNotesSayWhatIsStillMissing() {
         assertThat(helm("upgrade", "{}"))
-                .contains("port-forward service/" + NAME, "pages nobody", "does not collect", "Findings name tenants");
+                .contains("port-forward deploy/" + NAME + " 8080:8081", "pages nobody", "does not collect")
+                .doesNotContain("Findings name tenants");
+        assertThat(helm("upgrade", "web: {auth: none}")).contains(" 8080:8080", "Findings name tenants");
     }
 
     /** Readiness does not wait for the optional sources. */

@@ -18,7 +18,7 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * Runs the jar as a kubelet would run an installed pod: its arguments, variables, volumes and ServiceAccount token.
- * Only the mount paths and the listen address differ.
+ * Only the mount paths and the addresses differ. The exporter's URL is where a port-forward would lead.
  */
 final class Kubelet {
     static final String POD_NAME = "kraftlet-exporter-0";
@@ -86,6 +86,7 @@ final class Kubelet {
         List<String> args = new ArrayList<>();
         pod.at("/containers/0/args").forEach(arg -> args.add(relocate(arg.asString())));
         args.removeIf(arg -> arg.startsWith("--web.listen-address="));
+        boolean forwarded = args.removeIf(arg -> arg.startsWith("--web.local-address="));
 
         Exporter.Builder exporter = Exporter.with(args.toArray())
                 .env("KUBERNETES_AUTH_SERVICEACCOUNT_TOKEN", Scratch.file("token", token()))
@@ -94,7 +95,7 @@ final class Kubelet {
                 .env("HOME", NOWHERE)
                 .jvmFlags("-Duser.home=" + NOWHERE, "-Djava.io.tmpdir=" + NOWHERE);
         environment(cluster, pod).forEach(exporter::env);
-        return exporter;
+        return forwarded ? exporter.guardedAt(Loopback.freeAddress()) : exporter;
     }
 
     private Map<String, String> contents(JsonNode volume) {

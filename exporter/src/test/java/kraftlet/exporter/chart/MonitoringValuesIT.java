@@ -37,6 +37,7 @@ class MonitoringValuesIT {
         JsonNode scrape = render("""
                 cluster: us-west-1-alice
                 region: us-west-1
+                web: {existingSecret: passwords}
                 %s:
                   enabled: true
                   namespace: elsewhere
@@ -64,6 +65,31 @@ class MonitoringValuesIT {
                   - {action: labeldrop, regex: container}
                 %s: [{action: drop, sourceLabels: [__name__], regex: jvm_.*}]
                 """.formatted(targets, metrics)));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"serviceMonitor, ServiceMonitor", "vmServiceScrape, VMServiceScrape"})
+    void aMonitorSendsOnlyTheTokenOfAnAccountInItsOwnNamespace(String key, String kind) {
+        Chart.Render render = render(key + ": {enabled: true, namespace: elsewhere}");
+        JsonNode endpoint = render.one(kind).at("/spec/endpoints/0");
+        JsonNode secret = render.one("Secret").get("metadata");
+
+        assertThat(endpoint.propertyNames())
+                .containsExactlyInAnyOrder("port", "path", "scheme", "interval", "authorization", "tlsConfig");
+        assertThat(endpoint.at("/authorization/credentials/name")).isEqualTo(secret.get("name"));
+        assertThat(secret.get("namespace").asString()).isEqualTo("elsewhere");
+        assertThat(render.all("ClusterRoleBinding"))
+                .map(binding -> binding.get("subjects"))
+                .contains(yaml("all: [{kind: ServiceAccount, name: kraftlet-exporter-scraper, namespace: elsewhere}]")
+                        .get("all"));
+    }
+
+    @Test
+    void aMonitorVerifiesACertificateThatItIsToldHowTo() {
+        JsonNode scrape = render("web: {tlsSecret: tls}\nserviceMonitor: {enabled: true, tlsConfig: {serverName: a}}")
+                .one("ServiceMonitor");
+
+        assertThat(scrape.at("/spec/endpoints/0/tlsConfig")).isEqualTo(yaml("serverName: a"));
     }
 
     @Test

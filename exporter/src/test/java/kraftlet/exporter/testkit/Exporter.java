@@ -35,6 +35,8 @@ public final class Exporter implements AutoCloseable {
         private final Map<String, String> env = new LinkedHashMap<>();
         private String address = Loopback.freeAddress();
 
+        private String guarded = "";
+
         private Builder() {}
 
         public Builder args(Object... more) {
@@ -59,9 +61,19 @@ public final class Exporter implements AutoCloseable {
             return this;
         }
 
+        /** Listens there, and makes its usual address the local one that has no guard. */
+        public Builder guardedAt(String hostAndPort) {
+            guarded = hostAndPort;
+            return this;
+        }
+
         /** Returns at once: for an exporter that speaks TLS, or whose start is under test. */
         public Exporter launch() {
-            Command command = java(jvmFlags).args(args).args("--web.listen-address", address);
+            Command command =
+                    java(jvmFlags).args(args).args("--web.listen-address", guarded.isEmpty() ? address : guarded);
+            if (!guarded.isEmpty()) {
+                command.args("--web.local-address", address);
+            }
             return new Exporter(command.env(env).start(), address);
         }
 
