@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import kraftlet.exporter.app.Application;
+import kraftlet.exporter.testkit.Http;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -239,6 +242,21 @@ class ExplainTest {
                                 SCENARIOS.resolveSibling("incidents/" + incident + ".yaml"))
                         .out())
                 .containsPattern(line);
+    }
+
+    @Test
+    void textHiddenInTagCharactersReachesNoTerminalLabelOrPage() {
+        String tag = Character.toString(0xE0041);
+        Object[] items = {node("a"), pod("job").spec("schedulerName: \"other" + tag + "\"")};
+
+        try (Application exporter = ServerOptionTest.exporter(snapshot(items)).start()) {
+            assertThat(List.of(
+                            explain(yaml(items), "").out(),
+                            Run.of("fleet", "--server", exporter.url()).out(),
+                            Http.body(Http.get(exporter.url())),
+                            Http.body(Http.get(exporter.url() + "/metrics"))))
+                    .allSatisfy(text -> assertThat(text).contains("udb40").doesNotContain(tag));
+        }
     }
 
     @Test
