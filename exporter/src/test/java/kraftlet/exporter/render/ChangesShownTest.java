@@ -114,6 +114,9 @@ class ChangesShownTest {
                         "2026-09-14 18:50:00 UTC",
                         "repair:NoSchedule",
                         "blog");
+        assertThat(page(Filter.ALL.with(Field.PROBLEM, "ba9876543210")))
+                .contains("went on in another")
+                .doesNotContain("is over");
         assertThat(page(Filter.ALL.with(Field.PROBLEM, "ffffffffffff"))).contains("remembers no such problem");
     }
 }

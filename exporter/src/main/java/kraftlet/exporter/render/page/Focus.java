@@ -141,17 +141,25 @@ record Focus(Filter filter, String name, Answer answer, List<Link> nearest, List
             return new Answer("not found", "soft", "No finding matches: the cluster has nothing of that name.");
         }
         if (filter.scope().has(Field.PROBLEM)) {
-            return ResolvedCard.of(views, filter).isEmpty()
-                    ? new Answer(
-                            "no match",
-                            "soft",
-                            "No finding matches, and this exporter remembers no such problem. It may have ended before a restart.")
-                    : new Answer("over", "soft", "This problem is over.");
+            return ofPast(ResolvedCard.of(views, filter));
         }
         // Under any other filter, something of that name may be stuck all the same.
         return !summary.isEmpty() && Finder.namesOnly(filter.scope())
                 ? new Answer("nothing stuck", "good", summary + "Nothing of it is stuck.")
                 : new Answer("no match", "soft", summary + "No finding matches the filter.");
+    }
+
+    /** Takes the occurrences of one problem, the latest first. */
+    private static Answer ofPast(List<ResolvedCard> past) {
+        if (past.isEmpty()) {
+            return new Answer(
+                    "no match",
+                    "soft",
+                    "No finding matches, and this exporter remembers no such problem. It may have ended before a restart.");
+        }
+        return past.get(0).continuedAs().isEmpty()
+                ? new Answer("over", "soft", "This problem is over.")
+                : new Answer("changed", "warn", "This problem has ended, but what was stuck went on in another.");
     }
 
     boolean offers() {
