@@ -6,6 +6,7 @@ import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.LimitRange;
+import kraftlet.exporter.model.Manifest;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Snapshot;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +66,19 @@ public final class Admission {
         return new LimitRanges(
                         policies.all(ApiResource.LIMIT_RANGES, claim.key().namespace(), LimitRange.class))
                 .check(claim);
+    }
+
+    /** Charges the quotas for a manifest's other objects, and for those of its claims that are new. */
+    public ObjectCounts create(List<Manifest.Item> objects, List<Claim> newClaims) {
+        ObjectCounts counts = new ObjectCounts(policies, ledger);
+        objects.forEach(counts::add);
+        newClaims.forEach(counts::add);
+        return counts;
+    }
+
+    /** How many quotas and LimitRanges each decision in the namespace reads. */
+    public int rules(String namespace) {
+        return policies.count(ApiResource.QUOTAS, namespace) + policies.count(ApiResource.LIMIT_RANGES, namespace);
     }
 
     /** The quotas as they stand, to charge and release without changing this. */

@@ -28,6 +28,15 @@ record LimitRanges(List<LimitRange> ranges) {
     private static final String CONTAINER = "Container";
     private static final String STORAGE = "storage";
 
+    /** How many amounts they hold, each of which every container is given or checked against. */
+    int size() {
+        return ranges.stream()
+                .flatMap(range -> range.limits().stream())
+                .mapToInt(limit ->
+                        1 + limit.defaultRequests().size() + limit.maxRatio().size())
+                .sum();
+    }
+
     PodResources withDefaults(PodResources written) {
         if (ranges.isEmpty()) {
             return written;

@@ -28,6 +28,7 @@ final class PodReview {
     private static final Map<String, Integer> SYSTEM_PRIORITIES =
             Map.of("system-cluster-critical", 2_000_000_000, "system-node-critical", 2_000_001_000);
     private static final int MOST_WEBHOOKS = 20;
+    private static final int MOST_LIMITS = 200;
 
     private final Policies policies;
     private final Pod written;
@@ -50,6 +51,11 @@ final class PodReview {
     Decision decide() {
         Namespace home = namespace();
         LimitRanges ranges = new LimitRanges(all(ApiResource.LIMIT_RANGES, LimitRange.class));
+        if (ranges.size() > MOST_LIMITS) {
+            doubts.add("The LimitRanges of namespace " + namespace + " were not applied: they hold more than "
+                    + MOST_LIMITS + " amounts.");
+            ranges = new LimitRanges(List.of());
+        }
         PodResources amounts = ranges.withDefaults(submission.resources());
         checkServiceAccount();
         Pod pod = admitted(amounts, priorityClass(), runtimeClass());

@@ -8,10 +8,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.Inventory;
+import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Namespace;
 import kraftlet.exporter.model.Quota;
 import kraftlet.exporter.model.Snapshot;
@@ -23,6 +25,8 @@ final class Policies {
     private final Snapshot snapshot;
     private final Map<ApiResource, List<ClusterObject>> applied;
     private final Map<ApiResource, Map<String, Map<String, ClusterObject>>> indexed = new EnumMap<>(ApiResource.class);
+
+    private final Map<ApiResource, Set<Key>> existing = new EnumMap<>(ApiResource.class);
 
     Policies(Snapshot snapshot, Map<ApiResource, List<ClusterObject>> applied) {
         this.snapshot = snapshot;
@@ -63,6 +67,24 @@ final class Policies {
     @Nullable
     ClusterObject find(ApiResource resource, String namespace, String name) {
         return byName(resource, namespace).get(name);
+    }
+
+    int count(ApiResource resource, String namespace) {
+        return byName(resource, namespace).size();
+    }
+
+    /** Whether the cluster has the object before the manifest is applied. */
+    boolean exists(ApiResource resource, Key key) {
+        return existing.computeIfAbsent(
+                        resource,
+                        unused -> inventory().all(resource).stream()
+                                .map(ClusterObject::key)
+                                .collect(Collectors.toSet()))
+                .contains(resource.isNamespaced() ? key : Key.of(key.name()));
+    }
+
+    boolean isListed(ApiResource resource) {
+        return snapshot.health(resource).isLive() && snapshot.health(resource).listed();
     }
 
     /** Whether it is a dump that lacks the kind, which is then taken to have none. */

@@ -3,6 +3,7 @@ package kraftlet.exporter.cli;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import kraftlet.exporter.model.DrainRequest;
 import kraftlet.exporter.render.DrainView;
 import kraftlet.exporter.render.text.DrainText;
 import picocli.CommandLine.Command;
@@ -29,10 +30,10 @@ final class DrainCheck implements Callable<Integer> {
     private List<String> nodes = new ArrayList<>();
 
     @Option(names = "--force", description = "As kubectl's: delete pods that have no controller.")
-    boolean force;
+    private boolean force;
 
     @Option(names = "--delete-emptydir-data", description = "As kubectl's: evict pods that have emptyDir volumes.")
-    boolean deleteEmptyDirData;
+    private boolean deleteEmptyDirData;
 
     @Mixin
     private OutputOptions output = new OutputOptions();
@@ -50,7 +51,8 @@ final class DrainCheck implements Callable<Integer> {
         List<String> names = nodes.stream()
                 .map(node -> node.replaceFirst("^(no|node|nodes)/", ""))
                 .toList();
-        DrainView answer = query.ask(console, cluster -> cluster.drainCheck(names));
+        DrainView answer =
+                query.ask(console, cluster -> cluster.drainCheck(new DrainRequest(names, force, deleteEmptyDirData)));
         output.print(console, answer, style -> DrainText.of(answer, style));
         return Status.of(answer.known(), answer.safe());
     }

@@ -6,6 +6,7 @@ import kraftlet.exporter.render.FitView;
 import kraftlet.exporter.render.text.AnswerText;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** Says whether something would be placed. */
 @Command(
@@ -22,6 +23,12 @@ final class Fit implements Callable<Integer> {
     @Mixin
     private FitOptions what = new FitOptions();
 
+    @Option(
+            names = {"-n", "--namespace"},
+            paramLabel = "NAME",
+            description = "The namespace of a manifest's objects that name none (default: the context's).")
+    private String namespace = "";
+
     @Mixin
     private OutputOptions output = new OutputOptions();
 
@@ -34,14 +41,8 @@ final class Fit implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        FitRequest question = what.question(console, query.readsStandardInput());
-        FitView answer = query.ask(console, cluster -> {
-            FitView fit = cluster.fit(question);
-            if (cluster.isDumpWithoutPods()) {
-                console.warn("the dump holds no pod, so every node counts as empty");
-            }
-            return fit;
-        });
+        FitRequest question = what.question(console, query.readsStandardInput(), namespace);
+        FitView answer = query.ask(console, cluster -> cluster.fit(question));
         output.print(console, answer, style -> AnswerText.of(answer, style));
         return Status.of(answer.known(), answer.fits());
     }

@@ -12,6 +12,7 @@ import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.questions.FitAnswer;
 import kraftlet.exporter.questions.InstanceShape;
+import kraftlet.exporter.questions.Scenario;
 import kraftlet.exporter.source.dump.TextFile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -42,8 +43,20 @@ final class FitOptions {
             description = "How many must fit (default: the workload's own number, or 1).")
     private @Nullable Integer replicas;
 
+    @Option(
+            names = "--add-node",
+            paramLabel = "N",
+            description = "Ask about a cluster with N more nodes like the best suitable one.")
+    private int addNodes;
+
+    @Option(
+            names = "--without-node",
+            paramLabel = "NAME",
+            description = "Ask about a cluster that has lost this node. A host includes its kraftlet.")
+    private List<String> withoutNodes = new ArrayList<>();
+
     boolean isGiven() {
-        return !manifests.isEmpty() || replicas != null || hasShape();
+        return !manifests.isEmpty() || replicas != null || addNodes != 0 || !withoutNodes.isEmpty() || hasShape();
     }
 
     private boolean hasShape() {
@@ -52,9 +65,21 @@ final class FitOptions {
 
     /** Checks all that needs no cluster, so that a typo is told at once and not after a long list. */
     FitRequest question(Console console, boolean standardInputIsTaken) {
+        return question(console, standardInputIsTaken, "");
+    }
+
+    /** With the namespace of a manifest's objects that name none; empty for each context's own. */
+    FitRequest question(Console console, boolean standardInputIsTaken, String namespace) {
         if (replicas != null && (replicas < 1 || replicas > FitAnswer.MOST_COPIES)) {
             throw new BadInputException("--replicas must be from 1 to " + FitAnswer.MOST_COPIES);
         }
+        if (addNodes < 0 || addNodes > Scenario.MOST_NODES) {
+            throw new BadInputException("--add-node must be from 0 to " + Scenario.MOST_NODES);
+        }
+        if (withoutNodes.contains("")) {
+            throw new BadInputException("--without-node needs the name of a node");
+        }
+        Scenario scenario = new Scenario(replicas, addNodes, List.copyOf(withoutNodes));
         if (manifests.isEmpty() ? (size + cpu + memory).isEmpty() : hasShape()) {
             throw new BadInputException("give one of: -f MANIFEST, --size, or --cpu and --memory (see --help)");
         }
@@ -66,21 +91,26 @@ final class FitOptions {
                 console.warn("--memory " + memory + " is only " + Text.count(bytes, "byte")
                         + "; megabytes are Mi, and gigabytes Gi");
             }
-            return new FitRequest.OfInstance(
-                    new InstanceShape(runtime, size, cpu, memory), replicas == null ? 1 : replicas);
+            return new FitRequest.OfInstance(new InstanceShape(runtime, size, cpu, memory), scenario);
         }
         if (manifests.size() > 1) {
             throw new BadInputException("give one -f; join several manifests with --- between them");
         }
         String manifest = manifests.get(0);
-        if (!manifest.equals(DumpFiles.STANDARD_INPUT)) {
-            return FitRequest.ofManifest(InputFile.bytes(Path.of(manifest)), manifest, replicas);
-        }
+        FitRequest.OfManifest request = manifest.equals(DumpFiles.STANDARD_INPUT)
+                ? new FitRequest.OfManifest(
+                        standardInput(console, standardInputIsTaken), "standard input", namespace, scenario)
+                : new FitRequest.OfManifest(InputFile.bytes(Path.of(manifest)), manifest, namespace, scenario);
+        request.read("default");
+        return request;
+    }
+
+    private static byte[] standardInput(Console console, boolean standardInputIsTaken) {
         if (standardInputIsTaken) {
             throw new BadInputException("standard input can be the manifest or the dump, but not both");
         }
         try {
-            return FitRequest.ofManifest(console.in().readAllBytes(), "standard input", replicas);
+            return console.in().readAllBytes();
         } catch (IOException e) {
             throw new BadInputException("cannot read standard input: " + TextFile.problem(e), e);
         }

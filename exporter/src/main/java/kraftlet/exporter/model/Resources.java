@@ -13,6 +13,9 @@ public record Resources(long cpu, long memory, long pods, Map<String, Long> othe
     public static final String CPU = "cpu";
     public static final String MEMORY = "memory";
     public static final String PODS = "pods";
+    /** How many resources a pod that is asked about may name. */
+    public static final int MOST_NAMES = 32;
+
     public static final Resources NONE = new Resources(0, 0, 0, Map.of());
 
     /** A running total, which makes no object for each amount that is added. */

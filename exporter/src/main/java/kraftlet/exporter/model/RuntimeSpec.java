@@ -1,7 +1,9 @@
 package kraftlet.exporter.model;
 
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,7 @@ public record RuntimeSpec(
         Overcommit overcommit,
         Duration startObjective) {
     private static final String BUILT_IN = "unikraft";
+    private static final String VENDOR = "datumcloud-";
 
     public static final RuntimeSpec UNIKRAFT = new RuntimeSpec(
             BUILT_IN,
@@ -68,6 +71,18 @@ public record RuntimeSpec(
                 SizedBy.AUTO,
                 Overcommit.DEFAULT,
                 Duration.ofMinutes(5));
+    }
+
+    /** By its name, or by the platform's: datumcloud-d1-standard-2, and formerly datumcloud/d1-standard-2. */
+    public Optional<Size> size(String asked) {
+        return sizes.stream()
+                .filter(size -> asked.equals(size.name) || withoutVendor(asked).equals(withoutVendor(size.name)))
+                .max(Comparator.comparing(size -> asked.equals(size.name)));
+    }
+
+    private static String withoutVendor(String size) {
+        String name = size.substring(size.lastIndexOf('/') + 1);
+        return name.startsWith(VENDOR) ? name.substring(VENDOR.length()) : name;
     }
 
     /** Whether every term of the affinity demands this runtime's node labels. */

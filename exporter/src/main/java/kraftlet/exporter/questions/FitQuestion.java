@@ -1,212 +1,261 @@
 package kraftlet.exporter.questions;
 
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import kraftlet.exporter.model.ApiResource;
+import kraftlet.exporter.admission.Admission;
+import kraftlet.exporter.admission.ObjectCounts;
+import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Claim;
-import kraftlet.exporter.model.Constraints;
 import kraftlet.exporter.model.Key;
-import kraftlet.exporter.model.NodeAffinity;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.PodTemplate;
-import kraftlet.exporter.model.Requirement;
-import kraftlet.exporter.model.RuntimeSpec;
-import kraftlet.exporter.model.Selector;
-import kraftlet.exporter.model.Taint;
-import kraftlet.exporter.model.Toleration;
-import kraftlet.exporter.report.Cause;
-import kraftlet.exporter.report.Words;
+import kraftlet.exporter.model.StorageClass;
+import kraftlet.exporter.model.Text;
+import kraftlet.exporter.report.Report;
 import kraftlet.exporter.scheduling.Fork;
+import kraftlet.exporter.scheduling.Narrowing;
 import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.nodes.Lazy;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
 import kraftlet.exporter.scheduling.nodes.NodeSet;
-import kraftlet.exporter.scheduling.placement.Copies;
-import kraftlet.exporter.scheduling.placement.NewClaims;
-import kraftlet.exporter.scheduling.placement.Overcommit;
-import kraftlet.exporter.scheduling.placement.Pods;
+import kraftlet.exporter.scheduling.placement.Additions;
+import kraftlet.exporter.scheduling.placement.Effort;
+import kraftlet.exporter.scheduling.placement.RuntimeRoom;
+import kraftlet.exporter.scheduling.placement.Waiting;
+import kraftlet.exporter.scheduling.result.Fit;
 import kraftlet.exporter.wording.FitWording;
 import kraftlet.exporter.wording.Phrases;
 import org.jspecify.annotations.Nullable;
 
-/** One question of how many copies fit. It changes its own fork of the cluster, and so is answered once. */
+/** Whether some workloads would all run, and if not, how many more nodes would let them. */
 final class FitQuestion {
-    /** The DaemonSet controller adds a toleration for each of these. */
-    private static final List<Toleration> DAEMON_TOLERATIONS = List.of(
-            exists(Taint.NOT_READY, "NoExecute"),
-            exists(Taint.UNREACHABLE, "NoExecute"),
-            exists("node.kubernetes.io/disk-pressure", "NoSchedule"),
-            exists("node.kubernetes.io/memory-pressure", "NoSchedule"),
-            exists("node.kubernetes.io/pid-pressure", "NoSchedule"),
-            exists(Taint.CORDON.key(), "NoSchedule"));
+    /**
+     * What is asked, once admission has seen it.
+     *
+     * @param newClaims the manifest's claims that the cluster lacks
+     * @param ownInstances the Instances that its Workloads have already
+     */
+    record Input(
+            List<Applicant> applicants,
+            List<RuntimeRoom> rooms,
+            Admission admission,
+            ObjectCounts objects,
+            List<Claim> newClaims,
+            Set<Key> ownInstances) {}
 
-    private final ClusterIndex unplaced;
-    private final Fork fork;
-    private final String subject;
-    private final List<String> notes = new ArrayList<>();
-    private Pod pod;
-    private int replicas;
-    private @Nullable RuntimeSpec runtime;
-    private @Nullable Overcommit overcommit;
-    private boolean onePerNode;
-    private boolean approximate;
+    private final ClusterIndex index;
+    private final Input input;
+    private final Scenario scenario;
+    private final Freshness freshness;
+    private final Instant now;
+    private final Effort effort;
+    private final List<NodeInfo> lacking = new ArrayList<>();
+    private final Lazy<List<Key>> unjudged;
 
-    private FitQuestion(ClusterIndex index, String subject, Pod pod, int replicas) {
-        this.unplaced = index;
-        this.fork = new Fork(index);
-        this.subject = subject;
-        this.pod = pod;
-        this.replicas = replicas;
-    }
-
-    static FitQuestion of(ClusterIndex index, SizedInstance instance, boolean byLimits, int replicas) {
-        FitQuestion question = new FitQuestion(index, instance.subject(), instance.pod(byLimits), replicas);
-        question.runtime = instance.runtime();
-        question.overcommit = byLimits ? instance.overcommit() : null;
-        return question;
-    }
-
-    static FitQuestion of(ClusterIndex index, PodTemplate template, List<RuntimeSpec> runtimes, int replicas) {
-        Pod pod = template.pod();
-        FitQuestion question = new FitQuestion(index, template.kind() + " " + pod.key(), pod, replicas);
-        question.runtime = runtimes.stream()
-                .filter(runtime -> runtime.isRequiredBy(pod.constraints().nodeAffinity()))
-                .findFirst()
-                .orElse(null);
-        question.supposeClaims(template);
-        if (pod.isBound()) {
-            question.pinToItsNode();
-        }
-        if (template.kind().equals(ApiResource.DAEMON_SETS.kind())) {
-            question.wantOneOnEachNode();
-        }
-        if (pod.constraints().requests().cpu() == 0
-                && pod.constraints().requests().memory() == 0) {
-            question.notes.add("The pod requests no cpu or memory, so neither limits the count.");
-        }
-        if (!pod.constraints().gates().isEmpty()) {
-            question.notes.add("The pod is placed only once its scheduling gates are lifted.");
-        }
-        if (!pod.constraints().schedulerName().equals(Constraints.DEFAULT_SCHEDULER)) {
-            question.notes.add("The pod names scheduler " + pod.constraints().schedulerName()
-                    + ". The answer is the default scheduler's.");
-        }
-        return question;
-    }
-
-    private void supposeClaims(PodTemplate template) {
-        List<Claim> shared = template.claims().stream()
-                .filter(claim -> pod.claims().contains(claim.name()))
-                .filter(claim -> fork.claim(new Key(pod.namespace(), claim.name())) == null)
-                .toList();
-        NewClaims claims = NewClaims.suppose(
-                fork,
-                pod,
-                Stream.concat(template.claimTemplates().stream(), shared.stream())
+    FitQuestion(ClusterIndex cluster, Input input, Scenario scenario, Report report, Effort effort) {
+        this.index = Additions.withClaims(
+                cluster,
+                input.newClaims().stream()
+                        .filter(claim -> {
+                            StorageClass storageClass = cluster.storage().classOf(claim);
+                            return storageClass != null && storageClass.waitsForConsumer();
+                        })
                         .toList());
-        pod = claims.pod();
-        if (!claims.leftOut().isEmpty()) {
-            notes.add(
-                    "Claim " + Phrases.some(claims.leftOut())
-                            + " is taken to get a volume that suits any node. It is bound before the pod is placed, so that cannot be checked.");
+        this.input = input;
+        this.scenario = scenario;
+        this.freshness = Freshness.of(report, cluster.snapshot());
+        this.now = report.time();
+        this.effort = effort;
+        this.unjudged = new Lazy<>(() -> cluster.snapshot().inventory().pods().stream()
+                .filter(pod -> pod.isUnjudged() && pod.isBound() && !pod.isFinished())
+                .map(Pod::key)
+                .sorted()
+                .toList());
+        for (String name : new LinkedHashSet<>(scenario.withoutNodes())) {
+            List<NodeInfo> meant = DrainQuestion.meant(
+                    index,
+                    input.rooms().stream().map(RuntimeRoom::runtime).toList(),
+                    name.replaceFirst("^(no|nodes?)/", ""));
+            // Stale data cannot show that a node does not exist.
+            if (meant.isEmpty() && !freshness.stale()) {
+                throw new BadInputException("the cluster has no node " + SizedInstance.echo(name));
+            }
+            meant.stream().filter(node -> !lacking.contains(node)).forEach(lacking::add);
         }
-        if (!shared.isEmpty()) {
-            notes.add("The copies share claim " + Phrases.some(shared, Claim::name)
-                    + ", which does not exist yet. Its volume may keep them to fewer nodes.");
+    }
+
+    /** One for each workload, in order. */
+    List<FitAnswer> answers() {
+        Apply asItIs = apply(null, 0);
+        long cost = effort.spent();
+        NodeInfo like = asItIs.shortfall() > 0 || scenario.addNodes() > 0 ? bestNode(asItIs) : null;
+        Apply asked = like == null || scenario.addNodes() == 0 ? asItIs : apply(like, scenario.addNodes());
+        if (scenario.addNodes() > 0) {
+            asked.notes.add(
+                    like == null
+                            ? "No node suits the pod, so there is none to add more of."
+                            : "The answer is for a cluster with " + Text.count(scenario.addNodes(), "more node")
+                                    + " like " + like.name() + ".");
         }
-        approximate = !shared.isEmpty() || !claims.leftOut().isEmpty();
-    }
-
-    /** Such a pod bypasses the scheduler, and its kubelet heeds only NoExecute taints. */
-    private void pinToItsNode() {
-        notes.add("The pod has a nodeName, so only that node is tried. Remove it to try them all.");
-        Selector named = new Selector(List.of(Requirement.equal(NodeAffinity.NAME_FIELD, pod.nodeName())));
-        NodeAffinity own = pod.constraints().nodeAffinity();
-        NodeAffinity pinned = new NodeAffinity(
-                own.alternatives().stream()
-                        .map(term -> new NodeAffinity.Term(
-                                term.labels(), term.fields().and(named)))
-                        .toList(),
-                own.common());
-        pod = Pods.steered(pod, pinned, tolerationsWith(List.of(exists("", "NoSchedule"))));
-    }
-
-    private void wantOneOnEachNode() {
-        pod = Pods.steered(pod, pod.constraints().nodeAffinity(), tolerationsWith(DAEMON_TOLERATIONS));
-        onePerNode = true;
-        int wanted = NextCopy.daemonNodes(fork, pod).size();
-        replicas = Math.max(1, wanted);
-        notes.add("A DaemonSet wants one pod on each node that it selects and tolerates: " + wanted + " here.");
-    }
-
-    private List<Toleration> tolerationsWith(List<Toleration> more) {
-        return Stream.concat(pod.constraints().tolerations().stream(), more.stream())
+        asked.notes.addAll(
+                input.applicants().stream().allMatch(Applicant::isInstance)
+                        ? List.of()
+                        : input.admission().notes());
+        List<FitAnswer> answers = IntStream.range(0, asked.rollouts.size())
+                .mapToObj(i -> answer(asked, asked.rollouts.get(i), asked.tallies.get(i)))
                 .toList();
+        int more = like != null && answers.stream().anyMatch(answer -> answer.outcome() == Outcome.NO)
+                ? nodesNeeded(asked, like, cost)
+                : 0;
+        return like == null || more == 0
+                ? answers
+                : answers.stream()
+                        .map(answer -> answer.outcome() == Outcome.NO
+                                ? answer.with(new FitAnswer.MoreNodes(more, like.name()))
+                                : answer)
+                        .toList();
     }
 
-    private static Toleration exists(String key, String effect) {
-        return new Toleration(key, "Exists", "", effect);
+    private Apply apply(@Nullable NodeInfo like, int added) {
+        Fork fork = like == null ? new Fork(index) : Additions.withNodes(index, like, added);
+        effort.spend(lacking.size() * (long) fork.nodes().size());
+        lacking.forEach(node -> fork.removeNode(requireNonNull(fork.node(node.name()))));
+        List<Pod> displaced = lacking.stream()
+                .flatMap(node -> node.pods().stream())
+                .filter(pod -> pod.controller() != null && !pod.isDaemon() && !pod.isStatic() && Waiting.isWaiting(pod))
+                .toList();
+        return new Apply(input, fork, displaced, like != null, effort);
     }
 
-    FitAnswer answer(Freshness freshness) {
-        Copies.Placed placed = Copies.place(fork, pod, FitAnswer.MOST_COPIES, this::mostOn);
-        NextCopy next = new NextCopy(unplaced, pod, placed, overcommit, onePerNode);
-        NextCopy.Stop stop =
-                runtime != null && fork.matching(runtime.nodeSelector()).isEmpty()
-                        ? withoutNode(runtime, freshness.allNodes())
-                        : next.stop();
-        boolean enough = placed.total() >= replicas;
-        boolean known = !freshness.stale() && (enough ? placed.certain() : !placed.capped() && freshness.allNodes());
-        if (!placed.certain()) {
-            notes.add(FitWording.remarks(placed.first()));
+    /** For the first workload that falls short, or else the first. */
+    private @Nullable NodeInfo bestNode(Apply apply) {
+        int first = IntStream.range(0, apply.rollouts.size())
+                .filter(i -> apply.tallies.get(i).copies() < apply.rollouts.get(i).wanted)
+                .findFirst()
+                .orElse(0);
+        Fork whole = new Fork(index);
+        return Additions.best(whole, new Rollout(input.applicants().get(first), whole, input.newClaims()).last());
+    }
+
+    /**
+     * The fewest further nodes that leave no pod out, or zero if more do not help. Each guess supposes that further nodes
+     * take as many pods as the last did, so that two or three guesses usually settle it.
+     */
+    private int nodesNeeded(Apply asked, NodeInfo like, long cost) {
+        if (asked.rollouts.stream().anyMatch(Rollout::isShortOfAdmission)) {
+            return 0;
         }
-        NodeSet down = fork.nodes()
-                .where(node -> !node.node().ready() && placed.perNode().get(node.index()) > 0);
-        if (!down.isEmpty()) {
-            notes.add("Some copies would go to a node that is not Ready, since no taint keeps them off: "
-                    + Phrases.some(down) + ".");
+        int most = Scenario.MOST_NODES - scenario.addNodes();
+        Apply below = asked;
+        int tooFew = 0;
+        int enough = most + 1;
+        int guess = 1;
+        int step = 1;
+        while (tooFew + 1 < enough
+                && effort.hasLeft(
+                        2 * cost * (1 + guess / Math.max(1, index.nodes().size())))) {
+            Apply tried = apply(like, scenario.addNodes() + guess);
+            if (tried.shortfall() == 0) {
+                enough = guess;
+                guess = Math.max((tooFew + enough) / 2, enough - step);
+                step *= 2;
+                continue;
+            }
+            int gained = below.shortfall() - tried.shortfall();
+            if (enough > most && gained <= 0 && tried.others <= below.others) {
+                return 0;
+            }
+            long further = gained <= 0 ? guess : ((long) tried.shortfall() * (guess - tooFew) + gained - 1) / gained;
+            tooFew = guess;
+            below = tried;
+            guess = (int) Math.min(enough - 1, guess + further);
         }
-        if (placed.estimate()) {
-            notes.add("The count is an estimate: it depends on which nodes the scheduler picks first.");
+        return tooFew + 1 == enough && enough <= most ? enough : 0;
+    }
+
+    private FitAnswer answer(Apply apply, Rollout rollout, Tally tally) {
+        Fork state = apply.packing.fork();
+        Pod pod = tally.batch().pod();
+        boolean makesPods = rollout.kept.size() < rollout.wanted;
+        boolean enough = tally.copies() >= rollout.wanted;
+        List<String> doubts = new ArrayList<>(makesPods ? rollout.doubts : List.of());
+        List<String> notes = new ArrayList<>(rollout.notes);
+        boolean served = !makesPods || rollout.denial != null || Schedulers.isServed(pod, index, now, notes);
+
+        if (makesPods && rollout.denial == null) {
+            Fit first = new Narrowing(apply.before()).of(pod);
+            if (first instanceof Fit.Fits && !first.isCertain()) {
+                doubts.add(FitWording.remarks(first));
+            }
+            noteUnjudged(rollout, doubts, notes);
         }
+        boolean estimate = apply.packing.estimate() || tally.more().estimate() || tally.stalled();
+        notePlacement(state, rollout, tally, estimate, notes);
+        boolean mayBeLetIn = !rollout.applicant.decision().doubts().isEmpty()
+                && (tally.denial() != null
+                        || !pod.spec().launch().runtimeClass().isEmpty());
+        boolean known = served
+                && !freshness.stale()
+                && (enough
+                        ? doubts.isEmpty() && freshness.allowsYes()
+                        : freshness.allNodes() && !mayBeLetIn && tally.copies() < FitAnswer.MOST_COPIES);
+        NextCopy next = new NextCopy(state, tally);
+        NextCopy.Stop stop = next.stop(freshness.allNodes());
         return new FitAnswer(
-                subject,
+                rollout.applicant.subject(),
                 !known ? Outcome.UNKNOWN : enough ? Outcome.YES : Outcome.NO,
                 freshness.stale(),
-                replicas,
-                placed.total(),
-                placed.capped(),
-                placed.estimate() || approximate,
+                rollout.wanted,
+                tally.copies(),
+                estimate || rollout.approximate,
                 stop.cause(),
                 stop.words(),
                 stop.bound(),
                 next.verdicts(),
-                Stream.concat(freshness.notes().stream(), notes.stream())
+                Stream.of(freshness.notes(), doubts, notes, apply.notes)
+                        .flatMap(List::stream)
                         .filter(note -> !note.isEmpty())
-                        .toList());
+                        .distinct()
+                        .toList(),
+                null);
     }
 
-    private long mostOn(NodeInfo node) {
-        return overcommit != null ? overcommit.slots(node) : onePerNode ? 1 : Long.MAX_VALUE;
+    /** One tenant's oversized pod leaves only that tenant's answers open. */
+    private void noteUnjudged(Rollout rollout, List<String> doubts, List<String> notes) {
+        if (!rollout.applicant.isInstance()) {
+            String namespace = rollout.last().pod().namespace();
+            List<Key> cut = unjudged.get();
+            if (!cut.isEmpty()) {
+                (cut.stream().anyMatch(key -> key.namespace().equals(namespace)) ? doubts : notes)
+                        .add(
+                                "Some running pods were too large to keep whole, so their anti-affinity and host ports are not counted: "
+                                        + Phrases.some(cut) + ".");
+            }
+        }
     }
 
-    private static NextCopy.Stop withoutNode(RuntimeSpec runtime, boolean allNodes) {
-        String selector = runtime.nodeSelector().toString();
-        return allNodes
-                ? new NextCopy.Stop(
-                        Cause.RUNTIME_MISSING,
-                        new Words(
-                                selector,
-                                "The cluster has no node of runtime " + runtime.name() + ": none matches " + selector
-                                        + ".",
-                                "Place the instance in a cluster that has a node of this runtime, or add one here."),
-                        null)
-                : new NextCopy.Stop(
-                        Cause.UNKNOWN,
-                        new Words(
-                                ApiResource.NODES.plural(),
-                                "No node that could be read matches " + selector + ".",
-                                "Read the exporter's log for why a node does not decode."),
-                        null);
+    private static void notePlacement(Fork state, Rollout rollout, Tally tally, boolean estimate, List<String> notes) {
+        if (!rollout.kept.isEmpty()) {
+            boolean noSpare = rollout.applicant.template().update().unavailable(rollout.wanted) == 0
+                    && tally.copies() == rollout.wanted;
+            notes.add("It has " + Text.count(rollout.kept.size(), "pod") + " of this template already."
+                    + (noSpare
+                            ? " Env and commands are not compared: if they change, the rolling update needs room for one more pod, and there is none."
+                            : ""));
+        }
+        NodeSet down = state.nodes().where(node -> !node.node().ready() && tally.perNode()[node.index()] > 0);
+        if (!down.isEmpty()) {
+            notes.add("Some copies would go to a node that is not Ready, since no taint keeps them off: "
+                    + Phrases.some(down) + ".");
+        }
+        if (estimate) {
+            notes.add("The count is an estimate: it depends on which nodes the scheduler picks first.");
+        }
     }
 }

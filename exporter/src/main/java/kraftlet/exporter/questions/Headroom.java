@@ -5,16 +5,19 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.function.ToLongFunction;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.report.RuntimeStatus;
+import kraftlet.exporter.scheduling.Fork;
 import kraftlet.exporter.scheduling.index.ClusterIndex;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
 import kraftlet.exporter.scheduling.nodes.NodeSet;
 import kraftlet.exporter.scheduling.placement.Copies;
 import kraftlet.exporter.scheduling.placement.Drain;
-import kraftlet.exporter.scheduling.placement.Overcommit;
+import kraftlet.exporter.scheduling.placement.Effort;
+import kraftlet.exporter.scheduling.placement.Pods;
+import kraftlet.exporter.scheduling.placement.RuntimeRoom;
+import kraftlet.exporter.scheduling.placement.Waiting;
 
 /** What a runtime could still take. Every diagnosis asks, so nothing here places pods one by one unless room is short. */
 public final class Headroom {
@@ -25,19 +28,23 @@ public final class Headroom {
         // A node that has just gone down has no taint yet. The scheduler would use it, but that is no room.
         NodeSet nodes =
                 index.matching(runtime.nodeSelector()).where(node -> node.node().ready());
+        RuntimeRoom room = new RuntimeRoom(runtime, sizedByLimits);
+        Fork fork = new Fork(index);
+        Waiting.assumeInstances(fork, room, key -> true, Effort.unlimited());
         Map<String, Integer> bySize = new LinkedHashMap<>();
         for (RuntimeSpec.Size size : runtime.sizes()) {
-            SizedInstance instance = new SizedInstance(runtime, size);
-            Overcommit overcommit = instance.overcommit();
-            ToLongFunction<NodeInfo> mostOn =
-                    node -> !nodes.has(node) ? 0 : sizedByLimits ? overcommit.slots(node) : Long.MAX_VALUE;
-            bySize.put(size.name(), nodes.isEmpty() ? 0 : Copies.count(index, instance.pod(sizedByLimits), mostOn));
+            Pod pod = Pods.instance(room, size);
+            bySize.put(
+                    size.name(),
+                    nodes.isEmpty()
+                            ? 0
+                            : Copies.count(fork, pod, node -> nodes.has(node) ? room.slots(fork, node, pod) : 0));
         }
-        return new RuntimeStatus.Headroom(Collections.unmodifiableMap(bySize), atRisk(index, nodes, isInstance));
+        return new RuntimeStatus.Headroom(Collections.unmodifiableMap(bySize), atRisk(index, nodes, room, isInstance));
     }
 
     /** The fullest is the Ready node with the most instances. Those of a node that is down are lost, not at risk. */
-    private static int atRisk(ClusterIndex index, NodeSet nodes, Predicate<Pod> isInstance) {
+    private static int atRisk(ClusterIndex index, NodeSet nodes, RuntimeRoom room, Predicate<Pod> isInstance) {
         NodeInfo fullest = null;
         int most = 0;
         for (NodeInfo node : nodes) {
@@ -51,9 +58,9 @@ public final class Headroom {
             return 0;
         }
         List<Pod> leaving = fullest.pods().stream()
-                .filter(pod -> pod.deletion() == null && isInstance.test(pod))
+                .filter(pod -> pod.deletion() == null && !pod.isUnjudged() && isInstance.test(pod))
                 .toList();
-        return Drain.of(index, List.of(fullest), leaving).stranded().size();
+        return Drain.atRisk(index, fullest, leaving, room);
     }
 
     /** The number of instances; or no more than the bar, as soon as they cannot exceed it. */

@@ -1,13 +1,18 @@
 package kraftlet.exporter.questions;
 
 import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
 import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.model.Manifest;
 import kraftlet.exporter.model.PodTemplate;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.report.Report;
 import kraftlet.exporter.scheduling.index.ClusterIndex;
 import kraftlet.exporter.scheduling.nodes.Lazy;
+import kraftlet.exporter.scheduling.placement.Effort;
+import kraftlet.exporter.scheduling.placement.RuntimeRoom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,23 +43,48 @@ public final class Questions {
         return index.get();
     }
 
-    /** An unknown runtime or size, a bad quantity or replicas out of range is a {@link BadInputException}. */
-    public FitAnswer fit(Report report, InstanceShape shape, int replicas) {
-        SizedInstance instance = SizedInstance.of(shape, runtimes);
-        boolean byLimits = report.runtimes().stream()
-                .anyMatch(status -> status.name().equals(instance.runtime().name()) && status.sizedByLimits());
-        return FitQuestion.of(index(), instance, byLimits, checked(replicas)).answer(Freshness.of(report, snapshot));
+    /** An unknown runtime, size or node, or a bad quantity, is a {@link BadInputException}. */
+    public FitAnswer fit(Report report, InstanceShape shape, Scenario scenario) {
+        FitQuestion.Input input = Applications.of(shape, scenario, rooms(report), snapshot);
+        return new FitQuestion(index(), input, scenario, report, Effort.unlimited())
+                .answers()
+                .get(0);
     }
 
-    /**
-     * For a pod or a workload.
-     *
-     * @param replicas null for the manifest's own number, or one if that is zero
-     * @throws BadInputException for replicas out of range
-     */
+    /** One answer for each of the manifest's workloads, which are judged together. */
+    public List<FitAnswer> fit(Report report, Manifest manifest, Scenario scenario) {
+        return fit(report, manifest, scenario, Effort.unlimited());
+    }
+
+    /** The same for somebody else's manifest: it is a {@link BadInputException} once it takes too much work, or is abandoned. */
+    public List<FitAnswer> fit(Report report, Manifest manifest, Scenario scenario, BooleanSupplier abandoned) {
+        return fit(report, manifest, scenario, Effort.bounded(abandoned));
+    }
+
+    private List<FitAnswer> fit(Report report, Manifest manifest, Scenario scenario, Effort effort) {
+        FitQuestion.Input input = Applications.of(manifest, scenario, rooms(report), index(), effort);
+        return new FitQuestion(index(), input, scenario, report, effort).answers();
+    }
+
+    public FitAnswer fit(Report report, InstanceShape shape, int replicas) {
+        return fit(report, shape, Scenario.of(replicas));
+    }
+
     public FitAnswer fit(Report report, PodTemplate template, @Nullable Integer replicas) {
-        int wanted = replicas == null ? Math.max(1, template.replicas()) : checked(replicas);
-        return FitQuestion.of(index(), template, runtimes, wanted).answer(Freshness.of(report, snapshot));
+        return fit(
+                        report,
+                        new Manifest(List.of(template), List.of(), List.of(), Map.of(), List.of(), List.of()),
+                        new Scenario(replicas, 0, List.of()))
+                .get(0);
+    }
+
+    private List<RuntimeRoom> rooms(Report report) {
+        return runtimes.stream()
+                .map(runtime -> new RuntimeRoom(
+                        runtime,
+                        report.runtimes().stream()
+                                .anyMatch(status -> status.name().equals(runtime.name()) && status.sizedByLimits())))
+                .toList();
     }
 
     /** Naming no node, or one that does not exist, is a {@link BadInputException}. */
@@ -63,12 +93,5 @@ public final class Questions {
             throw new BadInputException("name a node to drain");
         }
         return DrainQuestion.answer(index(), runtimes, nodes, Freshness.of(report, snapshot));
-    }
-
-    private static int checked(int replicas) {
-        if (replicas < 1 || replicas > FitAnswer.MOST_COPIES) {
-            throw new BadInputException("replicas must be from 1 to " + FitAnswer.MOST_COPIES + ", not " + replicas);
-        }
-        return replicas;
     }
 }

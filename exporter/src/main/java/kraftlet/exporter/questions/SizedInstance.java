@@ -1,20 +1,15 @@
 package kraftlet.exporter.questions;
 
 import java.math.BigDecimal;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import kraftlet.exporter.model.BadInputException;
-import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Manifest;
 import kraftlet.exporter.model.Quantity;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Text;
-import kraftlet.exporter.scheduling.placement.Overcommit;
-import kraftlet.exporter.scheduling.placement.Pods;
 
 /**
  * An instance of a known runtime and size.
@@ -39,7 +34,7 @@ record SizedInstance(RuntimeSpec runtime, RuntimeSpec.Size size) {
         }
         return new SizedInstance(
                 runtime,
-                size(runtime, shape.size())
+                runtime.size(shape.size())
                         .orElseThrow(() -> new BadInputException("runtime " + runtime.name() + " has no size "
                                 + echo(shape.size())
                                 + (runtime.sizes().isEmpty()
@@ -47,13 +42,14 @@ record SizedInstance(RuntimeSpec runtime, RuntimeSpec.Size size) {
                                         : "; its sizes are " + names(runtime.sizes(), RuntimeSpec.Size::name)))));
     }
 
-    /** A runtime that sizes by limits makes pods that request nothing. */
-    Pod pod(boolean byLimits) {
-        return byLimits ? Pods.instance(runtime, 0, 0) : Pods.instance(runtime, size.cpu(), size.memory());
-    }
-
-    Overcommit overcommit() {
-        return new Overcommit(runtime.overcommit().cpu(), new Resources(size.cpu(), size.memory(), 1, Map.of()));
+    /** A Workload that names no class gets the runtime that claims those. */
+    static SizedInstance of(Manifest.InstanceTemplate workload, List<RuntimeSpec> runtimes) {
+        String runtime = runtimes.stream()
+                .filter(one -> one.instanceClasses().contains(workload.runtimeClass()))
+                .map(RuntimeSpec::name)
+                .findFirst()
+                .orElse(workload.runtimeClass());
+        return of(new InstanceShape(runtime, workload.size(), "", ""), runtimes);
     }
 
     String subject() {
@@ -70,10 +66,14 @@ record SizedInstance(RuntimeSpec runtime, RuntimeSpec.Size size) {
     }
 
     private static RuntimeSpec runtime(InstanceShape shape, List<RuntimeSpec> runtimes) {
+        // The platform knows a runtime by its class, such as unikernel.
+        boolean named = runtimes.stream().anyMatch(runtime -> runtime.name().equals(shape.runtime()));
         List<RuntimeSpec> meant = runtimes.stream()
                 .filter(runtime -> shape.runtime().isEmpty()
-                        ? runtimes.size() == 1 || size(runtime, shape.size()).isPresent()
-                        : runtime.name().equals(shape.runtime()))
+                        ? runtimes.size() == 1 || runtime.size(shape.size()).isPresent()
+                        : named
+                                ? runtime.name().equals(shape.runtime())
+                                : runtime.instanceClasses().contains(shape.runtime()))
                 .toList();
         if (meant.size() != 1) {
             throw new BadInputException(
@@ -81,13 +81,6 @@ record SizedInstance(RuntimeSpec runtime, RuntimeSpec.Size size) {
                             + "; the runtimes are " + names(runtimes, RuntimeSpec::name));
         }
         return meant.get(0);
-    }
-
-    /** An Instance spells its type with a vendor's prefix, as in datumcloud/d1-standard-2. */
-    private static Optional<RuntimeSpec.Size> size(RuntimeSpec runtime, String name) {
-        return runtime.sizes().stream()
-                .filter(size -> name.equals(size.name()) || name.endsWith("/" + size.name()))
-                .max(Comparator.comparingInt(size -> size.name().length()));
     }
 
     private static long amount(String resource, String text) {

@@ -11,14 +11,18 @@ import java.util.List;
 import java.util.stream.Stream;
 import kraftlet.exporter.model.Labelled;
 import kraftlet.exporter.questions.FitAnswer;
+import kraftlet.exporter.questions.InstanceShape;
 import kraftlet.exporter.questions.Outcome;
+import kraftlet.exporter.questions.Scenario;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The answer to "would it fit?". For a manifest with several workloads it is that of the one that fares worst, so
- * {@code fits} holds only if each fits.
+ * {@code fits} holds only if all fit together.
  *
  * @param known false if the answer is neither yes nor no, as on stale data
+ * @param nodesNeeded for a no, how many more nodes like {@code nodesLike} would make it a yes; null if none would
+ * @param coverage what the dump covers; null for a live cluster
  * @param workloads one answer per workload, in the manifest's order, if it has several
  */
 public record FitView(
@@ -36,6 +40,9 @@ public record FitView(
         boolean known,
         boolean estimate,
         @Nullable String bound,
+        @Nullable Integer nodesNeeded,
+        @Nullable String nodesLike,
+        @Nullable String coverage,
         List<NodeCopies> nodes,
         List<String> notes,
         @JsonInclude(Include.NON_EMPTY) List<FitView> workloads) {
@@ -51,30 +58,35 @@ public record FitView(
         workloads = requireNonNullElse(workloads, List.of());
     }
 
+    public static FitView of(Views views, InstanceShape shape, Scenario scenario) {
+        return of(views, List.of(views.ask().fit(views.report(), shape, scenario)), List.of());
+    }
+
     public static FitView of(Provenance provenance, FitAnswer answer) {
-        return of(provenance, answer, List.of(), List.of());
+        return of(provenance, answer, "", List.of(), List.of());
+    }
+
+    public static FitView of(Provenance provenance, List<FitAnswer> answers, List<String> notes) {
+        return of(provenance, answers.get(0));
     }
 
     /** For the workloads of a manifest, of which there is at least one, with notes on what else it held. */
-    public static FitView of(Provenance provenance, List<FitAnswer> answers, List<String> notes) {
+    public static FitView of(Views views, List<FitAnswer> answers, List<String> notes) {
         FitAnswer worst = answers.stream()
                 .min(Comparator.comparing((FitAnswer answer) -> WORST_FIRST.indexOf(answer.outcome()))
                         .thenComparing(answer -> answer.copies() - answer.replicas()))
                 .orElseThrow();
-        if (answers.size() == 1) {
-            return of(provenance, worst, notes, List.of());
-        }
-        return of(
-                provenance,
-                worst,
-                Stream.concat(
-                                Stream.of("Each workload is judged alone, as if the others were not placed."),
-                                notes.stream())
-                        .toList(),
-                answers.stream().map(answer -> of(Provenance.UNNAMED, answer)).toList());
+        List<FitView> each = answers.size() == 1
+                ? List.of()
+                : answers.stream()
+                        .map(answer -> of(Provenance.UNNAMED, answer, "", List.of(), List.of()))
+                        .toList();
+        return of(views.provenance(), worst, views.report().coverage().summary(), notes, each);
     }
 
-    private static FitView of(Provenance provenance, FitAnswer answer, List<String> notes, List<FitView> workloads) {
+    private static FitView of(
+            Provenance provenance, FitAnswer answer, String coverage, List<String> notes, List<FitView> workloads) {
+        FitAnswer.MoreNodes needed = answer.needed();
         return new FitView(
                 ifAny(provenance.cluster()),
                 answer.stale(),
@@ -90,6 +102,9 @@ public record FitView(
                 answer.outcome() != Outcome.UNKNOWN,
                 answer.estimate(),
                 label(answer.bound()),
+                needed == null ? null : needed.count(),
+                needed == null ? null : needed.like(),
+                ifAny(coverage),
                 answer.nodes().stream()
                         .map(node -> new NodeCopies(node.name(), node.copies(), label(node.cause())))
                         .toList(),

@@ -30,4 +30,10 @@ public record ClusterConfig(
         Kubeconfig files = Kubeconfig.read(kubeconfig);
         return files.exists() ? Optional.of(files.choose(context)) : Optional.empty();
     }
+
+    /** The namespace in which kubectl would put an object that names none. */
+    public String namespace() {
+        Kubeconfig files = Kubeconfig.read(kubeconfig);
+        return files.exists() ? files.namespace(files.choose(context)) : "default";
+    }
 }

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import kraftlet.exporter.app.Application;
+import kraftlet.exporter.testkit.Scratch;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -79,7 +80,7 @@ class FitTest {
                         .assertStatus(1)
                         .out())
                 .startsWith("lab: Does not fit")
-                .contains("Remedy");
+                .contains("Remedy", "1 more node like kraftlet-a");
 
         JsonNode answer =
                 ask("", "fit --cpu 500m --memory 3Gi -o json").assertStatus(0).json();
@@ -121,6 +122,8 @@ class FitTest {
                 "fit --size huge | huge",
                 "fit --runtime kata --size d1-standard-2 | kata",
                 "fit --size d1-standard-2 --replicas 0 | from 1 to 10000",
+                "fit --size d1-standard-2 --add-node -1 | from 0 to 5000",
+                "fit --size d1-standard-2 --without-node typo | typo",
                 "drain-check | NODE",
                 "drain-check a typo | typo"
             })
@@ -144,7 +147,14 @@ class FitTest {
         String nodes = yaml(node("a"), node("b"));
 
         Run.onDump(nodes, "drain-check", "a").assertRefused("no pod");
-        assertThat(Run.onDump(nodes, "fit", "--size", "d1-standard-2").err()).contains("no pod");
+        assertThat(Run.onDump(
+                                nodes,
+                                "fit",
+                                "-f",
+                                Scratch.file("shop.yaml", MANIFEST).toString())
+                        .assertStatus(2)
+                        .out())
+                .contains("Not known", "no pod");
     }
 
     @Test
@@ -155,6 +165,8 @@ class FitTest {
                     "fit --cpu +1 --memory 1e9 --replicas 9 -o json",
                     "fit -f -",
                     "fit -f - --replicas 4 -o json",
+                    "fit -f - --add-node 2 --without-node b",
+                    "fit --size d1-standard-2 --replicas 9 --add-node 1 --without-node b",
                     "fit --size huge",
                     "drain-check a b",
                     "drain-check b -o json",

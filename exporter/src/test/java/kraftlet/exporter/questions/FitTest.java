@@ -4,6 +4,7 @@ import static kraftlet.exporter.fixtures.Dumps.KRAFTLET;
 import static kraftlet.exporter.fixtures.Dumps.MANAGED;
 import static kraftlet.exporter.fixtures.Dumps.NOW;
 import static kraftlet.exporter.fixtures.Dumps.degraded;
+import static kraftlet.exporter.fixtures.Dumps.instance;
 import static kraftlet.exporter.fixtures.Dumps.node;
 import static kraftlet.exporter.fixtures.Dumps.object;
 import static kraftlet.exporter.fixtures.Dumps.pod;
@@ -17,12 +18,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.fixtures.Dumps.Item;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.Inventory;
+import kraftlet.exporter.model.Manifest;
+import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodTemplate;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
@@ -57,17 +62,34 @@ class FitTest {
     }
 
     private static FitAnswer fit(InstanceShape shape, int replicas, Object... cluster) {
-        Snapshot snapshot = snapshot(cluster);
-        return questions(snapshot).fit(report(snapshot), shape, replicas);
+        return fit(shape, Scenario.of(replicas), cluster);
+    }
+
+    private static FitAnswer fit(InstanceShape shape, Scenario scenario, Object... cluster) {
+        Snapshot snapshot = withPod(cluster);
+        return questions(snapshot).fit(report(snapshot), shape, scenario);
+    }
+
+    /** A dump with no pod at all answers no yes. */
+    static Snapshot withPod(Object... cluster) {
+        return snapshot(Stream.concat(Stream.of(cluster), Stream.of(pod("done").status("phase: Succeeded")))
+                .toArray());
+    }
+
+    static Manifest manifest(String kind, Pod pod, List<Claim> claimTemplates) {
+        PodTemplate template =
+                new PodTemplate(kind, pod, PodTemplate.Scale.of(1), PodTemplate.Update.OLD_FIRST, claimTemplates);
+        return new Manifest(List.of(template), List.of(), List.of(), Map.of(), List.of(), List.of());
     }
 
     private static FitAnswer fit(String kind, Item pod, List<Item> claimTemplates, Object... cluster) {
         Inventory manifest = snapshot(Stream.concat(Stream.of(node("any"), pod), claimTemplates.stream())
                         .toArray())
                 .inventory();
-        Snapshot snapshot = snapshot(cluster);
-        PodTemplate template = new PodTemplate(kind, manifest.pods().get(0), 1, manifest.claims(), List.of());
-        return questions(snapshot).fit(report(snapshot), template, null);
+        Snapshot snapshot = withPod(cluster);
+        return questions(snapshot)
+                .fit(report(snapshot), manifest(kind, manifest.pods().get(0), manifest.claims()), Scenario.AS_IT_IS)
+                .get(0);
     }
 
     private static FitAnswer fit(Item pod, Object... cluster) {
@@ -113,7 +135,8 @@ class FitTest {
         for (FitAnswer answer : List.of(fit(pod("p"), cluster), fit(spread, cluster))) {
             assertThat(answer.capped()).isTrue();
             assertThat(answer.cause()).isNull();
-            assertThat(answer.nodes()).extracting(NodeVerdict::copies).containsExactly(4945, 4945, 110);
+            assertThat(answer.copies()).isEqualTo(FitAnswer.MOST_COPIES);
+            assertThat(answer.nodes().get(2).copies()).isEqualTo(110);
         }
     }
 
@@ -176,6 +199,122 @@ class FitTest {
             assertThat(report(snapshot(cluster)).runtimes().get(0).headroom().instances())
                     .isEqualTo(Map.of("d1-standard-2", fit(STANDARD, 1, cluster).copies()));
         }
+    }
+
+    @Test
+    void roomThatWaitingInstancesWillTakeIsNotOffered() {
+        Object[] cluster = {
+            kraftlet("a"),
+            instance("without-pod"),
+            instance("with-pod"),
+            pod("with-pod").labels(MANAGED).requests("cpu: 2"),
+            instance("refused").status("conditions: [{type: QuotaGranted, status: 'False', reason: QuotaExceeded}]"),
+            instance("suspended").status("suspended: true")
+        };
+
+        assertThat(fit(STANDARD, 1, cluster).copies()).isEqualTo(1);
+        assertThat(fit(STANDARD, 1, cluster).notes()).anyMatch(note -> note.contains("2 waiting Instances"));
+        assertThat(headroom(cluster)).isEqualTo(1);
+    }
+
+    @Test
+    void whatOtherPodsTakeOfAHostIsNotFreeOnItsKraftlet() {
+        Item kata = running("kata", "h").requests("cpu: 3");
+        Item agent = running("agent", "h")
+                .metadata("namespace: unikraft-system")
+                .ownedBy("DaemonSet", "kraftlet")
+                .requests("cpu: 1");
+        Item sized = running("i", "kraftlet-h").labels(MANAGED).spec(BY_LIMITS);
+        Item largeHost = node("h").status("allocatable: {cpu: 6, memory: 8Gi, pods: 110}");
+
+        assertThat(fit(STANDARD, 1, node("h"), kraftlet("kraftlet-h"), agent).copies())
+                .isEqualTo(4);
+        assertThat(fit(STANDARD, 2, node("h"), kraftlet("kraftlet-h"), agent, kata))
+                .satisfies(answer -> {
+                    assertThat(answer.copies()).isEqualTo(1);
+                    assertThat(answer.words().explanation()).contains("Other pods take 3 cpu of the host");
+                });
+        assertThat(headroom(node("h"), kraftlet("kraftlet-h"), kata)).isEqualTo(1);
+        assertThat(headroom(largeHost, kraftlet("kraftlet-h"), kata)).isEqualTo(3);
+        assertThat(headroom(node("h"), kraftlet("kraftlet-h"), kata, sized)).isEqualTo(1);
+    }
+
+    private static int headroom(Object... cluster) {
+        return report(snapshot(cluster))
+                .runtimes()
+                .get(0)
+                .headroom()
+                .instances()
+                .get("d1-standard-2");
+    }
+
+    @Test
+    void theRuntimeAndTheSizeGoByThePlatformsNamesToo() {
+        for (String size : List.of("datumcloud-d1-standard-2", "datumcloud/d1-standard-2")) {
+            assertThat(fit(new InstanceShape("unikernel", size, "", ""), 1, kraftlet("a"))
+                            .copies())
+                    .isEqualTo(4);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"5, 0", "9, 0", "100, 0", "14, 3", "10000, 0", "7, 25"})
+    void theNodesNeededAreTheFewestThatMakeItAYes(int replicas, int waiting) {
+        Object[] cluster = Stream.concat(
+                        Stream.of(
+                                node("worker").status("allocatable: {cpu: 64, memory: 1Ti, pods: 110}"),
+                                kraftlet("small").status("allocatable: {cpu: 1, memory: 8Gi, pods: 110}"),
+                                kraftlet("wide"),
+                                running("agent", "wide")
+                                        .ownedBy("DaemonSet", "agent")
+                                        .requests("cpu: 1")),
+                        IntStream.range(0, waiting).mapToObj(number -> instance("i" + number)))
+                .toArray();
+        int needed = (replicas + waiting - 4 + 2) / 3;
+
+        assertThat(fit(STANDARD, replicas, cluster).needed()).isEqualTo(new FitAnswer.MoreNodes(needed, "wide"));
+        assertThat(fit(STANDARD, new Scenario(replicas, needed, List.of()), cluster)
+                        .fits())
+                .isTrue();
+        assertThat(fit(STANDARD, new Scenario(replicas, needed - 1, List.of()), cluster)
+                        .needed()
+                        .count())
+                .isOne();
+    }
+
+    @Test
+    void noNodesAreNeededWhereNoneWouldHelp() {
+        assertThat(fit(new InstanceShape("", "", "5", ""), 1, kraftlet("a")).needed())
+                .isNull();
+        assertThat(fit(STANDARD, 1, node("a")).needed()).isNull();
+        assertThat(fit(STANDARD, 1, kraftlet("a")).needed()).isNull();
+    }
+
+    @Test
+    void theInstancesOfANodeThatIsLostTakeRoomOnTheOthers() {
+        Item vm = running("vm", "kraftlet-h")
+                .ownedBy("Instance", "vm")
+                .labels(MANAGED)
+                .requests("cpu: 1")
+                .spec("nodeSelector: {" + KRAFTLET + "}, tolerations: [{operator: Exists}]");
+        Object[] cluster = {node("h"), kraftlet("kraftlet-h"), kraftlet("b"), vm};
+
+        assertThat(fit(STANDARD, new Scenario(4, 0, List.of("h")), cluster)).satisfies(answer -> {
+            assertThat(answer.nodes()).containsExactly(new NodeVerdict("b", 3, Cause.INSUFFICIENT_CAPACITY));
+            assertThat(answer.needed().count()).isOne();
+        });
+        assertThatThrownBy(() -> fit(STANDARD, new Scenario(1, 0, List.of("typo")), cluster))
+                .hasMessageContaining("no node 'typo'");
+    }
+
+    @Test
+    void aDumpOfNodesAloneAnswersNoYes() {
+        Snapshot nodes = snapshot(kraftlet("a"));
+
+        assertThat(questions(nodes).fit(report(nodes), STANDARD, Scenario.of(4)).outcome())
+                .isEqualTo(Outcome.UNKNOWN);
+        assertThat(questions(nodes).fit(report(nodes), STANDARD, Scenario.of(5)).outcome())
+                .isEqualTo(Outcome.NO);
     }
 
     @Test
@@ -285,7 +424,7 @@ class FitTest {
         Snapshot fresh = snapshot(kraftlet("a"));
         Snapshot stale = degraded(fresh, ApiResource.PODS, SourceHealth.State.STALE, true, NOW);
 
-        assertThat(questions(stale).fit(report(stale), STANDARD, 1))
+        assertThat(questions(stale).fit(report(stale), STANDARD, Scenario.AS_IT_IS))
                 .extracting(FitAnswer::outcome, FitAnswer::stale, FitAnswer::fits)
                 .containsExactly(Outcome.UNKNOWN, true, false);
     }

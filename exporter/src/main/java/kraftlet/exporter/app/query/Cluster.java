@@ -1,7 +1,7 @@
 package kraftlet.exporter.app.query;
 
-import java.util.List;
 import kraftlet.exporter.history.HistoryQuery;
+import kraftlet.exporter.model.DrainRequest;
 import kraftlet.exporter.render.DrainView;
 import kraftlet.exporter.render.Filter;
 import kraftlet.exporter.render.FitView;
@@ -16,10 +16,5 @@ public interface Cluster {
 
     FitView fit(FitRequest question);
 
-    DrainView drainCheck(List<String> nodes);
-
-    /** Such a dump may have left the pods out. An exporter is not asked, and says no. */
-    default boolean isDumpWithoutPods() {
-        return false;
-    }
+    DrainView drainCheck(DrainRequest drain);
 }

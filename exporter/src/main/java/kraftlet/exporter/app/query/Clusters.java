@@ -32,7 +32,7 @@ public final class Clusters implements AutoCloseable {
 
     /** A dump or the demo, judged at the given time. */
     public Cluster offline(Provenance provenance, Source source, Instant now) {
-        return diagnosed(provenance, source.snapshot(now), now);
+        return diagnosed(provenance, source.snapshot(now), now, "default");
     }
 
     /** Lists a cluster once. {@code progress} is told its server and how many objects have been read. */
@@ -41,7 +41,7 @@ public final class Clusters implements AutoCloseable {
         try (ApiSource source = new ApiSource(vertx(), config, Application.USER_AGENT, clock)) {
             Snapshot snapshot =
                     SingleList.await(source, clock, timeout, read -> progress.accept(source.server(), read));
-            return diagnosed(provenance, snapshot, clock.instant());
+            return diagnosed(provenance, snapshot, clock.instant(), config.namespace());
         }
     }
 
@@ -50,7 +50,7 @@ public final class Clusters implements AutoCloseable {
         return new RemoteCluster(new ExporterClient(vertx(), address, credentials, timeout));
     }
 
-    private Cluster diagnosed(Provenance provenance, Snapshot snapshot, Instant now) {
+    private Cluster diagnosed(Provenance provenance, Snapshot snapshot, Instant now, String namespace) {
         Report report = diagnosis.report(snapshot, now);
         return new LocalCluster(
                 new Views(
@@ -60,6 +60,7 @@ public final class Clusters implements AutoCloseable {
                         new HistoryRecorder(diagnosis.runtimes())
                                 .record(report, snapshot)
                                 .history()),
+                namespace,
                 provenance.origin() == Provenance.Origin.FILE
                         && snapshot.inventory().pods().isEmpty());
     }

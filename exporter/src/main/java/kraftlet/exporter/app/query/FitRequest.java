@@ -3,25 +3,28 @@ package kraftlet.exporter.app.query;
 import java.io.ByteArrayInputStream;
 import kraftlet.exporter.model.Manifest;
 import kraftlet.exporter.questions.InstanceShape;
+import kraftlet.exporter.questions.Scenario;
 import kraftlet.exporter.source.dump.ManifestReader;
-import org.jspecify.annotations.Nullable;
 
 /** What should fit. */
 public sealed interface FitRequest {
-    record OfInstance(InstanceShape shape, int replicas) implements FitRequest {}
+    Scenario scenario();
+
+    record OfInstance(InstanceShape shape, Scenario scenario) implements FitRequest {}
 
     /**
      * The workloads of a manifest.
      *
-     * @param file as it was read, for an exporter to read again
-     * @param replicas null for each workload's own number
+     * @param file as it was read, since each cluster reads it for its own namespace
+     * @param name what errors call it
+     * @param namespace that of the objects that name none; empty for the context's
      */
     @SuppressWarnings("ArrayRecordComponent") // It is never compared, and must not be printed: it holds env values.
-    record OfManifest(
-            Manifest manifest, byte[] file, @Nullable Integer replicas) implements FitRequest {}
-
-    /** Throws {@code BadInputException}, with the given name, if the file is no manifest. */
-    static FitRequest ofManifest(byte[] file, String name, @Nullable Integer replicas) {
-        return new OfManifest(ManifestReader.read(new ByteArrayInputStream(file), name), file, replicas);
+    record OfManifest(byte[] file, String name, String namespace, Scenario scenario) implements FitRequest {
+        /** Throws {@code BadInputException} if the file is no manifest. */
+        public Manifest read(String contextsNamespace) {
+            return ManifestReader.read(
+                    new ByteArrayInputStream(file), name, namespace.isEmpty() ? contextsNamespace : namespace);
+        }
     }
 }

@@ -1,8 +1,9 @@
 package kraftlet.exporter.app.query;
 
-import java.util.List;
 import kraftlet.exporter.history.HistoryQuery;
 import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.model.DrainRequest;
+import kraftlet.exporter.model.Manifest;
 import kraftlet.exporter.render.DrainView;
 import kraftlet.exporter.render.Filter;
 import kraftlet.exporter.render.FitView;
@@ -10,8 +11,12 @@ import kraftlet.exporter.render.HistoryView;
 import kraftlet.exporter.render.ReportView;
 import kraftlet.exporter.render.Views;
 
-/** A cluster whose objects this process has read. */
-record LocalCluster(Views views, boolean isDumpWithoutPods) implements Cluster {
+/**
+ * A cluster whose objects this process has read.
+ *
+ * @param namespace that of its context
+ */
+record LocalCluster(Views views, String namespace, boolean isDumpWithoutPods) implements Cluster {
     @Override
     public ReportView report(Filter filter) {
         return views.of(filter);
@@ -20,15 +25,15 @@ record LocalCluster(Views views, boolean isDumpWithoutPods) implements Cluster {
     @Override
     public FitView fit(FitRequest request) {
         if (request instanceof FitRequest.OfManifest workloads) {
-            return views.fit(workloads.manifest(), workloads.replicas());
+            Manifest manifest = workloads.read(namespace);
+            return FitView.of(views, views.ask().fit(views.report(), manifest, request.scenario()), manifest.notes());
         }
-        FitRequest.OfInstance instance = (FitRequest.OfInstance) request;
-        return views.fit(instance.shape(), instance.replicas());
+        return FitView.of(views, ((FitRequest.OfInstance) request).shape(), request.scenario());
     }
 
     @Override
-    public DrainView drainCheck(List<String> nodes) {
-        DrainView answer = views.drainCheck(nodes);
+    public DrainView drainCheck(DrainRequest drain) {
+        DrainView answer = views.drainCheck(drain);
         if (isDumpWithoutPods) {
             throw new BadInputException("the dump holds no pod, so it cannot show what a drain would move");
         }

@@ -4,11 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import java.net.URLEncoder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import kraftlet.exporter.history.HistoryQuery;
+import kraftlet.exporter.model.DrainRequest;
 import kraftlet.exporter.questions.InstanceShape;
+import kraftlet.exporter.questions.Scenario;
 import kraftlet.exporter.render.DrainView;
 import kraftlet.exporter.render.Filter;
 import kraftlet.exporter.render.FitView;
@@ -24,26 +28,32 @@ record RemoteCluster(ExporterClient client) implements Cluster {
 
     @Override
     public FitView fit(FitRequest request) {
+        Scenario scenario = request.scenario();
+        List<Map.Entry<String, String>> parameters = new ArrayList<>(List.of(
+                Map.entry("replicas", Objects.toString(scenario.replicas(), "")),
+                Map.entry("addNode", scenario.addNodes() == 0 ? "" : Integer.toString(scenario.addNodes()))));
+        scenario.withoutNodes().forEach(node -> parameters.add(Map.entry("withoutNode", node)));
         if (request instanceof FitRequest.OfManifest workloads) {
-            String query = workloads.replicas() == null ? "" : "replicas=" + workloads.replicas();
-            return client.call("/api/v1/fit", query, workloads.file(), FitView.class);
+            parameters.add(Map.entry("namespace", workloads.namespace()));
+            return client.call("/api/v1/fit", query(parameters.stream()), workloads.file(), FitView.class);
         }
-        FitRequest.OfInstance instance = (FitRequest.OfInstance) request;
-        InstanceShape shape = instance.shape();
-        String query = query(Stream.of(
+        InstanceShape shape = ((FitRequest.OfInstance) request).shape();
+        parameters.addAll(List.of(
                 Map.entry("runtime", shape.runtime()),
                 Map.entry("size", shape.size()),
                 Map.entry("cpu", shape.cpu()),
-                Map.entry("memory", shape.memory()),
-                Map.entry("replicas", Integer.toString(instance.replicas()))));
-        return client.call("/api/v1/fit", query, null, FitView.class);
+                Map.entry("memory", shape.memory())));
+        return client.call("/api/v1/fit", query(parameters.stream()), null, FitView.class);
     }
 
     @Override
-    public DrainView drainCheck(List<String> nodes) {
+    public DrainView drainCheck(DrainRequest drain) {
+        Stream<Map.Entry<String, String>> flags = Stream.of(
+                Map.entry("force", drain.force() ? "true" : ""),
+                Map.entry("deleteEmptyDirData", drain.deleteEmptyDirData() ? "true" : ""));
         return client.call(
                 "/api/v1/drain-check",
-                query(nodes.stream().map(node -> Map.entry("node", node))),
+                query(Stream.concat(drain.nodes().stream().map(node -> Map.entry("node", node)), flags)),
                 null,
                 DrainView.class);
     }

@@ -3,7 +3,8 @@ package kraftlet.exporter.render.text;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
-import kraftlet.exporter.render.DrainView;
+import java.util.stream.Stream;
+import kraftlet.exporter.model.Text;
 import kraftlet.exporter.render.FitView;
 import kraftlet.exporter.render.FitView.NodeCopies;
 import kraftlet.exporter.render.text.Page.Cell;
@@ -16,33 +17,55 @@ public final class AnswerText {
 
     public static String of(FitView fit, Style style) {
         Page page = new Page(style);
+        List<String> notes = notes(fit);
         if (fit.workloads().isEmpty()) {
             workload(page, style, Page.lead(fit.cluster()), fit);
+            needed(page, fit);
             nodes(page, style, fit.nodes());
-            notes(page, notes(fit));
-            return page.toString();
+        } else {
+            notes = workloads(page, style, fit);
         }
+        notes(
+                page,
+                Stream.concat(notes.stream(), Stream.ofNullable(fit.coverage())).toList());
+        return page.toString();
+    }
+
+    /** Returns the notes that are about no one workload. */
+    private static List<String> workloads(Page page, Style style, FitView fit) {
         long fitting = fit.workloads().stream().filter(FitView::fits).count();
         page.line(
                 Page.tone(fit.known(), fit.fits()),
                 Page.lead(fit.cluster()) + verdict(fit) + ": " + fitting + " of "
                         + fit.workloads().size() + " workloads "
                         + (fit.known() ? "would be placed." : "are known to fit."));
+        needed(page, fit);
+        List<String> common = fit.notes().stream()
+                .filter(note -> fit.workloads().stream()
+                                .map(workload -> workload.notes().contains(note))
+                                .distinct()
+                                .count()
+                        == 1)
+                .toList();
         for (FitView workload : fit.workloads()) {
             page.blank();
             workload(page, style, "", workload);
-            page.fields("Note", notes(workload));
+            page.fields(
+                    "Note",
+                    notes(workload).stream()
+                            .filter(note -> !common.contains(note))
+                            .toList());
             if (style.all() || isNo(workload)) {
                 nodes(page, style, workload.nodes());
             }
         }
-        notes(
-                page,
-                fit.notes().stream()
-                        .filter(note -> fit.workloads().stream()
-                                .noneMatch(workload -> workload.notes().contains(note)))
-                        .toList());
-        return page.toString();
+        return common;
+    }
+
+    private static void needed(Page page, FitView fit) {
+        if (fit.nodesNeeded() != null) {
+            page.field("Needs", Text.count(fit.nodesNeeded(), "more node") + " like " + fit.nodesLike());
+        }
     }
 
     private static String verdict(FitView fit) {
@@ -67,7 +90,7 @@ public final class AnswerText {
         page.field(fit.copies() == 0 ? "Cause" : "Limited by", Page.cause(fit.cause(), fit.detail()));
         page.field("Why", fit.explanation());
         if (style.all() || isNo(fit)) {
-            page.field("Remedy", fit.remedy());
+            page.remedy(fit.remedy());
         }
     }
 
@@ -111,10 +134,6 @@ public final class AnswerText {
                             .map(node -> requireNonNullElse(node.cause(), "with room left"))
                             .toList())));
         }
-    }
-
-    public static String of(DrainView drain, Style style) {
-        return DrainText.of(drain, style);
     }
 
     static void notes(Page page, List<String> notes) {

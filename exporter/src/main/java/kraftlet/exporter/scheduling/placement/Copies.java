@@ -39,11 +39,14 @@ public final class Copies {
     private final Pod pod;
     private final Attempt attempt;
     private final int most;
+    private final Effort effort;
     private final long[] allowance;
     private final int[] placed;
     private int total;
 
-    private Copies(Fork fork, Pod pod, int most) {
+    private Copies(Fork fork, Pod pod, int most, Effort effort) {
+        effort.prepare(pod, fork);
+        this.effort = effort;
         this.fork = fork;
         this.pod = pod;
         this.attempt = new Narrowing(fork).attempt(pod);
@@ -57,8 +60,8 @@ public final class Copies {
      *
      * @param mostOn a further limit for each node, asked before any copy is placed
      */
-    public static Placed place(Fork fork, Pod pod, int most, ToLongFunction<NodeInfo> mostOn) {
-        return new Copies(fork, pod, most).place(mostOn);
+    static Placed place(Fork fork, Pod pod, int most, ToLongFunction<NodeInfo> mostOn, Effort effort) {
+        return new Copies(fork, pod, most, effort).place(mostOn);
     }
 
     /** How many copies fit, of a pod that needs nothing but room. It changes nothing, and has no cap but an int's. */
@@ -76,7 +79,7 @@ public final class Copies {
         Fit first = attempt.fit();
         boolean estimate = false;
         if (first instanceof Fit.Fits fits) {
-            estimate = orderMatters();
+            estimate = orderMatters(fork, pod, attempt);
             Resources requests = pod.constraints().requests();
             if (Slots.needsOnlyRoom(pod) && fits.nodes().stream().allMatch(node -> Slots.isCountable(requests, node))) {
                 fits.nodes()
@@ -113,8 +116,7 @@ public final class Copies {
             placed[node.index()] = count;
             total += count;
             if (count > 0) {
-                fork.assume(
-                        Pods.requesting(pod, Slots.multiplied(pod.constraints().requests(), count)), node);
+                fork.assume(Pods.merged(pod, count), node);
             }
         }
     }
@@ -132,6 +134,7 @@ public final class Copies {
         int[] open = fork.nodes().bits().stream().toArray();
         int count = open.length;
         int before = -1;
+        long weight = Effort.weight(pod);
         while (total > before && total < most) {
             before = total;
             int kept = 0;
@@ -140,6 +143,7 @@ public final class Copies {
                 if (placed[index] >= allowance[index]) {
                     continue;
                 }
+                effort.spend(weight);
                 Check failed = attempt.failedCheck(fork.node(index));
                 if (failed == null) {
                     fork.assume(pod, fork.node(index));
@@ -155,7 +159,7 @@ public final class Copies {
     }
 
     /** The filters know where one of them makes the order matter. These are the cases that take two. */
-    private boolean orderMatters() {
+    static boolean orderMatters(ClusterIndex fork, Pod pod, Attempt attempt) {
         Constraints constraints = pod.constraints();
         boolean spreads = constraints.spread().stream()
                 .anyMatch(spread -> spread.selector().matches(pod.labels()));

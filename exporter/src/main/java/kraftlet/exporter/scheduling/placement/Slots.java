@@ -3,6 +3,7 @@ package kraftlet.exporter.scheduling.placement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongUnaryOperator;
 import kraftlet.exporter.model.Constraints;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resources;
@@ -63,11 +64,15 @@ final class Slots {
         return each <= 0 ? Integer.MAX_VALUE : Math.min(Integer.MAX_VALUE, Math.max(0, room) / each);
     }
 
-    /** For a count that {@link #in} allows, so that no product overflows. */
-    static Resources multiplied(Resources requests, int count) {
-        Map<String, Long> others = new HashMap<>(requests.others());
-        others.replaceAll((name, amount) -> amount * count);
-        return new Resources(requests.cpu() * count, requests.memory() * count, requests.pods() * count, others);
+    static Resources multiplied(Resources amounts, int count) {
+        LongUnaryOperator times = amount -> amount > Long.MAX_VALUE / count ? Long.MAX_VALUE : amount * count;
+        Map<String, Long> others = new HashMap<>(amounts.others());
+        others.replaceAll((name, amount) -> times.applyAsLong(amount));
+        return new Resources(
+                times.applyAsLong(amounts.cpu()),
+                times.applyAsLong(amounts.memory()),
+                times.applyAsLong(amounts.pods()),
+                others);
     }
 
     static Resources larger(Resources one, Resources other) {

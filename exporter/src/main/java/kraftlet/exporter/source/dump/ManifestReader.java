@@ -2,13 +2,12 @@ package kraftlet.exporter.source.dump;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Manifest;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.source.decode.SyntaxException;
-import kraftlet.exporter.source.kinds.ManifestDecoder;
+import kraftlet.exporter.source.manifest.ManifestDecoder;
+import kraftlet.exporter.source.manifest.ObjectTrees;
 
 /** Reads the pods and workloads of a manifest. As in a dump, env values and commands are passed over unread. */
 public final class ManifestReader {
@@ -16,20 +15,21 @@ public final class ManifestReader {
 
     private ManifestReader() {}
 
-    /** A file that is broken, or holds no pod, is a {@link BadInputException} of one line. */
-    public static Manifest read(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
-            return read(in, file.toString());
-        } catch (IOException e) {
-            throw Bytes.unreadable(file.toString(), e);
-        }
+    /** For objects in the namespace {@code default}. */
+    public static Manifest read(InputStream in, String name) {
+        return read(in, name, "default");
     }
 
-    /** Reads a stream, which errors call by the given name. It is not decompressed, so its size bounds the work. */
-    public static Manifest read(InputStream in, String name) {
-        ManifestDecoder decoder = new ManifestDecoder();
+    /**
+     * Reads a stream, which errors call by the given name. It is not decompressed, so its size bounds the work. One that
+     * is broken, or holds no pod, is a {@link BadInputException} of one line.
+     *
+     * @param namespace that of the objects that name none
+     */
+    public static Manifest read(InputStream in, String name, String namespace) {
+        ManifestDecoder decoder = new ManifestDecoder(namespace);
         try {
-            new Documents(Bytes.text(in), name, ManifestDecoder.SCHEMA, ADVICE, (apiVersion, kind, fields, line) -> {
+            new Documents(Bytes.text(in), name, new ObjectTrees()::read, ADVICE, (apiVersion, kind, fields, line) -> {
                         try {
                             decoder.add(apiVersion, kind, fields);
                         } catch (BadInputException e) {
@@ -43,7 +43,7 @@ public final class ManifestReader {
             throw Bytes.unreadable(name, e);
         }
         Manifest manifest = decoder.finish();
-        if (manifest.workloads().isEmpty()) {
+        if (manifest.size() == 0) {
             throw new BadInputException(name + " holds no pod; "
                     + (manifest.notes().isEmpty() ? ADVICE : manifest.notes().get(0)));
         }

@@ -1,5 +1,7 @@
 package kraftlet.exporter.source.kubeconfig;
 
+import static java.util.Objects.requireNonNull;
+
 import io.fabric8.kubernetes.client.Config;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -103,6 +105,12 @@ public final class Kubeconfig {
                             : "there is no context '" + asked + "'"));
         }
         return name;
+    }
+
+    /** That of a context that exists. */
+    public String namespace(String context) {
+        String namespace = requireNonNull(contexts.get(context)).value.text("namespace");
+        return namespace.isEmpty() ? "default" : namespace;
     }
 
     Profile profile(String name) {

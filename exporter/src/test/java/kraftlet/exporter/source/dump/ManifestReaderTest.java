@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayInputStream;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.HostPort;
@@ -47,7 +49,7 @@ class ManifestReaderTest {
 
         assertThat(manifest.workloads()).singleElement().satisfies(workload -> {
             assertThat(workload.kind()).isEqualTo(kind);
-            assertThat(workload.replicas()).isEqualTo(replicas);
+            assertThat(workload.scale().replicas(1)).isEqualTo(replicas);
             assertThat(workload.pod().key()).isEqualTo(new Key("default", "web"));
             assertThat(workload.pod().labels()).containsEntry("app", "web");
             assertThat(workload.pod().constraints().requests().cpu()).isEqualTo(500);
@@ -90,13 +92,12 @@ class ManifestReaderTest {
 
         PodTemplate database = manifest.workloads().get(0);
         assertThat(database.pod().claims()).containsExactly("backup", "data-db", "db-tmp");
-        assertThat(database.claims()).map(Claim::name).containsExactly("backup");
+        assertThat(manifest.claims()).map(Claim::name).containsExactly("backup");
         assertThat(database.claimTemplates())
                 .map(claim -> claim.wanted().className())
                 .containsExactly("fast", "local");
         assertThat(database.pod().constraints().hostPorts()).map(HostPort::port).containsExactly(5432);
         assertThat(manifest.workloads().get(1).pod().phase()).isEqualTo(Pod.Phase.PENDING);
-        assertThat(manifest.notes()).singleElement().asString().contains("shop/db", "RuntimeClass");
     }
 
     @Test
@@ -117,11 +118,18 @@ class ManifestReaderTest {
             ``                                                  | m.yaml holds no pod; give a Pod
             {kind: Service, metadata: {name: s}}                | m.yaml holds no pod; give a Pod
             {kind: Instance, metadata: {name: i}}               | m.yaml holds no pod; Instance default/i has no pod template
-            {replicaCount: 1, password: hunter2}                | m.yaml holds no pod; give a Pod
+            {replicaCount: 1, password: hunter2}                | m.yaml holds no Kubernetes object
             hunter2                                             | m.yaml holds no Kubernetes object
             {kind: Deployment, metadata: {name: d}}             | line 1: Deployment default/d: spec.template.spec.containers: is missing
             {kind: Pod, spec: {containers: [{env: [hunter2: ]}  | line 1: not valid YAML
             {kind: Deployment, spec: {replicas: {{ .Values.n }}}}                                        | render it first
+            {kind: Pod, spec: {containers: [{resources: {request: {cpu: 1}}}]}}                          | unknown field "spec.containers[0].resources.request"; did you mean "requests"?
+            {apiVersion: apps/v1, kind: Deployment, spec: {replica: 3}}                                  | unknown field "spec.replica"
+            {spec: {containers: [{}], nodeselector: {a: b}}, kind: Pod}                                    | unknown field "spec.nodeselector"; did you mean "nodeSelector"?
+            {kind: Pod, spec: {containers: [{env: [{name: a, values: hunter2}]}]}}                       | unknown field "spec.containers[0].env[0].values"
+            {apiVersion: v1, kind: Service, spec: {port: 80}}                                            | unknown field "spec.port"
+            {apiVersion: a.example/v1, kind: Rollout, spec: {template: {spec: {containers: [{resource: {}}]}}}} | unknown field "spec.template.spec.containers[0].resource"
+            {kind: Workload, spec: {template: {spec: {runtime: {resources: {instanceType: s}}}}}}        | spec.placements: is missing
             {kind: Job, spec: {parallelism: -1, template: {spec: {containers: [{}]}}}}                   | spec.parallelism: is negative
             {kind: Pod, spec: {containers: [{resources: {requests: {memory: 2GB}}}]}}                    | requests.memory: '2GB' is not a quantity
             {kind: Pod, spec: {containers: [{resources: {requests: {cpu: "1\\n2"}}}]}}                   | is not a quantity
@@ -133,5 +141,42 @@ class ManifestReaderTest {
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining(message)
                 .hasMessageNotContainingAny("\n", "hunter2");
+    }
+
+    @Test
+    void fieldsOfNewerVersionsAndFreeMapsAreKnown() {
+        assertThat(read(object("v1", "Pod", """
+                {nodeSelector: {command: a, value: b}, containers: [{name: a, restartPolicyRules: [{action: RestartAllContainers}],
+                 volumeMounts: [{name: v, bindMountOptions: [noexec]}], livenessProbe: {httpGet: {port: web}}}]}"""))
+                        .workloads()
+                        .get(0)
+                        .pod()
+                        .constraints()
+                        .nodeAffinity())
+                .hasToString("command=a,value=b");
+    }
+
+    @Test
+    void aPodPastALimitIsRefusedByName() {
+        String names = IntStream.range(0, 10_000)
+                .mapToObj(i -> "a.example/r" + i + ": 1")
+                .collect(Collectors.joining(", "));
+        String terms = IntStream.range(0, 900)
+                .mapToObj(i -> "{topologyKey: k" + i + ", labelSelector: {}}")
+                .collect(Collectors.joining(", "));
+
+        assertThatThrownBy(() -> read(object("v1", "Pod", "{containers: [{resources: {limits: {" + names + "}}}]}")))
+                .hasMessageContaining("10000 resource names, more than the limit of 32");
+        assertThatThrownBy(() -> read(object(
+                        "v1",
+                        "Pod",
+                        "{containers: [{}], affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: ["
+                                + terms + "]}}}")))
+                .hasMessageContaining("900 affinity terms and spread constraints, more than the limit of 100");
+        assertThatThrownBy(() ->
+                        read(object("v1", "Pod", "{containers: [{}], tolerations: [" + "{}, ".repeat(60_000) + "]}")))
+                .hasMessageContaining("limit of 50000 values");
+        assertThatThrownBy(() -> read("{kind: Service}\n---\n".repeat(5001)))
+                .hasMessageContaining("limit of 5000 objects");
     }
 }

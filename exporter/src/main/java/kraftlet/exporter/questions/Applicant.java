@@ -1,0 +1,137 @@
+package kraftlet.exporter.questions;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
+import kraftlet.exporter.admission.Admission;
+import kraftlet.exporter.admission.Decision;
+import kraftlet.exporter.model.ApiResource;
+import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.model.Constraints;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.PodTemplate;
+import kraftlet.exporter.model.Resources;
+import kraftlet.exporter.model.RuntimeSpec;
+import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.model.Text;
+import kraftlet.exporter.scheduling.placement.Batch;
+import kraftlet.exporter.scheduling.placement.Incumbents;
+import kraftlet.exporter.scheduling.placement.Pods;
+import kraftlet.exporter.scheduling.placement.RuntimeRoom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One workload of a question, once admission has seen its pod. It is the same whichever nodes are supposed.
+ *
+ * @param room the bounds of the runtime that it is meant for, if it is meant for one
+ * @param current the pods that it has and that applying it leaves alone
+ * @param outdated those that applying it replaces
+ */
+record Applicant(
+        String subject,
+        PodTemplate template,
+        Decision decision,
+        @Nullable RuntimeRoom room,
+        int wanted,
+        List<Pod> current,
+        List<Pod> outdated) {
+    /** A change to their template replaces no pod. */
+    private static final Set<String> KEEP_THEIR_PODS = Set.of("ReplicaSet", "ReplicationController");
+
+    static Applicant of(
+            PodTemplate template, int wanted, Admission admission, Incumbents incumbents, List<RuntimeRoom> rooms) {
+        Decision decision = admission.admit(template.pod());
+        Pod admitted = decision.pod();
+        if (admitted.constraints().requests().others().size() > Resources.MOST_NAMES) {
+            throw new BadInputException(template.ref() + ": with its defaults, the pod has more than the limit of "
+                    + Resources.MOST_NAMES + " resource names");
+        }
+        BiPredicate<Pod, Pod> same = template.is(ApiResource.PODS) ? Incumbents::isPlacedAs : Incumbents::isOf;
+        // A pod that was made before a LimitRange is of its template as written.
+        Map<Boolean, List<Pod>> own = incumbents.of(template.ref()).stream()
+                .collect(Collectors.partitioningBy(pod -> KEEP_THEIR_PODS.contains(template.kind())
+                        || same.test(pod, admitted)
+                        || same.test(pod, template.pod())));
+        return new Applicant(
+                template.ref().toString(),
+                template,
+                decision,
+                Batch.roomOf(admitted, rooms),
+                wanted,
+                requireNonNull(own.get(true)),
+                requireNonNull(own.get(false)));
+    }
+
+    /** An instance's pod is the provider's own, so it is not put to admission. */
+    static Applicant of(
+            String subject,
+            RuntimeRoom room,
+            RuntimeSpec.Size size,
+            int wanted,
+            List<Pod> current,
+            List<Pod> outdated) {
+        Pod pod = Pods.instance(room, size);
+        PodTemplate template = new PodTemplate(
+                ApiResource.INSTANCES.kind(),
+                pod,
+                PodTemplate.Scale.of(wanted),
+                PodTemplate.Update.OLD_FIRST,
+                List.of());
+        return new Applicant(
+                subject, template, new Decision(pod, null, List.of(), List.of()), room, wanted, current, outdated);
+    }
+
+    boolean isInstance() {
+        return template.is(ApiResource.INSTANCES);
+    }
+
+    /** The pod as the scheduler, or a kubelet that it names, would see it. */
+    Pod pod() {
+        Pod pod = current.isEmpty() || isInstance() || KEEP_THEIR_PODS.contains(template.kind())
+                ? decision.pod()
+                : Incumbents.ofRevision(decision.pod(), current.get(0));
+        pod = pod.isBound() ? Pods.onItsNode(pod) : pod;
+        return template.is(ApiResource.DAEMON_SETS) ? Pods.ofDaemonSet(pod) : pod;
+    }
+
+    /** Why its new pods may never run, whatever room there is. */
+    List<String> doubts(Snapshot snapshot) {
+        Pod pod = decision.pod();
+        List<String> doubts = new ArrayList<>(decision.doubts());
+        if (!pod.constraints().gates().isEmpty()) {
+            doubts.add("The pod is placed only once its scheduling gates are lifted.");
+        }
+        if (!outdated.isEmpty() && (template.is(ApiResource.PODS) || template.is(ApiResource.JOBS))) {
+            doubts.add(
+                    subject
+                            + " exists with another spec, which kubectl apply cannot change. The figures hold once it is deleted.");
+        }
+        if (room != null && !snapshot.health(ApiResource.INSTANCES).isCurrent()) {
+            doubts.add("Instances cannot be read, so the room that is promised to those that wait is not known.");
+        }
+        return doubts;
+    }
+
+    List<String> notes() {
+        Constraints asked = decision.pod().constraints();
+        List<String> notes = new ArrayList<>(decision.notes());
+        if (decision.pod().isBound()) {
+            notes.add("The pod has a nodeName, so only that node is tried. Remove it to try them all.");
+        }
+        if (!isInstance() && asked.requests().cpu() == 0 && asked.requests().memory() == 0) {
+            notes.add("The pod requests no cpu or memory, so neither limits the count.");
+        }
+        if (template.scale().least() == wanted && wanted > 0) {
+            notes.add("Its autoscaler wants at least " + Text.count(wanted, "replica") + ".");
+        }
+        if (!outdated.isEmpty()) {
+            notes.add("It replaces " + Text.count(outdated.size(), "pod") + ", whose room is counted as free.");
+        }
+        return notes;
+    }
+}

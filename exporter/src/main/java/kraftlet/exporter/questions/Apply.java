@@ -1,0 +1,205 @@
+package kraftlet.exporter.questions;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import kraftlet.exporter.admission.QuotaLedger;
+import kraftlet.exporter.model.Claim;
+import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Text;
+import kraftlet.exporter.scheduling.Fork;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.scheduling.placement.Effort;
+import kraftlet.exporter.scheduling.placement.Packing;
+import kraftlet.exporter.scheduling.placement.Waiting;
+
+/** Applies a question's workloads to a fork: admission first, then placement, then the steps of each rolling update. */
+final class Apply {
+    /** Of a rolling update's old pods, how many are tried as the last to go. */
+    private static final int LAST_PODS = 4;
+
+    final List<Rollout> rollouts = new ArrayList<>();
+    final List<Tally> tallies = new ArrayList<>();
+    final List<String> notes = new ArrayList<>();
+    final Packing packing;
+
+    /** How many pods that were waiting, or lost their node, came first. */
+    int others;
+
+    private final Fork fork;
+    private final QuotaLedger ledger;
+    private final Effort effort;
+
+    /**
+     * @param displaced the pods of the nodes that the fork lacks
+     * @param grown whether it has nodes that the cluster does not
+     */
+    Apply(FitQuestion.Input input, Fork fork, List<Pod> displaced, boolean grown, Effort effort) {
+        this.fork = fork;
+        this.ledger = input.admission().ledger();
+        this.effort = effort;
+        for (Applicant applicant : input.applicants()) {
+            effort.spend((long) (1 + applicant.template().claimTemplates().size())
+                            * Math.min(applicant.wanted(), FitAnswer.MOST_COPIES)
+                    + fork.nodes().size());
+            Rollout rollout = new Rollout(applicant, fork, input.newClaims());
+            rollout.denial = rollout.denial == null ? input.objects().denial() : rollout.denial;
+            for (Claim claim : rollout.newClaims) {
+                rollout.denial = rollout.denial == null ? input.admission().check(claim) : rollout.denial;
+            }
+            rollout.doubts.addAll(input.objects().doubts());
+            effort.spend(100L
+                    * (rollout.batches.size() + rollout.leaving.size())
+                    * input.admission().rules(applicant.template().pod().namespace()));
+            rollouts.add(rollout);
+        }
+        List<Pod> leaving =
+                rollouts.stream().flatMap(rollout -> rollout.leaving.stream()).toList();
+        fork.remove(leaving);
+        leaving.forEach(ledger::release);
+        letOthersGoFirst(input, displaced, grown || !leaving.isEmpty());
+        rollouts.forEach(rollout -> rollout.takeQuota(ledger));
+        packing = Packing.of(
+                fork,
+                rollouts.stream().flatMap(rollout -> rollout.batches.stream()).toList(),
+                effort);
+        int from = 0;
+        for (Rollout rollout : rollouts) {
+            tallies.add(Tally.of(
+                    rollout,
+                    packing.placed().subList(from, from + rollout.batches.size()),
+                    packing.fork(),
+                    ledger,
+                    false,
+                    effort));
+            from += rollout.batches.size();
+        }
+        if (shortfall() == 0) {
+            checkRollingUpdates();
+        }
+    }
+
+    /** The cluster before any of the new pods is placed. */
+    Fork before() {
+        return fork;
+    }
+
+    /** How many of the wanted pods would not run. */
+    int shortfall() {
+        return IntStream.range(0, rollouts.size())
+                .map(i -> Math.max(
+                        0,
+                        Math.min(FitAnswer.MOST_COPIES, rollouts.get(i).wanted)
+                                - tallies.get(i).copies()))
+                .sum();
+    }
+
+    private void letOthersGoFirst(FitQuestion.Input input, List<Pod> displaced, boolean roomAppears) {
+        Set<Key> own = new HashSet<>(input.ownInstances());
+        input.applicants()
+                .forEach(applicant -> Stream.concat(applicant.current().stream(), applicant.outdated().stream())
+                        .forEach(pod -> own.add(pod.key())));
+        List<Pod> again =
+                displaced.stream().filter(pod -> !own.contains(pod.key())).toList();
+        int moved = Waiting.assume(fork, again, input.rooms(), effort);
+        if (!again.isEmpty()) {
+            notes.add("Of the " + Text.count(again.size(), "pod") + " that would lose their node, " + moved
+                    + " would take room elsewhere first.");
+        }
+        int promised = input.rooms().stream()
+                .mapToInt(room -> Waiting.assumeInstances(fork, room, key -> !own.contains(key), effort))
+                .sum();
+        if (promised > 0 && input.applicants().stream().anyMatch(applicant -> applicant.room() != null)) {
+            notes.add("Room for " + Text.count(promised, "waiting Instance") + " is promised, and is not offered.");
+        }
+        List<Pod> rejected = !roomAppears
+                ? List.of()
+                : fork.unbound().stream()
+                        .filter(pod -> pod.isRejected() && Waiting.isWaiting(pod) && !own.contains(pod.key()))
+                        .filter(pod ->
+                                input.rooms().stream().noneMatch(room -> Waiting.isInstance(room.runtime(), pod)))
+                        .toList();
+        int unblocked = Waiting.assume(fork, rejected, input.rooms(), effort);
+        if (unblocked > 0) {
+            notes.add("Of the pods that wait for a node, " + unblocked + " would take the new room first.");
+        }
+        others = moved + promised + unblocked;
+        rollouts.forEach(rollout -> rollout.approximate |= moved + unblocked > 0);
+    }
+
+    /**
+     * A rolling update keeps old pods until new ones are ready, so it can stall although its end would fit. It is
+     * tightest at its first step or at its last. One that cannot begin may yet get the room that another leaves.
+     */
+    private void checkRollingUpdates() {
+        List<Rollout> rolling = rollouts.stream()
+                .filter(rollout -> rollout.alwaysReady() > rollout.kept.size())
+                .toList();
+        List<Rollout> waiting = new ArrayList<>(rolling);
+        Map<Rollout, Tally> stalls = new HashMap<>();
+        for (int before = -1; !waiting.isEmpty() && waiting.size() != before; ) {
+            before = waiting.size();
+            Step first = new Step();
+            waiting.forEach(rollout -> first.revert(rollout, atFirst(rollout)));
+            stalls.clear();
+            waiting.forEach(rollout -> first.require(
+                    rollout, rollout.alwaysReady() - atFirst(rollout).size() + 1, stalls));
+            waiting.retainAll(stalls.keySet());
+        }
+        for (Rollout rollout : rolling) {
+            Map<String, Pod> byNode = rollout.applicant.outdated().stream()
+                    .collect(Collectors.toMap(Pod::nodeName, pod -> pod, (one, other) -> one, TreeMap::new));
+            byNode.values().stream().limit(LAST_PODS).forEach(pod -> {
+                Step last = new Step();
+                last.revert(rollout, List.of(pod));
+                last.require(rollout, rollout.alwaysReady(), stalls);
+            });
+        }
+        stalls.forEach((rollout, stall) -> tallies.set(rollouts.indexOf(rollout), stall));
+    }
+
+    /** The old pods that cannot go until a new one is ready. */
+    private static List<Pod> atFirst(Rollout rollout) {
+        List<Pod> old = rollout.applicant.outdated();
+        return old.subList(0, Math.min(old.size(), rollout.alwaysReady() - rollout.kept.size()));
+    }
+
+    /** The cluster as it ends, but with some rolling updates under way. */
+    private final class Step {
+        private final Fork state = new Fork(packing.fork());
+        private final QuotaLedger quotas = ledger.copy();
+
+        void revert(Rollout rollout, List<Pod> old) {
+            effort.spend(state.nodes().size() + state.assumptions().pods().size() + old.size());
+            state.remove(rollout.last().pod());
+            rollout.charge(quotas, 0, -rollout.last().count());
+            for (Pod pod : old) {
+                quotas.charge(pod, List.of(), 1);
+                NodeInfo node = state.node(pod.nodeName());
+                if (node != null) {
+                    state.assume(pod, node);
+                }
+            }
+        }
+
+        void require(Rollout rollout, int newPods, Map<Rollout, Tally> stalls) {
+            int missing = newPods - rollout.kept.size();
+            if (rollout.quota(quotas, 0).copies() < missing
+                    || rollout.last()
+                                    .times(missing)
+                                    .place(new Fork(state), Map.of(), effort)
+                                    .total()
+                            < missing) {
+                stalls.putIfAbsent(rollout, Tally.of(rollout, List.of(Map.of()), state, quotas, true, effort));
+            }
+        }
+    }
+}

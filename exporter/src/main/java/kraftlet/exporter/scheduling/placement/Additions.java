@@ -1,0 +1,149 @@
+package kraftlet.exporter.scheduling.placement;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import kraftlet.exporter.model.Claim;
+import kraftlet.exporter.model.Inventory;
+import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.Node;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Resources;
+import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.scheduling.Attempt;
+import kraftlet.exporter.scheduling.Fork;
+import kraftlet.exporter.scheduling.Narrowing;
+import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.scheduling.result.Check;
+import kraftlet.exporter.scheduling.result.TaintKind;
+import org.jspecify.annotations.Nullable;
+
+/** A cluster with nodes or claims that it does not have yet. */
+public final class Additions {
+    private static final String HOSTNAME = "kubernetes.io/hostname";
+    private static final Set<TaintKind> LASTING =
+            EnumSet.of(TaintKind.CONTROL_PLANE, TaintKind.PROVIDER, TaintKind.OTHER);
+
+    private Additions() {}
+
+    public static ClusterIndex withClaims(ClusterIndex index, List<Claim> claims) {
+        return claims.isEmpty()
+                ? index
+                : new ClusterIndex(extended(index.snapshot(), List.of(), claims), index.nodeIndex());
+    }
+
+    /** With healthy nodes like that one, each of which runs the DaemonSet pods that it does and nothing else. */
+    public static Fork withNodes(ClusterIndex index, NodeInfo like, int count) {
+        List<Node> nodes = IntStream.rangeClosed(1, count)
+                .mapToObj(number -> fresh(like.node(), like.name() + "+" + number))
+                .toList();
+        Fork fork = new Fork(new ClusterIndex(extended(index.snapshot(), nodes, List.of())));
+        List<Pod> daemons = daemons(like);
+        for (Node node : nodes) {
+            daemons.forEach(daemon -> fork.assume(daemon, requireNonNull(fork.node(node.name()))));
+        }
+        return fork;
+    }
+
+    /**
+     * Of the nodes that the pod is meant for, the one whose like would take most copies; null if there is none. Nodes
+     * that only room keeps the pod off come first, since a new node in a zone that is closed to it would not help.
+     */
+    public static @Nullable NodeInfo best(ClusterIndex index, Batch batch) {
+        Pod pod = batch.pod();
+        Attempt attempt = new Narrowing(index).attempt(pod);
+        NodeInfo best = null;
+        long most = -1;
+        for (NodeInfo node : index.matching(pod.constraints().nodeAffinity())) {
+            if (pod.constraints().repellent(node.node(), taint -> LASTING.contains(TaintKind.of(taint))) == null) {
+                long slots = slotsWhenNew(node, batch);
+                Check failed = slots == 0 ? Check.NODE_SIZE : attempt.failedCheck(node);
+                boolean closed = failed == Check.NODE_SIZE
+                        || failed == Check.VOLUMES
+                        || failed == Check.DEVICES
+                        || failed == Check.POD_AFFINITY;
+                long score = slots + (closed ? 0 : 1L << Integer.SIZE);
+                if (score > most) {
+                    best = node;
+                    most = score;
+                }
+            }
+        }
+        return best;
+    }
+
+    private static long slotsWhenNew(NodeInfo node, Batch batch) {
+        Resources room = node.node().allocatable();
+        for (Pod daemon : daemons(node)) {
+            room = room.less(daemon.constraints().requests());
+        }
+        long slots = Slots.in(room, batch.pod().constraints().requests());
+        RuntimeRoom bounds = batch.room();
+        if (bounds != null && bounds.byLimits()) {
+            for (String resource : RuntimeRoom.RESOURCES) {
+                double most = bounds.runtime().overcommit().of(resource)
+                        * (double) node.node().allocatable().get(resource);
+                slots = most == 0
+                        ? slots
+                        : Math.min(slots, Slots.times((long) most, bounds.size(batch.pod(), resource)));
+            }
+        }
+        return slots;
+    }
+
+    private static List<Pod> daemons(NodeInfo node) {
+        return node.pods().stream().filter(Pod::isDaemon).toList();
+    }
+
+    private static Node fresh(Node like, String name) {
+        Map<String, String> labels = new HashMap<>(like.labels());
+        String host = labels.getOrDefault(HOSTNAME, like.name());
+        labels.replaceAll((key, value) -> value.equals(host) || value.equals(like.name()) ? name : value);
+        return new Node(
+                Key.of(name),
+                labels,
+                like.taints().stream()
+                        .filter(taint -> LASTING.contains(TaintKind.of(taint)))
+                        .toList(),
+                false,
+                like.allocatable(),
+                true,
+                null,
+                "",
+                null,
+                null,
+                List.of(),
+                Map.of(),
+                like.declaredFeatures(),
+                like.trace());
+    }
+
+    private static Snapshot extended(Snapshot snapshot, List<Node> nodes, List<Claim> claims) {
+        Inventory old = snapshot.inventory();
+        return new Snapshot(
+                new Inventory(
+                        plus(old.nodes(), nodes),
+                        old.pods(),
+                        old.namespaces(),
+                        old.instances(),
+                        plus(old.claims(), claims),
+                        old.volumes(),
+                        old.storageClasses(),
+                        old.unreadable(),
+                        old.firstMissed(),
+                        old.supplementary()),
+                snapshot.sources(),
+                snapshot.coverage());
+    }
+
+    private static <T> List<T> plus(List<T> old, List<T> more) {
+        return more.isEmpty() ? old : Stream.concat(old.stream(), more.stream()).toList();
+    }
+}
