@@ -40,6 +40,10 @@ receivers:
 
 # Blindness inhibits no instance page: one that holds through an outage is a fault of its own, and still open.
 inhibit_rules:
+  # An outage has paged already. Whatever is still stuck when it ends is told then.
+  - source_matchers: ['alertname="KraftletOutage"']
+    target_matchers: ['alertname=~"KraftletRuntimeMissing|KraftletInstancesStuck|KraftletInstancesUnschedulable|KraftletInstancesStranded|KraftletRuntimeLost"']
+    equal: [cluster, runtime]
   # The last node was deleted: its instances are stranded and new ones have nowhere to go.
   - source_matchers: ['alertname="KraftletRuntimeMissing"']
     target_matchers: ['alertname="KraftletInstancesStranded"', 'cause="node_lost"']
@@ -61,7 +65,7 @@ inhibit_rules:
   - source_matchers: ['alertname="KraftletInstancesUnschedulable"', 'cause="insufficient_capacity"']
     target_matchers: ['alertname=~"KraftletRuntimeNearlyFull|KraftletRuntimeFull"']
     equal: [cluster, runtime]
-  - source_matchers: ['alertname=~"KraftletRuntimeMissing|KraftletInstancesStuck|KraftletInstancesUnschedulable|KraftletInstancesStranded"']
+  - source_matchers: ['alertname=~"KraftletOutage|KraftletRuntimeMissing|KraftletInstancesStuck|KraftletInstancesUnschedulable|KraftletInstancesStranded"']
     target_matchers: ['alertname="KraftletStartBudgetBurn"']
     equal: [cluster, runtime]
   - source_matchers: ['alertname="KraftletRuntimeFull"']
@@ -71,6 +75,10 @@ inhibit_rules:
   - source_matchers: ['alertname="KraftletRuntimeLost"']
     target_matchers: ['alertname=~"KraftletNodeUnusable|KraftletRuntimeFull"']
     equal: [cluster, runtime]
+
+  - source_matchers: ['alertname="KraftletExporterBlind"']
+    target_matchers: ['alertname="KraftletSourceUnreadable"', 'resource="instances"']
+    equal: [cluster]
 
   # An exporter that was blind and is now gone, in one cluster or (with no cluster label) in all.
   - source_matchers: ['alertname="KraftletClusterSilent"']

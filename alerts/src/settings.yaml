@@ -2,6 +2,7 @@
 staleSeconds: 300
 youngHold: 18m
 expectedFor: 1d
+retiredClusters: none
 runtimeLostFor: 6h
 restartsWhileBlind: 3
 flapChanges: 3

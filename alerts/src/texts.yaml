@@ -14,13 +14,12 @@ ifFresh: >-
   unless ignoring (@labelsOf(@dataAge @1))
   kraftlet_exporter_data_age_seconds{resource=~'nodes|pods|namespaces'} >= @staleSeconds
 
-# An instance page's text. @1 gives its cause.
+# An instance page's text, for the $cause and $fault that one of the next two pieces has set.
 diagnosis: |-
   {{- $cluster := or $labels.cluster "This cluster" -}}
   {{- $in := printf "cluster=%q, runtime=%q" (or $labels.cluster "") (or $labels.runtime "") -}}
-  @1
   {{- $for := printf "{%s, cause=%q}" $in $cause -}}
-  {{- $of := printf "{%s, cause=%q, fault='platform'}" $in $cause -}}
+  {{- $of := printf "{%s, cause=%q, fault=%q}" $in $cause $fault -}}
   {{- $ifFresh := "@ifFresh(kraftlet_stuck_instances @listed() kraftlet_stuck_instances_autoscaler kraftlet_stuck_instances_caused_by)" -}}
   {{- $each := printf "((kraftlet_instance_unschedulable_duration_seconds%s or kraftlet_instance_stranded_duration_seconds%s) %s)" $of $of $ifFresh -}}
 
@@ -29,17 +28,26 @@ diagnosis: |-
     @whatIsWrong
     @howMany
     @whyYoung
-    @autoscaler
-    @culprits
+    {{- if eq $fault "platform" -}}
+      @autoscaler
+      @culprits
+    {{- end -}}
     @whichInstances
+    @change
+    @next
   {{- else -}}
     @whyHeld
   {{- end -}}
 
-ownCause: '{{- $cause := or $labels.cause "runtime_missing" -}}'
-oldestCause: |-
-  {{- $cause := "unknown" -}}
-  {{- with query (printf "topk(1, @held{%s})" $in) }}{{ $cause = label "cause" (first .) }}{{ end -}}
+ownCause: '{{- $cause := or $labels.cause "runtime_missing" }}{{ $fault := "@1" -}}'
+# The cause of the longest wait that has no page of its own, or else of the longest that is held. @1 picks the scopes.
+longestOf: |-
+  {{- $waits := printf "{cluster=%q, runtime=%q, @1}" (or $labels.cluster "") (or $labels.runtime "") -}}
+  {{- $paged := "label_replace(ALERTS{alertstate='firing', alertname=~'KraftletInstancesUnschedulable|KraftletInstancesStranded'}, 'scope', 'instance', '', '')" -}}
+  {{- $cause := "unknown" }}{{ $fault := "platform" -}}
+  {{- with query (printf "topk(1, @wait%s unless on (cluster, runtime, cause, scope) %s) or on () topk(1, @held%s)" $waits $paged $waits) -}}
+    {{- $cause = label "cause" (first .) }}{{ if eq (label "scope" (first .)) "shared" }}{{ $fault = "unknown" }}{{ end -}}
+  {{- end -}}
 
 whatIsWrong: |-
   {{- if eq $cause "runtime_missing" -}}
@@ -88,21 +96,34 @@ culprits: |-
   {{- end -}}
 
 whichInstances: |-
-  {{- $names := sortByLabel "instance_name" (query (printf "topk(3, %s)" $instances)) -}}
-  {{- with $names }} {{ if gt $count 3.0 }}Oldest{{ else }}Affected{{ end }}:
-    {{- range $i, $name := . }}{{ if $i }},{{ end }} {{ label "instance_namespace" $name }}/{{ label "instance_name" $name }}{{ end }}.
-  {{- end }} @explain
-  {{- with $names }} {{ label "instance_namespace" (first .) }}/{{ label "instance_name" (first .) }}{{ end -}}
+  {{- $owners := printf "max by (project, workload) (%s * on (instance_namespace, instance_name) group_left (workload) topk by (instance_namespace, instance_name) (1, kraftlet_stuck_instance_info{cluster=%q}) or on (instance_namespace, instance_name) %s)" $each (or $labels.cluster "") $each -}}
+  {{- with query (printf "topk(3, %s)" $owners) }} Affected:
+    {{- range $i, $owner := sortByLabel "project" (sortByLabel "workload" .) }}{{ if $i }};{{ end }} project {{ label "project" $owner | @printable }}
+      {{- with label "workload" $owner }}, workload {{ . | @printable }}{{ end }}
+    {{- end }}{{ if query (printf "count(%s) > 3" $owners) }}; and others{{ end }}.
+  {{- end -}}
+
+change: |-
+  {{- with query (printf "bottomk(1, time() - max by (change) (kraftlet_stuck_instances_change_timestamp_seconds%s @ifFresh(kraftlet_stuck_instances_change_timestamp_seconds)))" $for) -}}
+    {{ " " }}Check this first, though it may be a coincidence: {{ value (first .) | @roughly }} ago, {{ label "change" (first .) | @printable }}.
+  {{- end -}}
+
+next: |-
+  {{ " " }}@explain
+  {{- with sortByLabel "instance_name" (query (printf "topk(3, %s)" $instances)) }} {{ label "instance_namespace" (first .) }}/{{ label "instance_name" (first .) }}{{ end -}}
 
 whyHeld: |-
   {{ $cluster }} had {{ $labels.runtime }} instances stuck on {{ $cause }} when it was last seen.
-  {{- with query (printf "@doubt{%s}" $in) -}}
-    {{- if eq (value (first .)) 2.0 }} Its exporter cannot read Instances, so this page holds.
-    {{- else }} This page holds until its exporter confirms that they are no longer stuck.{{ end -}}
-  {{- else }} No exporter there has fresh data, so this page holds until one does.
+  {{- $doubt := value (first (query (printf "max(@doubt{cluster=%q}) or vector(4)" (or $labels.cluster "")))) -}}
+  {{- if eq $doubt 4.0 }} No exporter there has fresh data, so this page holds until one does.
+  {{- else if eq $doubt 3.0 }} Its exporter cannot read Instances, so this page holds.
+  {{- else }} This page holds until its exporter confirms that they are no longer stuck.
   {{- end }} @explain
+
+# The exporter serves the runbooks, behind the port-forward of runbooks/README.md.
+runbooks: http://localhost:8080/runbooks
 
 # The runbook and the dashboard of the alert @1.
 links: |-
-  runbook_url: alerts/runbooks/@1.md
+  runbook_url: @runbooks/@1.md
   dashboard_url: @clusterDashboard

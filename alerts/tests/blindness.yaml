@@ -24,7 +24,7 @@ tests:
                 us-west-1-alice is not being watched: its exporter has no fresh data (pods forbidden). No instance
                 page can start there. Next, in that cluster: kubectl get pods -A -l
                 app.kubernetes.io/name=kraftlet-exporter
-              runbook_url: alerts/runbooks/KraftletExporterBlind.md
+              runbook_url: http://localhost:8080/runbooks/KraftletExporterBlind.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
     promql_expr_test:
       - eval_time: 20m
@@ -81,7 +81,7 @@ tests:
                 us-west-1-alice is not being watched: its exporter is not staying up with fresh data. No instance
                 page can start there. Next, in that cluster: kubectl get pods -A -l
                 app.kubernetes.io/name=kraftlet-exporter
-              runbook_url: alerts/runbooks/KraftletExporterBlind.md
+              runbook_url: http://localhost:8080/runbooks/KraftletExporterBlind.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
     promql_expr_test:
       - eval_time: 60m
@@ -137,7 +137,7 @@ tests:
               description: >-
                 us-west-1-alice is not being watched: no exporter reports from it. No instance page can start there.
                 Next, in that cluster: kubectl get pods -A -l app.kubernetes.io/name=kraftlet-exporter
-              runbook_url: alerts/runbooks/KraftletClusterSilent.md
+              runbook_url: http://localhost:8080/runbooks/KraftletClusterSilent.md
               dashboard_url: /d/kraftlet-fleet
     promql_expr_test:
       # From 16m to 29m.
@@ -196,7 +196,7 @@ tests:
                 No cluster is being watched: no exporter reports from anywhere. No instance page can start. Check
                 that metrics still arrive. Next, in any cluster: kubectl get pods -A -l
                 app.kubernetes.io/name=kraftlet-exporter
-              runbook_url: alerts/runbooks/KraftletClusterSilent.md
+              runbook_url: http://localhost:8080/runbooks/KraftletClusterSilent.md
               dashboard_url: /d/kraftlet-fleet
     promql_expr_test:
       - eval_time: 30m
@@ -229,7 +229,7 @@ tests:
               description: >-
                 us-west-1-alice is not being watched: no exporter reports from it. No instance page can start there.
                 Next, in that cluster: kubectl get pods -A -l app.kubernetes.io/name=kraftlet-exporter
-              runbook_url: alerts/runbooks/KraftletClusterSilent.md
+              runbook_url: http://localhost:8080/runbooks/KraftletClusterSilent.md
               dashboard_url: /d/kraftlet-fleet
       - eval_time: 31m
         alertname: KraftletClusterSilent
@@ -241,7 +241,7 @@ tests:
                 No cluster is being watched: no exporter reports from anywhere. No instance page can start. Check
                 that metrics still arrive. Next, in any cluster: kubectl get pods -A -l
                 app.kubernetes.io/name=kraftlet-exporter
-              runbook_url: alerts/runbooks/KraftletClusterSilent.md
+              runbook_url: http://localhost:8080/runbooks/KraftletClusterSilent.md
               dashboard_url: /d/kraftlet-fleet
     promql_expr_test:
       # From 13m to 40m.
@@ -267,7 +267,7 @@ tests:
                 No cluster is being watched: no exporter reports from anywhere. No instance page can start. Check
                 that metrics still arrive. Next, in any cluster: kubectl get pods -A -l
                 app.kubernetes.io/name=kraftlet-exporter
-              runbook_url: alerts/runbooks/KraftletClusterSilent.md
+              runbook_url: http://localhost:8080/runbooks/KraftletClusterSilent.md
               dashboard_url: /d/kraftlet-fleet
 
   - name: an exporter with no cluster label among labelled ones is not taken for the fleet
@@ -289,13 +289,13 @@ tests:
       - eval_time: 16m
         alertname: KraftletClusterSilent
         exp_alerts:
-          - exp_labels: {severity: critical}
+          - exp_labels: {severity: critical, cluster: unlabelled}
             exp_annotations:
               summary: No exporter is reporting, so stuck instances would go unnoticed.
               description: >-
                 The exporter whose series have no cluster label has stopped reporting. No instance page can start in
                 its cluster. Next, in that cluster: kubectl get pods -A -l app.kubernetes.io/name=kraftlet-exporter
-              runbook_url: alerts/runbooks/KraftletClusterSilent.md
+              runbook_url: http://localhost:8080/runbooks/KraftletClusterSilent.md
               dashboard_url: /d/kraftlet-fleet
 
   - name: a cluster that only the inventory knows pages, and one that it lists with no region does not
@@ -335,4 +335,50 @@ tests:
     promql_expr_test:
       - eval_time: 30m
         expr: sum by (alertname) (count_over_time(ALERTS{alertstate="firing"}[2d]))
+        exp_samples: []
+
+  - name: an exporter that gains the cluster label is not missed
+    interval: 1m
+    input_series:
+      - series: kraftlet_exporter_build_info{cluster="other"}
+        values: 1x40
+      - series: kraftlet_runtime_available{cluster="other", runtime="unikraft"}
+        values: 1x40
+      - series: kraftlet_exporter_data_age_seconds{cluster="other", resource="pods"}
+        values: 1x40
+      - series: kraftlet_exporter_build_info
+        values: 1x9 stale
+      - series: kraftlet_runtime_available{runtime="unikraft"}
+        values: 1x9 stale
+      - series: kraftlet_exporter_data_age_seconds{resource="pods"}
+        values: 1x9 stale
+      - series: kraftlet_exporter_build_info{cluster="a"}
+        values: _x10 1x30
+      - series: kraftlet_runtime_available{cluster="a", runtime="unikraft"}
+        values: _x10 1x30
+      - series: kraftlet_exporter_data_age_seconds{cluster="a", resource="pods"}
+        values: _x10 1x30
+    promql_expr_test:
+      - eval_time: 40m
+        expr: sum by (alertname) (count_over_time(ALERTS{alertstate="firing", severity=~"critical|warning"}[2d]))
+        exp_samples: []
+
+  - name: nor is one that pushes, and leaves no staleness marker
+    interval: 1m
+    input_series:
+      - series: kraftlet_exporter_build_info
+        values: 1x9
+      - series: kraftlet_runtime_available{runtime="unikraft"}
+        values: 1x9
+      - series: kraftlet_exporter_data_age_seconds{resource="pods"}
+        values: 1x9
+      - series: kraftlet_exporter_build_info{cluster="a"}
+        values: _x10 1x30
+      - series: kraftlet_runtime_available{cluster="a", runtime="unikraft"}
+        values: _x10 1x30
+      - series: kraftlet_exporter_data_age_seconds{cluster="a", resource="pods"}
+        values: _x10 1x30
+    promql_expr_test:
+      - eval_time: 40m
+        expr: sum by (alertname) (count_over_time(ALERTS{alertstate="firing", severity=~"critical|warning"}[2d]))
         exp_samples: []

@@ -32,7 +32,7 @@ tests:
               description: >-
                 This cluster has room for no more unikraft instances. Add a node, or place new instances elsewhere.
                 To see which clusters have room: kraftlet-exporter fleet --all-contexts
-              runbook_url: alerts/runbooks/KraftletRuntimeFull.md
+              runbook_url: http://localhost:8080/runbooks/KraftletRuntimeFull.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=
     promql_expr_test:
       - eval_time: 1m
@@ -79,7 +79,7 @@ tests:
               description: >-
                 This cluster has promised 250% of the memory on its usable unikraft nodes. The scheduler does not
                 count limits, and will go on placing instances there.
-              runbook_url: alerts/runbooks/KraftletRuntimeOvercommitted.md
+              runbook_url: http://localhost:8080/runbooks/KraftletRuntimeOvercommitted.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=
 
   - name: a flapping node warns without a gap, and one that rebooted once does not
@@ -109,7 +109,7 @@ tests:
               description: >-
                 flapping in this cluster keeps going out of service and coming back (flapping). Next, in that
                 cluster: kubectl describe node flapping
-              runbook_url: alerts/runbooks/KraftletNodeUnusable.md
+              runbook_url: http://localhost:8080/runbooks/KraftletNodeUnusable.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=
       - {eval_time: 37m, alertname: KraftletNodeUnusable, exp_alerts: []}
     promql_expr_test:

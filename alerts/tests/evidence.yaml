@@ -80,9 +80,9 @@ tests:
               summary: Instances cannot be placed on any node, through a fault of the platform.
               description: >-
                 This cluster cannot place unikraft instances: exceeds_node_size; 1 instance in 1 project is waiting,
-                the oldest for 20m. The autoscaler tried to add a node, and failed. Affected: ns-orchard/web-0.
-                Next, in that cluster: kraftlet-exporter explain ns-orchard/web-0
-              runbook_url: alerts/runbooks/KraftletInstancesUnschedulable.md
+                the oldest for 20m. The autoscaler tried to add a node, and failed. Affected: project orchard. Next,
+                in that cluster: kraftlet-exporter explain ns-orchard/web-0
+              runbook_url: http://localhost:8080/runbooks/KraftletInstancesUnschedulable.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=
 
   - name: a page names the failing agent and the host that is down
@@ -111,7 +111,7 @@ tests:
                 This cluster has no kraftlet node; 1 instance is waiting, the oldest for 20m. Caused by Node host-1.
                 Caused by DaemonSet unikraft-system/kraftlet (crash_looping). Next, in that cluster:
                 kraftlet-exporter explain
-              runbook_url: alerts/runbooks/KraftletRuntimeMissing.md
+              runbook_url: http://localhost:8080/runbooks/KraftletRuntimeMissing.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=
 
   - name: a role with no right to the sources of evidence raises one notice and nothing else
@@ -144,7 +144,7 @@ tests:
               description: >-
                 The exporter in this cluster cannot read events, jobs. Each finding notes what it lacks. After an
                 upgrade, check that the ClusterRole was upgraded too.
-              runbook_url: alerts/runbooks/KraftletEvidenceLimited.md
+              runbook_url: http://localhost:8080/runbooks/KraftletEvidenceLimited.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=
     promql_expr_test:
       - eval_time: 20m
@@ -187,7 +187,7 @@ tests:
               description: >-
                 This cluster has workloads that fail through the platform's fault: crash_looping (OOMKilled); the
                 oldest for 16m. Next, in that cluster: kraftlet-exporter explain
-              runbook_url: alerts/runbooks/KraftletPlatformWorkloadFailing.md
+              runbook_url: http://localhost:8080/runbooks/KraftletPlatformWorkloadFailing.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=
           - exp_labels: {severity: warning, cause: pod_refused}
             exp_annotations:
@@ -195,5 +195,5 @@ tests:
               description: >-
                 This cluster has workloads that fail through the platform's fault: pod_refused (webhook); the oldest
                 for 16m. Next, in that cluster: kraftlet-exporter explain
-              runbook_url: alerts/runbooks/KraftletPlatformWorkloadFailing.md
+              runbook_url: http://localhost:8080/runbooks/KraftletPlatformWorkloadFailing.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=

@@ -22,12 +22,12 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, runtime: unikraft}
             exp_annotations:
-              summary: Instances are stuck through a fault of the platform, and no page for one cause covers them.
+              summary: Instances are stuck, not by their owners' fault as far as is known, and no page for one cause covers them.
               description: >-
                 No page for one cause covers this, as when the cause changes. At present: This cluster cannot place
                 unikraft instances: insufficient_capacity; 1 instance is waiting, the oldest for 20m. Next, in that
                 cluster: kraftlet-exporter explain
-              runbook_url: alerts/runbooks/KraftletInstancesStuck.md
+              runbook_url: http://localhost:8080/runbooks/KraftletInstancesStuck.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=
     promql_expr_test:
       # From 20m to 29m.
@@ -94,14 +94,11 @@ tests:
       - series: kraftlet_instance_unschedulable_duration_seconds{runtime="unikraft", project="orchard", instance_namespace="ns-orchard", instance_name="web-0", cause="no_pod", fault="platform"}
         values: 0+60x9 stale 0+60x20
     promql_expr_test:
-      - eval_time: 20m
-        expr: count by (alertname) (ALERTS{alertstate="firing", severity="critical"})
-        exp_samples:
-          - {labels: '{alertname="KraftletInstancesStuck"}', value: 1}
+      # From 18m on, as with no restart.
       - eval_time: 31m
-        expr: count by (alertname) (ALERTS{alertstate="firing", severity="critical"})
+        expr: sum by (alertname) (count_over_time(ALERTS{alertstate="firing", severity="critical"}[2d]))
         exp_samples:
-          - {labels: '{alertname="KraftletInstancesUnschedulable"}', value: 1}
+          - {labels: '{alertname="KraftletInstancesUnschedulable"}', value: 14}
 
   - name: a page holds while a restarted exporter cannot read Instances, and says so
     interval: 1m
@@ -126,7 +123,7 @@ tests:
               description: >-
                 This cluster had unikraft instances stuck on scheduling_gated when it was last seen. Its exporter
                 cannot read Instances, so this page holds. Next, in that cluster: kraftlet-exporter explain
-              runbook_url: alerts/runbooks/KraftletInstancesUnschedulable.md
+              runbook_url: http://localhost:8080/runbooks/KraftletInstancesUnschedulable.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=
     promql_expr_test:
       # From 2m until Instances show that it is fixed, at 35m.
@@ -134,8 +131,9 @@ tests:
         expr: sum by (alertname) (count_over_time(ALERTS{alertstate="firing", severity="critical"}[2d]))
         exp_samples:
           - {labels: '{alertname="KraftletInstancesUnschedulable"}', value: 33}
+          - {labels: '{alertname="KraftletExporterBlind"}', value: 15}
 
-  - name: Instances that were always forbidden hold no page
+  - name: Instances that were always forbidden, and may not exist, hold no page
     interval: 1m
     input_series:
       - series: kraftlet_exporter_build_info
@@ -197,7 +195,7 @@ tests:
                 This cluster has stranded unikraft instances: node_lost; 1 instance is stuck, the oldest for 2m. A
                 wait of 20m was seen, so this page holds in case its clock was set back. Next, in that cluster:
                 kraftlet-exporter explain
-              runbook_url: alerts/runbooks/KraftletInstancesStranded.md
+              runbook_url: http://localhost:8080/runbooks/KraftletInstancesStranded.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=
     promql_expr_test:
       - eval_time: 21m
@@ -229,7 +227,7 @@ tests:
         expr: sum by (alertname) (count_over_time(ALERTS{alertstate="firing", severity="critical"}[2d]))
         exp_samples: []
 
-  - name: a page outlasts a long outage that ends with Instances unreadable, but not for ever if its cause needs none
+  - name: a page outlasts a long outage that ends with Instances unreadable
     interval: 1m
     input_series:
       - series: kraftlet_exporter_build_info
@@ -243,8 +241,48 @@ tests:
       - series: kraftlet_stuck_instances_max_duration_seconds{runtime="unikraft", state="stranded", cause="node_lost", fault="platform"}
         values: 1000+60x4 stale
     promql_expr_test:
-      # From 2m to 47m.
+      # From 2m on.
       - eval_time: 60m
         expr: sum(count_over_time(ALERTS{alertname="KraftletInstancesStranded", alertstate="firing"}[2d]))
         exp_samples:
-          - {labels: '{}', value: 46}
+          - {labels: '{}', value: 59}
+
+  - name: a long wait for the owner's own fault does not count towards a page, also through a restart
+    interval: 1m
+    input_series:
+      - series: kraftlet_exporter_build_info
+        values: 1x5 stale 1x10
+      - series: kraftlet_runtime_available{runtime="unikraft"}
+        values: 1x5 stale 1x10
+      - series: kraftlet_exporter_data_age_seconds{resource="pods"}
+        values: 1x5 stale 1x10
+      - series: kraftlet_stuck_instances_max_duration_seconds{runtime="unikraft", state="stranded", cause="not_starting", fault="platform"}
+        values: _x2 60+60x3 stale 360+60x3 stale
+      - series: kraftlet_instance_stranded_duration_seconds{runtime="unikraft", project="orchard", instance_namespace="ns-91o", instance_name="web-0", cause="not_starting", fault="platform"}
+        values: _x2 7200+60x3 stale 7500+60x3 stale
+      - series: kraftlet_instance_fault_duration_seconds{runtime="unikraft", project="orchard", instance_namespace="ns-91o", instance_name="web-0", cause="not_starting", fault="platform"}
+        values: _x2 60+60x3 stale 360+60x3 stale
+    promql_expr_test:
+      - eval_time: 16m
+        expr: sum by (alertname) (count_over_time(ALERTS{alertstate="firing", severity="critical"}[2d]))
+        exp_samples: []
+
+  - name: a fix raises no new page for the young findings of another cause
+    interval: 1m
+    input_series:
+      - series: kraftlet_exporter_build_info
+        values: 1x40
+      - series: kraftlet_runtime_available{runtime="unikraft"}
+        values: 1x40
+      - series: kraftlet_exporter_data_age_seconds{resource="pods"}
+        values: 1x40
+      - series: kraftlet_stuck_instances_max_duration_seconds{runtime="unikraft", state="stranded", cause="node_lost", fault="platform"}
+        values: _x25 1000+60x4 stale
+      - series: kraftlet_stuck_instances_max_duration_seconds{runtime="unikraft", state="stranded", cause="not_starting", fault="platform"}
+        values: 90x40
+    promql_expr_test:
+      # From 27m until the fix.
+      - eval_time: 40m
+        expr: sum by (alertname) (count_over_time(ALERTS{alertstate="firing", severity="critical"}[2d]))
+        exp_samples:
+          - {labels: '{alertname="KraftletInstancesStranded"}', value: 3}

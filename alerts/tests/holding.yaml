@@ -112,7 +112,7 @@ tests:
                 us-west-1-alice had unikraft instances stuck on runtime_missing when it was last seen. No exporter
                 there has fresh data, so this page holds until one does. Next, in that cluster: kraftlet-exporter
                 explain
-              runbook_url: alerts/runbooks/KraftletRuntimeMissing.md
+              runbook_url: http://localhost:8080/runbooks/KraftletRuntimeMissing.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
     promql_expr_test:
       - eval_time: 35m

@@ -30,10 +30,10 @@ tests:
             exp_annotations:
               summary: Instances are waiting in a cluster that has no node of their runtime.
               description: >-
-                us-west-1-alice has no kraftlet node (unikraft.com/virtual-kubelet=true); 3 instances in 1 project
-                are waiting, the oldest for 4d. Affected: ns-a1/web-0, ns-a1/web-1, ns-a1/web-2. Next, in that
-                cluster: kraftlet-exporter explain ns-a1/web-0
-              runbook_url: alerts/runbooks/KraftletRuntimeMissing.md
+                us-west-1-alice has no kraftlet node (unikraft.com/virtual-kubelet=true); 3 instances in 1 project are
+                waiting, the oldest for 4d. Affected: project orchard. Next, in that cluster: kraftlet-exporter
+                explain ns-a1/web-0
+              runbook_url: http://localhost:8080/runbooks/KraftletRuntimeMissing.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
     promql_expr_test:
       - eval_time: 5m
@@ -66,9 +66,9 @@ tests:
               summary: Instances are waiting in a cluster that has no node of their runtime.
               description: >-
                 This cluster has no kraftlet node (unikraft.com/virtual-kubelet=true); 1 instance in 1 project is
-                waiting, the oldest for 8m. Affected: ns-b2/api-0. Next, in that cluster: kraftlet-exporter explain
+                waiting, the oldest for 8m. Affected: project harbor. Next, in that cluster: kraftlet-exporter explain
                 ns-b2/api-0
-              runbook_url: alerts/runbooks/KraftletRuntimeMissing.md
+              runbook_url: http://localhost:8080/runbooks/KraftletRuntimeMissing.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=
 
   - name: another runtime goes by its own name
@@ -95,9 +95,9 @@ tests:
               summary: Instances are waiting in a cluster that has no node of their runtime.
               description: >-
                 us-west-1-alice has no kata node (katacontainers.io/kata-runtime=true); 1 instance in 1 project is
-                waiting, the oldest for 3d 22h. Affected: ns-b2/vm-0. Next, in that cluster: kraftlet-exporter
+                waiting, the oldest for 3d 22h. Affected: project harbor. Next, in that cluster: kraftlet-exporter
                 explain ns-b2/vm-0
-              runbook_url: alerts/runbooks/KraftletRuntimeMissing.md
+              runbook_url: http://localhost:8080/runbooks/KraftletRuntimeMissing.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
 
   - name: another platform cause pages once the wait has been over 15m for 2m
@@ -127,9 +127,9 @@ tests:
               summary: Instances cannot be placed on any node, through a fault of the platform.
               description: >-
                 us-west-1-alice cannot place unikraft instances: insufficient_capacity (memory and others); 2
-                instances in 2 projects are waiting, the oldest for 18m. Affected: ns-b2/api-0, ns-a1/web-1. Next, in
-                that cluster: kraftlet-exporter explain ns-b2/api-0
-              runbook_url: alerts/runbooks/KraftletInstancesUnschedulable.md
+                instances in 2 projects are waiting, the oldest for 18m. Affected: project harbor; project orchard.
+                Next, in that cluster: kraftlet-exporter explain ns-b2/api-0
+              runbook_url: http://localhost:8080/runbooks/KraftletInstancesUnschedulable.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
     promql_expr_test:
       - eval_time: 20m
@@ -162,9 +162,9 @@ tests:
               summary: Instances have a node and are not running or not leaving, through a fault of the platform.
               description: >-
                 us-west-1-alice has stranded unikraft instances: node_lost (kraftlet-host-1); 1 instance in 1 project
-                is stuck, the oldest for 18m. Affected: ns-a1/web-0. Next, in that cluster: kraftlet-exporter explain
-                ns-a1/web-0
-              runbook_url: alerts/runbooks/KraftletInstancesStranded.md
+                is stuck, the oldest for 18m. Affected: project orchard. Next, in that cluster: kraftlet-exporter
+                explain ns-a1/web-0
+              runbook_url: http://localhost:8080/runbooks/KraftletInstancesStranded.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
     promql_expr_test:
       - eval_time: 20m
@@ -202,9 +202,9 @@ tests:
               summary: Instances are waiting in a cluster that has no node of their runtime.
               description: >-
                 us-west-1-alice has no kraftlet node (unikraft.com/virtual-kubelet=true); 200 instances in at least 2
-                projects are waiting, the oldest for 20m. Oldest: ns-a1/web-0, ns-b2/web-1, ns-a1/web-2. Next, in
-                that cluster: kraftlet-exporter explain ns-a1/web-0
-              runbook_url: alerts/runbooks/KraftletRuntimeMissing.md
+                projects are waiting, the oldest for 20m. Affected: project harbor; project orchard. Next, in that
+                cluster: kraftlet-exporter explain ns-a1/web-0
+              runbook_url: http://localhost:8080/runbooks/KraftletRuntimeMissing.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
     promql_expr_test:
       - eval_time: 3m
@@ -235,7 +235,7 @@ tests:
               description: >-
                 us-west-1-alice cannot place unikraft instances: no_pod; 7 instances are waiting, the oldest for 1h
                 15m. Next, in that cluster: kraftlet-exporter explain
-              runbook_url: alerts/runbooks/KraftletInstancesUnschedulable.md
+              runbook_url: http://localhost:8080/runbooks/KraftletInstancesUnschedulable.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
 
   - name: quotes, braces and line breaks in labels stay text
@@ -262,7 +262,7 @@ tests:
               summary: Instances have a node and are not running or not leaving, through a fault of the platform.
               description: >-
                 a"} or up{%s& has stranded unikraft instances: stuck_terminating ({{$value}}%d$1 Next); 1 instance in
-                1 project is stuck, the oldest for 20m. Affected: ns-a1/web-0. Next, in that cluster:
+                1 project is stuck, the oldest for 20m. Affected: project orchard. Next, in that cluster:
                 kraftlet-exporter explain ns-a1/web-0
-              runbook_url: alerts/runbooks/KraftletInstancesStranded.md
+              runbook_url: http://localhost:8080/runbooks/KraftletInstancesStranded.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=a%22%7D+or+up%7B%25s%26

@@ -38,7 +38,7 @@ tests:
               consumer_message: >-
                 Project orchard, workload shop, location dfw: Your instance was placed in a location that cannot run
                 its runtime, which is the platform's fault and not yours.
-              runbook_url: alerts/runbooks/KraftletOwnerNotice.md
+              runbook_url: http://localhost:8080/runbooks/KraftletOwnerNotice.md
               dashboard_url: /d/kraftlet-fleet?var-project=orchard
           - exp_labels: {severity: info, project: harbor, cause: exceeds_node_size, fault: tenant}
             exp_annotations:
@@ -48,7 +48,7 @@ tests:
               consumer_message: >-
                 Project harbor: Your instance asks for more resources than any machine in this location has; ask for
                 less.
-              runbook_url: alerts/runbooks/KraftletOwnerNotice.md
+              runbook_url: http://localhost:8080/runbooks/KraftletOwnerNotice.md
               dashboard_url: /d/kraftlet-fleet?var-project=harbor
 
   - name: crash loops that began hours apart raise no warning
@@ -95,3 +95,31 @@ tests:
         expr: sum(count_over_time(ALERTS{alertname="KraftletTenantFaultsWidespread", cause="crash_looping"}[2d]))
         exp_samples:
           - {labels: '{}', value: 21}
+
+  - name: a start that follows the owner's fix goes by the new fault's clock
+    interval: 1m
+    input_series:
+      - series: kraftlet_instance_stranded_duration_seconds{runtime="unikraft", project="orchard", instance_namespace="ns-91o", instance_name="web-1", cause="not_starting", fault="platform"}
+        values: 7200+60x20
+      - series: kraftlet_instance_fault_duration_seconds{runtime="unikraft", project="orchard", instance_namespace="ns-91o", instance_name="web-1", cause="not_starting", fault="platform"}
+        values: 60+60x20
+    promql_expr_test:
+      # From 15m on.
+      - eval_time: 20m
+        expr: sum by (alertname) (count_over_time(ALERTS{alertstate="firing", alertname="KraftletOwnerNotice"}[2d]))
+        exp_samples:
+          - {labels: '{alertname="KraftletOwnerNotice"}', value: 6}
+
+  - name: a start that follows the platform's fix is told only if it takes 10m
+    interval: 1m
+    input_series:
+      - series: kraftlet_instance_unschedulable_duration_seconds{runtime="unikraft", project="orchard", instance_namespace="ns-91o", instance_name="web-0", cause="runtime_missing", fault="platform"}
+        values: 7200+60x2 stale
+      - series: kraftlet_instance_stranded_duration_seconds{runtime="unikraft", project="orchard", instance_namespace="ns-91o", instance_name="web-0", cause="not_starting", fault="platform"}
+        values: _x3 7380+60x17
+    promql_expr_test:
+      # From 13m on.
+      - eval_time: 20m
+        expr: sum by (alertname) (count_over_time(ALERTS{alertstate="firing", alertname="KraftletOwnerNotice", cause="not_starting"}[2d]))
+        exp_samples:
+          - {labels: '{alertname="KraftletOwnerNotice"}', value: 8}

@@ -46,10 +46,10 @@ tests:
             exp_annotations:
               summary: Instances are waiting in a cluster that has no node of their runtime.
               description: >-
-                us-west-1-alice has no kraftlet node (unikraft.com/virtual-kubelet=true); 3 instances in 1 project
-                are waiting, the oldest for 4d. Affected: ns-a1/web-0, ns-a1/web-1, ns-a1/web-2. Next, in that
-                cluster: kraftlet-exporter explain ns-a1/web-0
-              runbook_url: alerts/runbooks/KraftletRuntimeMissing.md
+                us-west-1-alice has no kraftlet node (unikraft.com/virtual-kubelet=true); 3 instances in 1 project are
+                waiting, the oldest for 4d. Affected: project orchard. Next, in that cluster: kraftlet-exporter
+                explain ns-a1/web-0
+              runbook_url: http://localhost:8080/runbooks/KraftletRuntimeMissing.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
 
   - name: a page's text leaves out what a stale replica says
@@ -91,10 +91,10 @@ tests:
             exp_annotations:
               summary: Instances are waiting in a cluster that has no node of their runtime.
               description: >-
-                us-west-1-alice has no kraftlet node (unikraft.com/virtual-kubelet=true); 3 instances in 1 project
-                are waiting, the oldest for 4d. Affected: ns-a1/web-0, ns-a1/web-1, ns-a1/web-2. Next, in that
-                cluster: kraftlet-exporter explain ns-a1/web-0
-              runbook_url: alerts/runbooks/KraftletRuntimeMissing.md
+                us-west-1-alice has no kraftlet node (unikraft.com/virtual-kubelet=true); 3 instances in 1 project are
+                waiting, the oldest for 4d. Affected: project orchard. Next, in that cluster: kraftlet-exporter
+                explain ns-a1/web-0
+              runbook_url: http://localhost:8080/runbooks/KraftletRuntimeMissing.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
 
   - name: a stale replica that still reports pods long since bound, and every other finding, is silent
@@ -283,7 +283,7 @@ tests:
               description: >-
                 us-west-1-alice has lost its last usable kraftlet node (1 no_capacity). New unikraft instances cannot
                 start there. Next, in that cluster: kubectl get nodes
-              runbook_url: alerts/runbooks/KraftletRuntimeLost.md
+              runbook_url: http://localhost:8080/runbooks/KraftletRuntimeLost.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
       - eval_time: 10m
         alertname: KraftletNodeUnusable
@@ -294,7 +294,7 @@ tests:
               description: >-
                 kraftlet-host-1 in us-west-1-alice advertises no capacity (no_capacity), so it can take no unikraft
                 instance. Next, in that cluster: kubectl describe node kraftlet-host-1
-              runbook_url: alerts/runbooks/KraftletNodeUnusable.md
+              runbook_url: http://localhost:8080/runbooks/KraftletNodeUnusable.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
       - eval_time: 10m
         alertname: KraftletWorkloadStuck
@@ -305,7 +305,7 @@ tests:
               description: >-
                 Pod apps/web in us-west-1-alice has had pods stuck for 2h 0m 0s. Next, in that cluster: kraftlet-exporter
                 explain apps
-              runbook_url: alerts/runbooks/KraftletWorkloadStuck.md
+              runbook_url: http://localhost:8080/runbooks/KraftletWorkloadStuck.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
       - eval_time: 10m
         alertname: KraftletInstanceStuck
@@ -316,7 +316,7 @@ tests:
               description: >-
                 Instance web-0 of project orchard in us-west-1-alice has been stuck for 2h 0m 0s. Next, in that cluster:
                 kraftlet-exporter explain ns-a1/web-0
-              runbook_url: alerts/runbooks/KraftletInstanceStuck.md
+              runbook_url: http://localhost:8080/runbooks/KraftletInstanceStuck.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice&var-project=orchard
 
   - name: old nodes or old namespaces make a replica stale, and an old optional source does not

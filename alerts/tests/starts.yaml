@@ -54,7 +54,7 @@ tests:
               description: >-
                 This cluster has had 5 late starts of unikraft instances in the last hours, and is using up the
                 budget of its start objective too fast. Next, in that cluster: kraftlet-exporter explain
-              runbook_url: alerts/runbooks/KraftletStartBudgetBurn.md
+              runbook_url: http://localhost:8080/runbooks/KraftletStartBudgetBurn.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=
       - {eval_time: 46m, alertname: KraftletStartBudgetBurn, exp_alerts: []}
 
@@ -121,3 +121,24 @@ tests:
         expr: histogram_quantile(0.5, sum by (le) (sum_over_time(cluster_runtime_le:kraftlet_instance_start_duration_seconds_bucket:increase1m[1d])))
         exp_samples:
           - {labels: '{}', value: 15}
+
+  - name: time lost is counted once, from its first second, through two replicas and a restart
+    interval: 1m
+    input_series:
+      - series: kraftlet_wanted_instance_seconds_total{instance="a", runtime="unikraft"}
+        values: 0+600x10
+      - series: kraftlet_stuck_instance_seconds_total{instance="a", runtime="unikraft", cause="no_pod", fault="platform"}
+        values: _x3 60+60x7
+      - series: kraftlet_wanted_instance_seconds_total{instance="b", runtime="unikraft"}
+        values: 6000+600x5 600+600x4
+      - series: kraftlet_stuck_instance_seconds_total{instance="b", runtime="unikraft", cause="no_pod", fault="platform"}
+        values: _x3 60+60x2 60+60x4
+    promql_expr_test:
+      - eval_time: 10m
+        expr: sum(sum_over_time(cluster_runtime_cause:kraftlet_stuck_instance_seconds:increase1m[1h]))
+        exp_samples:
+          - {labels: '{}', value: 480}
+      - eval_time: 10m
+        expr: sum(sum_over_time(cluster_runtime:kraftlet_wanted_instance_seconds:increase1m[1h]))
+        exp_samples:
+          - {labels: '{}', value: 6000}

@@ -27,7 +27,7 @@ tests:
               description: >-
                 us-west-1-alice has lost its last usable kraftlet node (2 not_ready). New unikraft instances cannot
                 start there. Next, in that cluster: kubectl get nodes
-              runbook_url: alerts/runbooks/KraftletRuntimeLost.md
+              runbook_url: http://localhost:8080/runbooks/KraftletRuntimeLost.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
       - {eval_time: 6h5m, alertname: KraftletRuntimeLost, exp_alerts: []}
     promql_expr_test:
@@ -66,7 +66,7 @@ tests:
               description: >-
                 kraftlet-host-1 in us-west-1-alice is not Ready (not_ready), so it can take no unikraft instance.
                 Next, in that cluster: kubectl describe node kraftlet-host-1
-              runbook_url: alerts/runbooks/KraftletNodeUnusable.md
+              runbook_url: http://localhost:8080/runbooks/KraftletNodeUnusable.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
           - exp_labels: {severity: warning, cluster: us-west-1-alice, region: us-west-1, runtime: unikraft, node_name: kraftlet-host-2}
             exp_annotations:
@@ -74,7 +74,7 @@ tests:
               description: >-
                 kraftlet-host-2 in us-west-1-alice advertises no capacity (no_capacity), so it can take no unikraft
                 instance. Next, in that cluster: kubectl describe node kraftlet-host-2
-              runbook_url: alerts/runbooks/KraftletNodeUnusable.md
+              runbook_url: http://localhost:8080/runbooks/KraftletNodeUnusable.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
 
   - name: a resource over 90% warns after 30m, and one at 90% does not
@@ -101,7 +101,7 @@ tests:
               description: >-
                 us-west-1-alice has 93.75% of the memory on its usable unikraft nodes requested. Add a node before
                 instances start to wait.
-              runbook_url: alerts/runbooks/KraftletRuntimeNearlyFull.md
+              runbook_url: http://localhost:8080/runbooks/KraftletRuntimeNearlyFull.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
 
   - name: a workload warns after 30m, once for all its causes, and not when gated or merely slow
@@ -144,7 +144,7 @@ tests:
               description: >-
                 StatefulSet apps/db in us-west-1-alice has had pods stuck for 31m 0s. Next, in that cluster:
                 kraftlet-exporter explain apps
-              runbook_url: alerts/runbooks/KraftletWorkloadStuck.md
+              runbook_url: http://localhost:8080/runbooks/KraftletWorkloadStuck.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
           - exp_labels: {severity: warning, cluster: us-west-1-alice, region: us-west-1, workload_namespace: kube-system, workload_kind: DaemonSet, workload_name: net-agent}
             exp_annotations:
@@ -152,7 +152,7 @@ tests:
               description: >-
                 DaemonSet kube-system/net-agent in us-west-1-alice has had pods stuck for 31m 0s. Next, in that
                 cluster: kraftlet-exporter explain kube-system
-              runbook_url: alerts/runbooks/KraftletWorkloadStuck.md
+              runbook_url: http://localhost:8080/runbooks/KraftletWorkloadStuck.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
 
   - name: an owner's name, which anyone may choose, stays text
@@ -178,7 +178,7 @@ tests:
               description: >-
                 Thing apps/a"}\$(id) in us-west-1-alice has had pods stuck for 2h 0m 0s. Next, in that cluster:
                 kraftlet-exporter explain apps
-              runbook_url: alerts/runbooks/KraftletWorkloadStuck.md
+              runbook_url: http://localhost:8080/runbooks/KraftletWorkloadStuck.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
 
   - name: an unreadable optional source warns after 15m
@@ -205,7 +205,7 @@ tests:
               description: >-
                 The exporter in us-west-1-alice cannot read instances (forbidden). Instances that have no pod go
                 unnoticed.
-              runbook_url: alerts/runbooks/KraftletSourceUnreadable.md
+              runbook_url: http://localhost:8080/runbooks/KraftletSourceUnreadable.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
           - exp_labels: {severity: warning, cluster: us-west-1-alice, region: us-west-1, resource: persistentvolumes}
             exp_annotations:
@@ -213,7 +213,7 @@ tests:
               description: >-
                 The exporter in us-west-1-alice cannot read persistentvolumes (stale). Pods that wait on a volume may
                 get no cause.
-              runbook_url: alerts/runbooks/KraftletSourceUnreadable.md
+              runbook_url: http://localhost:8080/runbooks/KraftletSourceUnreadable.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
 
   - name: three projects with one tenant cause warn after 15m, and three instances of two projects do not
@@ -248,7 +248,7 @@ tests:
               description: >-
                 us-west-1-alice has 3 projects with instances stuck on bad_image_or_config. Look for something that
                 they share. Next, in that cluster: kraftlet-exporter explain
-              runbook_url: alerts/runbooks/KraftletTenantFaultsWidespread.md
+              runbook_url: http://localhost:8080/runbooks/KraftletTenantFaultsWidespread.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
 
   - name: an instance's notice comes after 1h for either fault, names no node, and survives a change of cause
@@ -277,7 +277,7 @@ tests:
               description: >-
                 Instance big-0 of project orchard in us-west-1-alice has been stuck for 1h 1m 0s. Next, in that
                 cluster: kraftlet-exporter explain ns-a1/big-0
-              runbook_url: alerts/runbooks/KraftletInstanceStuck.md
+              runbook_url: http://localhost:8080/runbooks/KraftletInstanceStuck.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice&var-project=orchard
           - exp_labels: {severity: info, cluster: us-west-1-alice, region: us-west-1, runtime: unikraft, project: harbor, instance_namespace: ns-b2, instance_name: api-0}
             exp_annotations:
@@ -285,7 +285,7 @@ tests:
               description: >-
                 Instance api-0 of project harbor in us-west-1-alice has been stuck for 1h 1m 0s. Next, in that cluster:
                 kraftlet-exporter explain ns-b2/api-0
-              runbook_url: alerts/runbooks/KraftletInstanceStuck.md
+              runbook_url: http://localhost:8080/runbooks/KraftletInstanceStuck.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice&var-project=harbor
     promql_expr_test:
       - eval_time: 4m
@@ -317,7 +317,7 @@ tests:
               description: >-
                 Virtual nodes in us-west-1-alice advertise 62 times its physical cores. Whatever scales with the
                 cluster's cores, such as a DNS autoscaler, will ask for too many replicas.
-              runbook_url: alerts/runbooks/KraftletVirtualCapacityInflated.md
+              runbook_url: http://localhost:8080/runbooks/KraftletVirtualCapacityInflated.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
       - eval_time: 2m
         alertname: KraftletVirtualCapacityInflated
@@ -328,6 +328,6 @@ tests:
               description: >-
                 Virtual nodes in us-west-1-alice advertise all of its cores. Whatever scales with the cluster's
                 cores, such as a DNS autoscaler, will ask for too many replicas.
-              runbook_url: alerts/runbooks/KraftletVirtualCapacityInflated.md
+              runbook_url: http://localhost:8080/runbooks/KraftletVirtualCapacityInflated.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=us-west-1-alice
       - {eval_time: 3m, alertname: KraftletVirtualCapacityInflated, exp_alerts: []}

@@ -9,19 +9,20 @@ pieces:
 
 panels:
   - stat: Status
-    size: [4, 3]
+    size: [3, 3]
     description: "@statusMeaning"
     style: status
     queries:
       - expr: |-
           @status()
           or
-          vector(4)
+          vector(6)
   - {use: platformFaults, size: [3, 3]}
+  - {use: unknownFaults, size: [3, 3]}
   - {use: tenantFaults, size: [3, 3]}
-  - {use: oldestWait, size: [4, 3]}
+  - {use: oldestWait, size: [3, 3]}
   - stat: Usable nodes
-    size: [4, 3]
+    size: [3, 3]
     description: Runtime nodes that are Ready, are not cordoned and advertise capacity.
     queries: [{expr: "@nodes(; usable)"}]
   - stat: Data age
@@ -97,6 +98,10 @@ panels:
     description: How many more instances of each size the scheduler would have placed.
     style: lines
     queries: [{expr: "@headroom", legend: "{{runtime}} {{size}}"}]
+
+  - row: Availability
+  - {use: availability, size: [8, 6]}
+  - {use: lostTime, size: [16, 6]}
 
   - row: Start objective
   - {use: onTime, size: [4, 6]}

@@ -1,14 +1,30 @@
 uid: kraftlet-fleet
 title: Kraftlet / Fleet
-description: What is wrong, where and since when, and which clusters have room.
+description: Which clusters can start an instance, and what is wrong, where and since when.
 link: {title: One cluster, url: /d/kraftlet-cluster?@keepVariables}
 manyClusters: true
 pieces:
   in: cluster=~"$cluster"
   place: cluster,
 
-# Panels flow from left to right in 24 columns. A size is a width and a height.
+# Panels flow from left to right in 24 columns, each to the highest free place. A size is a width and a height.
 panels:
+  - table: Can an instance start now?
+    size: [12, 9]
+    description: >-
+      Each runtime that a cluster has nodes of, or that the hub advertises in it. Serving means that an instance of the smallest
+      size would be placed, and that starts do not fail on every node. It is not known on stale data, or from an exporter of 0.2.0
+      that has a usable node.
+    empty: No cluster has a runtime, or no data
+    queries:
+      - expr: "@servingState"
+      - expr: "@advertised"
+    columns:
+      cluster: {title: Cluster, style: cluster}
+      runtime: {title: Runtime, width: 140}
+      A: {title: Serving, style: serving, width: 140}
+      B: {title: Advertised, style: offered, width: 130}
+    sort: [-Serving, Cluster, Runtime]
   - stat: Clusters with no data
     size: [4, 3]
     description: >-
@@ -21,18 +37,19 @@ panels:
             @unwatched
           )
           or
-          0 * group @fresh(kraftlet_runtime_available{@in})
-  - {use: platformFaults, size: [3, 3]}
-  - {use: tenantFaults, size: [3, 3]}
-  - {use: oldestWait, size: [3, 3]}
+          @zero()
   - stat: Clusters
     size: [4, 3]
     description: Those with a usable node of a chosen runtime, and those where another instance of some size would fit.
     queries:
       - {expr: "sum(max by (cluster, region) @available)", legend: can run it}
       - {expr: "sum(max by (cluster, region) (@headroom) > bool 0)", legend: have room}
-  - {use: budget, size: [4, 3]}
-  - {use: notListed, size: [3, 3]}
+  - {use: notListed, size: [4, 3]}
+  - {use: platformFaults, size: [4, 3]}
+  - {use: unknownFaults, size: [4, 3]}
+  - {use: tenantFaults, size: [4, 3]}
+  - {use: oldestWait, size: [4, 3]}
+  - {use: budget, size: [8, 3]}
 
   - {use: problems, size: [24, 10]}
 
@@ -45,7 +62,7 @@ panels:
       - expr: |-
           @status(cluster, region)
           or
-          4 * @unwatched
+          6 * @unwatched
       - expr: |-
           @stuck(cluster, region; .+)
           or
@@ -56,7 +73,7 @@ panels:
             group by (cluster, region, workload_namespace, workload_kind, workload_name) @fresh(kraftlet_workload_stuck_pods{@in})
           )
           or
-          0 * group by (cluster, region) @fresh(kraftlet_runtime_available{@in})
+          @zero(cluster, region)
       - expr: "@nodes(cluster, region; usable)"
       - expr: "@nodes(cluster, region; .+)"
       - expr: |-
@@ -82,6 +99,10 @@ panels:
   - row: Stuck instances
   - {use: instances, size: [24, 8]}
   - {use: byCause, size: [24, 8]}
+
+  - row: Availability
+  - {use: availability, size: [8, 6]}
+  - {use: lostTime, size: [16, 6]}
 
   - row: Start objective
   - {use: onTime, size: [5, 7]}

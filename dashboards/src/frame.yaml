@@ -18,8 +18,8 @@ variables:
     query: label_values({__name__=~"kraftlet_exporter_build_info|cluster:kraftlet_exporter:expected"}, cluster)
   - name: runtime
     label: Runtime
-    description: The runtimes that the exporter is configured with.
-    query: label_values(kraftlet_runtime_available{@in}, runtime)
+    description: The runtimes that the exporter is configured with, and other classes that had a stuck instance.
+    query: label_values({__name__=~"kraftlet_runtime_available|kraftlet_stuck_instances", @in}, runtime)
   - name: project
     label: Project
     description: The projects that had a stuck instance in the time range.

@@ -9,6 +9,15 @@ platformFaults:
         @stuck(; platform)
         or
         @zero()
+unknownFaults:
+  stat: "Stuck: unknown"
+  description: Instances for which nothing shows whether the platform or the owner must act. @exact
+  style: warning
+  queries:
+    - expr: |-
+        @stuck(; unknown)
+        or
+        @zero()
 tenantFaults:
   stat: "Stuck: tenants"
   description: Instances that only their owners can fix. @exact
@@ -41,7 +50,7 @@ notListed:
 problems:
   table: Problems
   description: >-
-    Findings with one cause and culprit, in all projects: the platform's first, instances before workloads, oldest first.
+    Findings with one cause and culprit, in all projects: the platform's first and tenants' last, instances before workloads, oldest first.
     For evidence and a remedy, run kraftlet-exporter explain in that cluster. @waitColours
   empty: None, unless the status is No data
   queries:
@@ -49,9 +58,17 @@ problems:
     - expr: "@problemAge"
     - expr: |-
         1000 * (time() - @problemAge)
+    # Sorting by the label would put tenants' faults before unknown ones.
+    - expr: |-
+        0 * @problemAge
+        + on (fault) group_left () (
+            label_replace(vector(1), "fault", "platform", "", "")
+          or label_replace(vector(2), "fault", "unknown", "", "")
+          or label_replace(vector(3), "fault", "tenant", "", "")
+        )
   columns:
     cluster: {title: Cluster, style: cluster, width: 170}
-    fault: {title: Fault, style: fault, width: 95}
+    D: {title: Fault, style: rankedFault, width: 95}
     cause: {title: Cause, width: 195}
     detail: {title: Detail, style: detail}
     A: {title: Stuck, width: 90}
@@ -59,6 +76,7 @@ problems:
     runtime: {title: Runtime, style: optional, width: 110}
     B: {title: For, style: wait, width: 105}
     C: {title: Since, style: date, width: 130}
+  hide: [fault]
   sort: [Fault, Subject, -For, Cluster, Cause]
 
 instances:
@@ -83,11 +101,12 @@ instances:
 byCause:
   timeseries: Stuck instances by cause
   description: >-
-    Red for the platform's faults and yellow for tenants'. A gap means that no exporter had fresh data; the total shows 0
+    Red for the platform's faults, orange for unknown ones and yellow for tenants'. A gap means that no exporter had fresh data; the total shows 0
     when nothing was stuck. @exact
   style: counts
   queries:
     - {expr: "@stuck(cause; platform)", legend: "{{cause}}", style: platform}
+    - {expr: "@stuck(cause; unknown)", legend: "{{cause}} (unknown fault)", style: unexplained}
     - {expr: "@stuck(cause; tenant)", legend: "{{cause}} (tenant)", style: tenant}
     - legend: total
       style: total
@@ -95,6 +114,24 @@ byCause:
         @stuck(; .+)
         or
         @zero()
+
+availability:
+  stat: Availability, 30 days
+  description: >-
+    The share of the time for which instances were wanted that they did not spend stuck: counting all but tenants' own
+    faults, and counting those too. It needs the rule file.
+  style: availability
+  queries:
+    - {expr: "@availability(30d; platform|unknown)", legend: "tenants' faults aside"}
+    - {expr: "@availability(30d; .+)", legend: all faults}
+lostTime:
+  timeseries: Instance time lost in the last hour, by fault
+  description: The time that instances have spent stuck, added up. It needs the rule file.
+  style: lostTime
+  empty: None recorded
+  colours: {platform: red, unknown: orange, tenant: yellow}
+  queries:
+    - {expr: "sum by (fault) (sum_over_time(@lostSeconds{@chosen}[1h]))", legend: "{{fault}}"}
 
 onTime:
   stat: On time, 30 days

@@ -6,7 +6,7 @@ ofProject: '@chosen, project=~"$project"'
 available: '@fresh(kraftlet_runtime_available{@chosen})'
 
 # 0 where a replica is fresh, so that not knowing never reads as zero. @1 is the grouping, here and below.
-zero: 0 * group by (@1) @available
+zero: 0 * group by (@1) @fresh(kraftlet_runtime_available{@in})
 
 # The totals have no project label, so they match only when All is chosen. @2 is the fault.
 stuck: |-
@@ -32,23 +32,57 @@ nodes: |-
 
 # The worst thing, by the values of the status style. It is absent where no replica is fresh.
 status: |-
-  5 * group by (@1) @fresh(kraftlet_stuck_instances{@chosen, fault="platform"})
+  7 * group by (@1) @fresh(kraftlet_stuck_instances{@chosen, fault="platform"})
   or
-  3 * group by (@1) (
-      max by (@runtime) @available == 0
-    and
+  5 * group by (@1) @withoutInstances
+  or
+  4 * group by (@1) (
+      max by (@runtime) @serving == 0
+    and on (cluster, runtime)
       (
           max by (@runtime) @fresh(kraftlet_nodes{@in}) > 0
         or
           max by (@runtime) (max_over_time(kraftlet_runtime_available{@in}[@runtimeLostFor])) == 1
+        or
+          @advertised
       )
   )
+  or
+  3 * group by (@1) @fresh(kraftlet_stuck_instances{@chosen, fault="unknown"})
   or
   2 * group by (@1) @fresh(kraftlet_stuck_instances{@chosen, fault="tenant"})
   or
   max by (@1) @available
   or
-  0 * group by (@1) @fresh(kraftlet_runtime_available{@in})
+  @zero(@1)
+
+serving: '@servingNow({@chosen})'
+
+# The hub need not be among the chosen clusters, so its own age is not looked at.
+advertised: |-
+  group by (cluster, runtime) (
+    label_replace(kraftlet_runtime_advertised{member=~"$cluster", runtime=~"$runtime"}, "cluster", "$1", "member", "(.*)")
+  )
+
+# Clusters in which no fresh replica can read the Instances.
+withoutInstances: |-
+  (
+      @fresh(kraftlet_exporter_source{@in, resource="instances", state=~"forbidden|stale"})
+    and ignoring (resource, state, runtime) kraftlet_runtime_available{@in}
+    unless on (cluster)
+      @fresh(kraftlet_exporter_source{@in, resource="instances", state=~"live|absent"})
+  )
+
+# By the values of the serving style, for each runtime that a cluster has nodes of or is offered in.
+servingState: |-
+  3 * group by (cluster, runtime) (max by (cluster, runtime) @serving == 0 and @advertised)
+  or
+  0 * group by (cluster, runtime) (max by (cluster, runtime) @serving == 1)
+  or
+  2 * group by (cluster, runtime) (max by (cluster, runtime) @serving == 0 and @provided)
+  or
+  group by (cluster, runtime) (@advertised or @provided)
+provided: max by (cluster, runtime) (kraftlet_nodes{@chosen}) > 0
 
 unwatched: |-
   (
@@ -79,14 +113,22 @@ headroom: |-
   min by (@runtime, size) @fresh(kraftlet_runtime_headroom_instances{@chosen})
   * on (@runtime) group_left ()
   max by (@runtime) @available
+# The share of the wanted instance-seconds of the span @1 that was not lost to the faults @2.
+availability: |-
+  1 - (
+      sum(sum_over_time(@lostSeconds{@chosen, fault=~"@2"}[@1]))
+    or
+      vector(0)
+  ) / (sum(sum_over_time(@wantedSeconds{@chosen}[@1])) > 0)
 monthsStarts: sum(sum_over_time(@starts{@chosen, result=~"@1"}[30d]))
 monthsLateShare: '@monthsStarts(late) / (@monthsStarts(late|on_time) > 0)'
 startTime: histogram_quantile(@1, sum by (le) (sum_over_time(@startBuckets{@chosen}[@2]))) >= 0
 
 statusMeaning: >-
-  Stuck: instances wait through a fault of the platform. No data: no exporter, or none with fresh data. Runtime down: no
-  node is usable, though there are some or one was in the last @runtimeLostFor. Tenant faults: only their owners can fix the stuck
-  instances. Healthy: a node is usable and no instance is stuck. No runtime: no node and no demand, which is normal. The
+  Stuck: instances wait through a fault of the platform. No data: no exporter, or none with fresh data. Half blind: Instances
+  cannot be read. Not serving: no instance could start, though the runtime has nodes, is advertised or had a node in the last
+  @runtimeLostFor. Unexplained: instances are stuck, and nothing shows whose fault it is. Tenant faults: only their owners can fix
+  the stuck instances. Healthy: a node is usable and no instance is stuck. No runtime: no node and no demand, which is normal. The
   project variable does not change the status.
 exact: Exact for all projects; for chosen projects it counts the listed instances, which --max-series caps.
 waitColours: >-

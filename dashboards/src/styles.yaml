@@ -21,6 +21,7 @@ requested: {unit: percentunit, decimals: 0, min: 0, max: 1, steps: {0: blue, 0.9
 committed: {unit: percentunit, decimals: 0, min: 0, max: 3, steps: {0: blue, 2: orange}}
 committedCell: {unit: percentunit, decimals: 0, noValue: "-", steps: {2: orange}, cell: color-text}
 onTime: {unit: percentunit, decimals: 2, noValue: No starts recorded, steps: {0: red, "@startTarget": green}}
+availability: {unit: percentunit, decimals: 3, noValue: Not recorded}
 budget: {unit: percentunit, decimals: 0, noValue: No starts recorded, steps: {-1e9: red, 0: orange, 0.25: green}}
 startTime: {unit: s, decimals: 0, noValue: No starts recorded}
 
@@ -34,12 +35,25 @@ status:
     0: {text: No runtime, color: "#6e7079"}
     1: {text: Healthy, color: green}
     2: {text: Tenant faults, color: yellow}
-    3: {text: Runtime down, color: orange}
-    4: {text: No data, color: purple}
-    5: {text: Stuck, color: red}
+    3: {text: Unexplained, color: orange}
+    4: {text: Not serving, color: dark-orange}
+    5: {text: Half blind, color: purple}
+    6: {text: No data, color: purple}
+    7: {text: Stuck, color: red}
+serving:
+  cell: color-background
+  values:
+    0: {text: "yes", color: green}
+    1: {text: not known, color: purple}
+    2: {text: "no", color: orange}
+    3: {text: "no, yet offered", color: red}
+offered: {noValue: "-", values: {1: {text: "yes"}}}
 fault:
   cell: color-text
-  values: {platform: {color: red}, tenant: {color: yellow}}
+  values: {platform: {color: red}, unknown: {color: orange}, tenant: {color: yellow}}
+rankedFault:
+  cell: color-text
+  values: {1: {text: platform, color: red}, 2: {text: unknown, color: orange}, 3: {text: tenant, color: yellow}}
 nodeState:
   cell: color-text
   values: {usable: {color: green}, not_ready: {color: red}, cordoned: {color: yellow}, no_capacity: {color: orange}}
@@ -54,11 +68,17 @@ counts:
   min: 0
   color: {mode: fixed, fixedColor: blue}
   custom: {drawStyle: line, lineInterpolation: stepAfter, lineWidth: 0, fillOpacity: 55, spanNulls: false, showPoints: never, axisSoftMax: 4, stacking: {mode: normal, group: A}}
+lostTime:
+  unit: s
+  min: 0
+  color: {mode: fixed, fixedColor: blue}
+  custom: {drawStyle: line, lineWidth: 0, fillOpacity: 55, spanNulls: false, showPoints: never, stacking: {mode: normal, group: A}}
 lines:
   decimals: 0
   min: 0
   color: {mode: shades, fixedColor: blue}
   custom: {drawStyle: line, lineInterpolation: stepAfter, lineWidth: 2, fillOpacity: 0, spanNulls: false, showPoints: never, axisSoftMax: 4}
 platform: {color: {mode: shades, fixedColor: red}}
+unexplained: {color: {mode: shades, fixedColor: orange}}
 tenant: {color: {mode: shades, fixedColor: yellow}}
 total: {color: {mode: fixed, fixedColor: text}, custom: {lineWidth: 1, fillOpacity: 0, stacking: {mode: none}}}

@@ -1,7 +1,7 @@
 - alert: KraftletOwnerNotice
-  # It is for the owner, so it has no cluster label. An instance with no names beyond its project has no info series.
+  # It is for the owner, so it has no cluster label.
   expr: |-
-    @capped(location; location, project; @ownersWaits) > 900
+    @capped(location; location, project; @ownersWaits) % 1e9 > 900
   labels:
     severity: info
   annotations:
@@ -14,7 +14,7 @@
       @consumerMessages
       other: Your instance is stuck.
       ` }}
-    runbook_url: alerts/runbooks/KraftletOwnerNotice.md
+    runbook_url: @runbooks/KraftletOwnerNotice.md
     dashboard_url: /d/kraftlet-fleet?var-project={{ urlquery (or $labels.project "") }}
 
 - alert: KraftletWorkloadStuck
@@ -33,7 +33,7 @@
 
 - alert: KraftletInstanceStuck
   expr: |-
-    @capped(cluster; cluster, project; max by (@runtime, project, instance_namespace, instance_name) @fresh(@listed())) > 3600
+    @capped(cluster; cluster, project; max by (@runtime, project, instance_namespace, instance_name) @listedPlatformFirst) % 1e9 > 3600
   labels:
     severity: info
   annotations:
@@ -42,5 +42,5 @@
       Instance {{ $labels.instance_name }} of project {{ $labels.project }} in @cluster has been stuck for
       {{ humanizeDuration $value }}.
       @explain {{ $labels.instance_namespace }}/{{ $labels.instance_name }}
-    runbook_url: alerts/runbooks/KraftletInstanceStuck.md
+    runbook_url: @runbooks/KraftletInstanceStuck.md
     dashboard_url: @clusterDashboard&var-project={{ urlquery (or $labels.project "") }}

@@ -1,74 +1,67 @@
-# The first clause of each instance page is a latch: a firing page holds while its cluster has no fresh replica.
-
 - alert: KraftletInstancesStuck
   # It stands above the pages for one cause, so it reads their previous evaluation, as it would under vmalert.
   # It has no `for`, because it must take over in the evaluation in which one of them resolves.
-  # 1. The latch, unless another page is latched.
-  # 2. A page was firing and instances are still stuck, but no page that is as old as they are goes on.
-  # 3. Causes with no page have been over the threshold for 4m, which outlasts the other pages' `for`.
+  # 1. Waits that no page covers, if this page fires or another has just lost its cause.
+  # 2. Waits that have gone with no page for a while.
   expr: |-
-    @whileBlind(max by (@runtime) (@firing(KraftletInstancesStuck)))
-    unless on (@runtime) ALERTS{alertname=~"@causePages", alertstate="firing"}
-    or
-    (
-        max by (@runtime) (max_over_time(@held[@youngHold]))
-      and on (@runtime) @held
-      and on (@runtime) ALERTS{alertname=~"KraftletInstancesStuck|@causePages", alertstate="firing"}
-      unless on (@runtime)
+    max by (@runtime) (
+        @held{scope!="outage"}
+      unless on (@cause)
+        @paged()
+      and on (@runtime)
         (
-            (
-                max_over_time(@held[@youngHold])
-              and @held
-              and on (@cause)
-                @paged()
-            )
-          >= on (@runtime) group_left ()
-            max by (@runtime) (@held)
+            @firing(KraftletInstancesStuck)
+          or
+            @paged()
+          unless on (@cause) @held{scope="instance"}
         )
       or
-        max by (@runtime) (
-            @held offset 4m
-          unless on (@cause)
-            @paged( offset 4m)
-        )
-      <=
-        max by (@runtime) (
-            @held
-          and on (@cause) @oldest{fault="platform"}
-          unless on (@cause)
-            @paged()
-        )
+        @unpaged
     ) > 900
   labels:
     severity: critical
   annotations:
-    summary: Instances are stuck through a fault of the platform, and no page for one cause covers them.
+    summary: Instances are stuck, not by their owners' fault as far as is known, and no page for one cause covers them.
     description: |-
-      No page for one cause covers this, as when the cause changes. At present:{{ " " -}}
-      @diagnosis(@oldestCause)
+      @longestOf(scope!='outage')
+      {{- if eq $fault "unknown" }}Several projects share a problem, and nothing shows whose fault it is:
+      {{- else }}No page for one cause covers this, as when the cause changes. At present:{{ end }}{{ " " -}}
+      @diagnosis
     @links(KraftletInstancesStuck)
+
+- alert: KraftletOutage
+  # The threshold lets instances move from one node to another.
+  expr: |-
+    @page(KraftletOutage; scope="outage"; @runtime) > 120
+  for: 1m
+  labels:
+    severity: critical
+  annotations:
+    summary: Many instances that were running are down, through one fault of the platform.
+    description: |-
+      @longestOf(scope='outage')
+      Instances that were running are down:{{ " " -}}
+      @diagnosis
+    @links(KraftletOutage)
 
 - alert: KraftletRuntimeMissing
   # Waiting cannot fix this, so the threshold only leaves time for a first node to join.
   expr: |-
-    @whileBlind(max by (@runtime) (@firing(KraftletRuntimeMissing)))
-    or
-    max by (@runtime) @longestWait(cause="runtime_missing"; KraftletRuntimeMissing; @runtime) > 300
+    @page(KraftletRuntimeMissing; scope="instance", cause="runtime_missing"; @runtime) > 300
   for: 2m
   labels:
     severity: critical
   annotations:
     summary: Instances are waiting in a cluster that has no node of their runtime.
     description: &diagnosis |-
-      @diagnosis(@ownCause)
+      @ownCause(platform)
+      @diagnosis
     @links(KraftletRuntimeMissing)
 
 - alert: KraftletInstancesUnschedulable
   # 15m is long enough for an autoscaler to add a node, or for a drained one to come back.
   expr: |-
-    @whileBlind(max by (@cause) (@firing(KraftletInstancesUnschedulable)))
-    or
-    max by (@cause) @longestWait(state="unschedulable", cause!="runtime_missing"; KraftletInstancesUnschedulable; @cause) > 900
+    @page(KraftletInstancesUnschedulable; scope="instance", state="unschedulable", cause!="runtime_missing"; @cause) > 900
   for: 2m
   labels:
     severity: critical
@@ -79,9 +72,7 @@
 
 - alert: KraftletInstancesStranded
   expr: |-
-    @whileBlind(max by (@cause) (@firing(KraftletInstancesStranded)))
-    or
-    max by (@cause) @longestWait(state="stranded"; KraftletInstancesStranded; @cause) > 900
+    @page(KraftletInstancesStranded; scope="instance", state="stranded"; @cause) > 900
   for: 2m
   labels:
     severity: critical
@@ -89,3 +80,22 @@
     summary: Instances have a node and are not running or not leaving, through a fault of the platform.
     description: *diagnosis
     @links(KraftletInstancesStranded)
+
+- alert: KraftletInstancesUnexplained
+  # It stands below KraftletInstancesStuck, to give way in the evaluation in which that fires for the same cause.
+  expr: |-
+    max by (@cause) (
+        @oldest{fault="unknown"}
+      unless on (@cause)
+        (@held{scope="shared"} and on (@runtime) @firing(KraftletInstancesStuck))
+    ) > 900
+  for: 2m
+  labels:
+    severity: warning
+  annotations:
+    summary: Instances are stuck, and nothing shows whether the platform or their owner must act.
+    description: |-
+      @ownCause(unknown)
+      Nothing shows whose fault this is:{{ " " -}}
+      @diagnosis
+    @links(KraftletInstancesUnexplained)

@@ -1,5 +1,5 @@
-# Under vmalert a recording is readable one evaluation late. These first five read only the exporter's series, so that
-# they are equally late and agree with each other.
+# Under vmalert a recording is readable one evaluation late. Those down to the doubt follow the exporter's own series,
+# so that they are equally late and agree with each other.
 
 # 1 where a replica is fresh, 0 where an exporter is there and none is, absent where there is no exporter.
 - record: cluster:kraftlet_exporter:fresh
@@ -12,59 +12,96 @@
         0 * kraftlet_exporter_build_info
     )
 
-# The clusters that should have an exporter. Put an inventory query here if you have one.
-- record: cluster:kraftlet_exporter:expected
-  expr: group by (cluster, region) (last_over_time(kraftlet_exporter_build_info[@expectedFor]))
+# The inventory: every cluster that has reported, but for the retired ones. Put your own query here if you have one.
+# 1. Those that report.
+# 2. Those that were expected. An exporter with no cluster label that goes as a new cluster comes has gained the label.
+# 3. The same, after an outage of the rules.
+- record: @expected
+  expr: |-
+    group by (cluster, region) (
+        kraftlet_exporter_build_info{cluster!~"@retiredClusters"}
+      or on (cluster)
+        @expected{cluster!~"@retiredClusters"}
+      unless on (cluster)
+        (
+            kraftlet_exporter_build_info{cluster=""} offset 6m
+          and on ()
+            (kraftlet_exporter_build_info unless on (cluster) last_over_time(kraftlet_exporter_build_info[1h] offset 6m))
+        )
+      or on (cluster)
+        last_over_time(@expected{cluster!="", cluster!~"@retiredClusters"}[@expectedFor])
+    )
 
-# 1 for the clusters that can run a runtime, 0 for those that cannot, absent where nobody knows.
+# 1 for the clusters that have a usable node of a runtime, 0 for those that have none, absent where nobody knows.
 - record: cluster_runtime:kraftlet_runtime_available:max
   expr: |-
     max by (@runtime) @fresh(kraftlet_runtime_available)
 
-# The longest wait for each cause. A pushed series gets no staleness marker and would outlive its finding
-# by 5m, which is longer than the pages' `for`, so one that its replica has stopped sending is dropped.
+# The same for whether an instance could start now.
+- record: @serving
+  expr: |-
+    max by (@runtime) @servingNow()
+
+# The longest that a fault has held, for each cause.
 - record: @oldest
   expr: |-
-    max by (@runtime, state, cause, fault) (
-        @fresh(kraftlet_stuck_instances_max_duration_seconds)
-      unless
-        timestamp(kraftlet_stuck_instances_max_duration_seconds) + 90
-          < ignoring (state, cause, fault) group_left () timestamp(kraftlet_runtime_available)
-    )
+    max by (@runtime, state, cause, fault) @current(kraftlet_stuck_instances_max_duration_seconds)
 
-# Whether a finding that is gone can be taken as fixed. 0: a fresh replica sees everything. 1: not yet, since it has
-# just started and some instances are within their grace, or Instances have just turned absent. 2: it cannot read Instances.
+# How little the cluster's best replica knows. From 2 on, a finding that is gone cannot be taken as fixed.
+# 4: there is no fresh replica.
+# 3: it cannot read Instances. An exporter that knows no WorkloadDeployments is too old to tell `forbidden` from
+#    `absent`, so there it takes another sign that Instances exist.
+# 2: Instances have just turned absent; or it has just started, and is listing or has instances within their grace.
+#    Those of a class that no runtime claims are not counted by state, so any of them may be.
+# 1: it has just restarted, so its clocks may be short.
 - record: @doubt
   expr: |-
-    min by (@runtime) (
-        2 + 0 * @fresh(kraftlet_runtime_available)
-      and ignoring (resource, state, runtime)
+    min by (cluster) (
+        3 * @replica
+      and ignoring (resource, state)
         (
             @instancesSource(syncing|stale)
           or
             @instancesSource(forbidden)
-          and on (cluster) last_over_time(@instancesSource(live)[@expectedFor])
+          and on (cluster)
+            (
+                kraftlet_exporter_source{resource="workloaddeployments"}
+              or kraftlet_nodes > 0
+              or last_over_time(@instancesSource(live)[@expectedFor])
+            )
         )
       or
-        1 + 0 * @fresh(kraftlet_runtime_available)
+        2 * @replica
       and ignoring (resource, state, runtime)
         (
             @instancesSource(absent)
           and on (cluster) last_over_time(@instancesSource(live)[3m])
+          or
+            (
+                kraftlet_exporter_source{state="syncing"}
+              or kraftlet_instances{state="starting"} > 0
+              or kraftlet_wanted_instance_seconds_total unless kraftlet_runtime_available
+            )
+          and ignoring (resource, state, runtime)
+            @newReplica
         )
       or
-        1 + 0 * @fresh(@justStarted)
-      and ignoring (state) kraftlet_instances{state="starting"} > 0
+        @replica
+      and
+        @newReplica
+      and on (cluster) @expected offset 4m
       or
-        0 * @fresh(kraftlet_runtime_available)
+        0 * @replica
+      or
+        4 * group by (cluster) (@expected or last_over_time(kraftlet_exporter_build_info[1h]))
     )
 
-# When the 100 oldest instances got stuck through the platform's fault. Some clocks live in the exporter's memory, so
-# this keeps its own last value through a restart. An exporter that sets a clock back without restarting is believed.
+# When the platform's fault began for the 100 oldest instances. Some clocks live in the exporter's memory, so this keeps
+# its own last value: while the instance stays stuck and no exporter sets its clock back, and through a restart.
 - record: @since
   expr: |-
     bottomk by (@runtime) (100, min by (@instance) (
-        time() - @fresh(@listed({fault="platform"}))
+        time() - @fresh(@faultClock({fault="platform"}))
       or
         @since
       and on (@instance)
@@ -74,55 +111,64 @@
           unless resets(kraftlet_instance_stranded_duration_seconds{fault="platform"}[2m5s]) > 0
         )
       or
-        @since
-      unless on (cluster)
-        (
-            @fresh(kraftlet_runtime_available)
-          unless
-            @justStarted
-          and on (@runtime) @doubt == 0
-        )
-      and on (cluster) @known
+        last_over_time(@since[3m])
+      and on (cluster) @doubt > 0
     ))
 
-# The longest wait for each cause that is the platform's fault, as the pages know it.
-# 1. By the remembered start, where that is earlier than the exporter's.
-# 2. By the exporter's.
-# 3. Its own last value, aged, while nobody can confirm that the cause is gone. Unreadable Instances hide the causes
-#    named here for any length of time, and the others only for a moment, as between two pods.
+# The waits that start a page, by scope:
+# instance: of one instance through the platform's fault, by the remembered start where that is the earlier.
+# outage: of many that were running. shared: of several projects, with the fault unknown.
+- record: @wait
+  expr: |-
+    max by (@runtime, state, cause, scope) (
+        label_replace(
+            0 * @oldest{fault="platform"}
+          + on (@cause) group_left ()
+            max by (@cause) (
+                0 * @current(@listed({fault="platform"}))
+              + on (@instance) group_left ()
+                (time() - @since)
+            )
+          > @oldest
+          or
+            @oldest{fault="platform"},
+          "scope", "instance", "", ""
+        )
+      or
+        label_replace(@current(kraftlet_outage_duration_seconds), "scope", "outage", "", "")
+      or
+        label_replace(@current(kraftlet_shared_unexplained_duration_seconds), "scope", "shared", "", "")
+    )
+
+# The waits that keep a page firing. The label on the first only lets `max` choose between it and the others.
+# 1. The longest of the recent past, while the cause has any wait: its oldest instance may have gone, or lost its clock.
+# 2. The last value, while nobody can confirm a fix.
+# 3. The same for a while afterwards, if the cause is still there or all clocks are younger. A restarted exporter may
+#    have lost the evidence for the fault, or may find another cause.
 - record: @held
   expr: |-
-    max by (@runtime, state, cause) (
-        0 * @oldest{fault="platform"}
-      + on (@cause) group_left ()
-        max by (@cause) (
-            0 * @fresh(@listed({fault="platform"}))
-          + on (@instance) group_left ()
-            (time() - @since)
-        )
-      > @oldest
+    max by (@runtime, state, cause, scope) (
+        label_replace(max_over_time(@wait[@youngHold]) and @wait, "fault", "any", "", "")
       or
-        @oldest{fault="platform"}
-      or on (@cause)
-        @held + time()
-          - timestamp(@held)
-      and
+        @held and on (cluster) @doubt >= 2
+      or
         (
-            @whileBlind(@held)
+            @held
+          and on (@cause) @oldest{fault!="tenant"}
           or
             @held
-          and on (@runtime) @doubt == 1
-          or
-            @held{cause=~"scheduling_gated|no_pod|missing_reference|stuck_terminating"}
-          and on (@runtime) @doubt == 2
-          or
-            @held
-          and on (@runtime) @doubt == 2
-          unless
-            (
-                @held
-              and on (@runtime) @doubt offset @youngHold == 2
-              unless on (@cause) last_over_time(@oldest[@youngHold])
-            )
+          > on (@runtime) group_left () max by (@runtime) (@oldest{fault="platform"})
         )
+      and on (cluster) max_over_time(@doubt[@youngHold]) > 0
+    )
+
+# The waits that no page for one cause covers. 4m outlasts those pages' `for`; the shared ones get 2m as their own.
+- record: @unpaged
+  expr: |-
+    max by (@runtime) (
+        @unpagedWait( offset 4m)
+      <=
+        @unpagedWait()
+      or
+        @wait{scope="shared"} and on (@runtime) @wait{scope="shared"} offset 2m
     )

@@ -12,6 +12,25 @@
     or
     avg by (@runtime, le) (@growthAfterGap(kraftlet_instance_start_duration_seconds_bucket))
 
+- record: @wantedSeconds
+  expr: |-
+    avg by (@runtime) @fresh(@growth(kraftlet_wanted_instance_seconds_total))
+    or
+    avg by (@runtime) (@growthAfterGap(kraftlet_wanted_instance_seconds_total))
+
+# A cause has no series until its first loss, all of which is new.
+- record: @lostSeconds
+  expr: |-
+    avg by (@cause, fault) @fresh(@growth(kraftlet_stuck_instance_seconds_total))
+    or
+    avg by (@cause, fault) (@growthAfterGap(kraftlet_stuck_instance_seconds_total))
+    or
+    avg by (@cause, fault) (
+        kraftlet_stuck_instance_seconds_total
+      unless kraftlet_stuck_instance_seconds_total offset 1m
+      and ignoring (cause, fault) kraftlet_wanted_instance_seconds_total offset 1m
+    )
+
 - alert: KraftletStartBudgetBurn
   # The long window shows that the burn matters, and the short one that it goes on. The value is the late starts of
   # the longer window that burns.

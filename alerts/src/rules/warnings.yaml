@@ -2,7 +2,25 @@
 - record: cluster_runtime_size:kraftlet_runtime_headroom_instances:room
   expr: |-
     min by (@runtime, size) @fresh(kraftlet_runtime_headroom_instances) > 0
-    unless on (@runtime) cluster_runtime:kraftlet_runtime_available:max == 0
+    unless on (@runtime) @serving == 0
+
+- alert: KraftletAdvertisedNotServing
+  # The hub's exporter says what is offered, and the member's own whether it can be had.
+  expr: |-
+    group by (@runtime) (
+        @serving == 0
+      and on (cluster, runtime)
+        label_replace(@fresh(kraftlet_runtime_advertised), "cluster", "$1", "member", "(.*)")
+    )
+  for: 15m
+  labels:
+    severity: warning
+  annotations:
+    summary: A cluster is offered to consumers for a runtime that cannot start there.
+    description: >-
+      The hub advertises {{ $labels.runtime }} in @cluster, where no such instance could start. Mend the runtime, or
+      stop advertising it. @explain
+    @links(KraftletAdvertisedNotServing)
 
 # 1 for a runtime node that is not Ready or has no capacity, else 0.
 - record: cluster_node:kraftlet_node_unusable:max

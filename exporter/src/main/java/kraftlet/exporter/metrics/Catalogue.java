@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import kraftlet.exporter.history.History;
 import kraftlet.exporter.metrics.Metric.Family;
 import kraftlet.exporter.report.Report;
 
@@ -15,7 +16,7 @@ import kraftlet.exporter.report.Report;
  * @param maxSeries how many findings of each subject get series of their own, and how many problems
  * @param lastDiagnosis how long the last diagnosis took, once there has been one
  */
-public record Catalogue(int maxSeries, Supplier<Optional<Duration>> lastDiagnosis) {
+public record Catalogue(int maxSeries, Supplier<Optional<Duration>> lastDiagnosis, Supplier<History> history) {
     private static final Supplier<Optional<Duration>> UNTIMED = Optional::empty;
 
     private static final MetricReader CORES = MetricReader.gauge(
@@ -28,9 +29,13 @@ public record Catalogue(int maxSeries, Supplier<Optional<Duration>> lastDiagnosi
             });
 
     private static final List<MetricReader> ALL = Stream.of(
-                    RuntimeMetrics.ALL, FindingMetrics.ALL, List.of(CORES), ExporterMetrics.ALL)
+                    RuntimeMetrics.ALL, FindingMetrics.ALL, HistoryMetrics.ALL, List.of(CORES), ExporterMetrics.ALL)
             .flatMap(List::stream)
             .toList();
+
+    public Catalogue(int maxSeries, Supplier<Optional<Duration>> lastDiagnosis) {
+        this(maxSeries, lastDiagnosis, () -> History.NONE);
+    }
 
     public Catalogue(int maxSeries) {
         this(maxSeries, UNTIMED);
@@ -43,7 +48,7 @@ public record Catalogue(int maxSeries, Supplier<Optional<Duration>> lastDiagnosi
 
     /** The metrics that have series now. Until the cluster has been listed, only the exporter's own: not knowing must never look like zero. */
     public List<Family> collect(Report report) {
-        Reading reading = new Reading(report, maxSeries, lastDiagnosis.get());
+        Reading reading = new Reading(report, maxSeries, lastDiagnosis.get(), history.get());
         return (report.ready() ? ALL : ExporterMetrics.ALL)
                 .stream()
                         .map(entry -> entry.read(reading))

@@ -5,23 +5,20 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Fault;
-import kraftlet.exporter.report.Problem;
-import kraftlet.exporter.report.SubjectType;
 
 /** What lies behind the instances that are stuck through the platform's fault, for the text of a page. */
 final class Culprits {
     private static final int MOST_PER_CAUSE = 3;
 
-    private record Blame(String runtime, Cause cause, ObjectRef culprit) {}
+    private record Culprit(String runtime, Cause cause, ObjectRef object) {}
 
     private Culprits() {}
 
     static void autoscaler(Reading reading, MetricReader.Series series) {
-        paging(reading)
+        reading.instanceProblems(Fault.PLATFORM)
                 .forEach(problem -> problem.findings().forEach(finding -> {
                     if (finding.grounds().autoscaler() != null) {
                         series.count(
@@ -34,12 +31,12 @@ final class Culprits {
     }
 
     static void causedBy(Reading reading, MetricReader.Series series) {
-        Map<Blame, Integer> counts = new LinkedHashMap<>();
-        paging(reading)
+        Map<Culprit, Integer> counts = new LinkedHashMap<>();
+        reading.instanceProblems(Fault.PLATFORM)
                 .forEach(problem -> problem.findings().forEach(finding -> {
                     if (finding.grounds().causedBy() != null) {
                         counts.merge(
-                                new Blame(
+                                new Culprit(
                                         problem.runtime(),
                                         problem.cause(),
                                         finding.grounds().causedBy()),
@@ -48,19 +45,19 @@ final class Culprits {
                     }
                 }));
         Map<List<?>, Integer> shown = new HashMap<>();
-        List<Map.Entry<Blame, Integer>> largestFirst = new ArrayList<>(counts.entrySet());
-        largestFirst.sort(Map.Entry.<Blame, Integer>comparingByValue().reversed());
-        for (Map.Entry<Blame, Integer> count : largestFirst) {
-            Blame blame = count.getKey();
-            if (shown.merge(List.of(blame.runtime, blame.cause), 1, Integer::sum) <= MOST_PER_CAUSE) {
+        List<Map.Entry<Culprit, Integer>> largestFirst = new ArrayList<>(counts.entrySet());
+        largestFirst.sort(Map.Entry.<Culprit, Integer>comparingByValue().reversed());
+        for (Map.Entry<Culprit, Integer> count : largestFirst) {
+            Culprit behind = count.getKey();
+            if (shown.merge(List.of(behind.runtime, behind.cause), 1, Integer::sum) <= MOST_PER_CAUSE) {
                 series.count(
                         count.getValue(),
-                        blame.runtime,
-                        blame.cause.label(),
-                        blame.culprit.key().namespace(),
-                        blame.culprit.kind(),
-                        blame.culprit.key().name(),
-                        causeOf(blame.culprit, reading));
+                        behind.runtime,
+                        behind.cause.label(),
+                        behind.object.key().namespace(),
+                        behind.object.kind(),
+                        behind.object.key().name(),
+                        causeOf(behind.object, reading));
             }
         }
     }
@@ -72,10 +69,5 @@ final class Culprits {
                 .findFirst()
                 .map(finding -> finding.cause().label())
                 .orElse("");
-    }
-
-    private static Stream<Problem> paging(Reading reading) {
-        return reading.report().problems().stream()
-                .filter(problem -> problem.subject() == SubjectType.INSTANCE && problem.fault() == Fault.PLATFORM);
     }
 }

@@ -20,6 +20,9 @@ final class FindingMetrics {
             List.of("workload_namespace", "workload_kind", "workload_name", "state", "cause", "detail");
     private static final List<String> PROBLEM = List.of("subject", "runtime", "state", "cause", "fault", "detail");
 
+    /** An Instance and its pod are made a moment apart, which should not double the size of a scrape. */
+    private static final long SAME_CLOCK_SECONDS = 30;
+
     static final List<MetricReader> ALL = List.of(
             gauge(
                     "kraftlet_instance_unschedulable_duration_seconds",
@@ -32,15 +35,31 @@ final class FindingMetrics {
                     INSTANCE,
                     instanceDurations(InstanceState.STRANDED)),
             gauge(
+                    "kraftlet_instance_fault_duration_seconds",
+                    "How long the instance's present fault has held; left out where that is about its whole wait.",
+                    INSTANCE,
+                    FindingMetrics::faultDurations),
+            gauge(
                     "kraftlet_stuck_instances",
                     "Stuck instances by cause, where there are any; never capped.",
                     STUCK,
                     eachStuck(Reading.Stuck::count)),
             gauge(
                     "kraftlet_stuck_instances_max_duration_seconds",
-                    "How long the oldest instance of the cause has been stuck; never capped.",
+                    "The longest that an instance of the cause has had its present fault; never capped.",
                     STUCK,
                     eachStuck(Reading.Stuck::longestSeconds)),
+            gauge(
+                    "kraftlet_outage_duration_seconds",
+                    "How long one platform problem has kept down %d instances that ran, or those of %d projects."
+                            .formatted(Reach.INSTANCES, Reach.PROJECTS),
+                    List.of("runtime", "state", "cause"),
+                    Reach::outages),
+            gauge(
+                    "kraftlet_shared_unexplained_duration_seconds",
+                    "How long %d projects have shared one problem whose fault is unknown.".formatted(Reach.PROJECTS),
+                    List.of("runtime", "state", "cause"),
+                    Reach::unexplained),
             gauge(
                     "kraftlet_workload_stuck_pods",
                     "Pods of the workload that are stuck for the cause.",
@@ -96,17 +115,33 @@ final class FindingMetrics {
             for (Finding finding : reading.shown()) {
                 Tenancy owner = finding.tenancy();
                 if (owner != null && finding.state() == state) {
-                    series.add(
-                            (double) finding.durationSeconds(reading.now()),
-                            owner.runtime(),
-                            owner.project(),
-                            finding.key().namespace(),
-                            finding.key().name(),
-                            finding.cause().label(),
-                            finding.fault().label(),
-                            finding.words().detail());
+                    series.add((double) finding.durationSeconds(reading.now()), labels(finding, owner));
                 }
             }
+        };
+    }
+
+    private static void faultDurations(Reading reading, Series series) {
+        for (Finding finding : reading.shown()) {
+            Finding.Clocks clocks = finding.clocks();
+            if (finding.tenancy() != null
+                    && Math.abs(clocks.faultSince().getEpochSecond()
+                                    - clocks.since().getEpochSecond())
+                            > SAME_CLOCK_SECONDS) {
+                series.add((double) finding.faultSeconds(reading.now()), labels(finding, finding.tenancy()));
+            }
+        }
+    }
+
+    private static String[] labels(Finding instance, Tenancy owner) {
+        return new String[] {
+            owner.runtime(),
+            owner.project(),
+            instance.key().namespace(),
+            instance.key().name(),
+            instance.cause().label(),
+            instance.fault().label(),
+            instance.words().detail()
         };
     }
 

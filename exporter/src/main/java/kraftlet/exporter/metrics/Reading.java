@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import kraftlet.exporter.history.History;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Fault;
 import kraftlet.exporter.report.Finding;
@@ -28,13 +29,15 @@ final class Reading {
     private final List<Finding> shown;
     private final List<Problem> problems;
     private final Optional<Duration> diagnosisTook;
+    private final History history;
     private final Map<Group, Stuck> stuck = new LinkedHashMap<>();
 
-    Reading(Report report, int maxSeries, Optional<Duration> diagnosisTook) {
+    Reading(Report report, int maxSeries, Optional<Duration> diagnosisTook, History history) {
         this.report = report;
         this.shown = new Selection(report.findings(), 0).sharedOut(maxSeries).findings();
         this.problems = Problem.sharedOut(report.problems(), maxSeries);
         this.diagnosisTook = diagnosisTook;
+        this.history = history;
         for (Finding finding : report.findings()) {
             if (finding.tenancy() != null) {
                 String runtime = finding.tenancy().runtime();
@@ -66,9 +69,18 @@ final class Reading {
         return diagnosisTook;
     }
 
+    History history() {
+        return history;
+    }
+
     /** The problems that get series. */
     List<Problem> problems() {
         return problems;
+    }
+
+    Stream<Problem> instanceProblems(Fault fault) {
+        return report.problems().stream()
+                .filter(problem -> problem.subject() == SubjectType.INSTANCE && problem.fault() == fault);
     }
 
     Stream<Finding> workloads() {

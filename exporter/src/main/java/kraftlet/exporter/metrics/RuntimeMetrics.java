@@ -11,6 +11,7 @@ import kraftlet.exporter.model.NodeState;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.report.InstanceState;
 import kraftlet.exporter.report.RuntimeStatus;
+import kraftlet.exporter.report.Serving;
 import kraftlet.exporter.report.Starts;
 
 /** The runtimes' nodes, instances, room and starts. */
@@ -39,9 +40,22 @@ final class RuntimeMetrics {
                                     runtime.state(node).label())))),
             gauge(
                     "kraftlet_runtime_available",
-                    "1 if the runtime has a usable node, else 0.",
+                    "1 if the runtime has a usable node whose taints it tolerates, else 0.",
                     List.of("runtime"),
                     eachRuntime((runtime, series) -> series.add(runtime.isAvailable() ? 1 : 0, runtime.name()))),
+            gauge(
+                    "kraftlet_runtime_serving",
+                    "1 if an instance of the smallest size could start now, else 0; left out on stale data.",
+                    List.of("runtime"),
+                    RuntimeMetrics::serving),
+            gauge(
+                    "kraftlet_runtime_advertised",
+                    "On a Karmada hub, 1 for each runtime that it offers in a member cluster.",
+                    List.of("member", "runtime"),
+                    (reading, series) -> reading.report()
+                            .census()
+                            .advertised()
+                            .forEach(offer -> series.add(1, offer.member(), offer.runtime()))),
             gauge(
                     "kraftlet_runtime_requested_ratio",
                     "Requested over allocatable on the runtime's usable nodes; left out with none.",
@@ -108,6 +122,15 @@ final class RuntimeMetrics {
                     })));
 
     private RuntimeMetrics() {}
+
+    private static void serving(Reading reading, Series series) {
+        for (RuntimeStatus runtime : reading.report().runtimes()) {
+            Serving serving = reading.report().serving(runtime);
+            if (serving != Serving.UNKNOWN) {
+                series.add(serving == Serving.YES ? 1 : 0, runtime.name());
+            }
+        }
+    }
 
     private static BiConsumer<Reading, Series> eachRuntime(BiConsumer<RuntimeStatus, Series> values) {
         return (reading, series) -> reading.report().runtimes().forEach(runtime -> values.accept(runtime, series));

@@ -82,6 +82,22 @@ class AlertValuesIT {
     }
 
     @Test
+    void aRetiredClusterIsNotMissed() {
+        String firing =
+                "ALERTS{alertname=\"KraftletClusterSilent\", alertstate=\"firing\", cluster=\"b\", severity=\"critical\"}";
+
+        assertFiresFirstAt(11, firing, rules("settings: {retiredClusters: old-1|old-2}"), FRESH_EXPORTER + """
+                - {series: 'kraftlet_exporter_build_info{cluster="b"}', values: 1 stale}
+                - {series: 'kraftlet_runtime_available{cluster="b"}', values: 1 stale}
+                - {series: 'kraftlet_exporter_data_age_seconds{cluster="b", resource="pods"}', values: 1 stale}
+                - {series: 'kraftlet_exporter_build_info{cluster="old-2"}', values: 1 stale}
+                - {series: 'kraftlet_runtime_available{cluster="old-2"}', values: 1 stale}
+                - {series: 'kraftlet_exporter_data_age_seconds{cluster="old-2", resource="pods"}', values: 1 stale}
+                - {series: 'cluster:kraftlet_exporter:expected{cluster="old-1"}', values: 1 stale}
+                """);
+    }
+
+    @Test
     void everyThresholdIsReplacedAloneAndExactly() {
         Map<String, String> thresholds = new HashMap<>(Map.of(
                 "KraftletRuntimeMissing", "0",
@@ -94,6 +110,8 @@ class AlertValuesIT {
                 "KraftletVirtualCapacityInflated", "100"));
         thresholds.putAll(Map.of(
                 "KraftletInstancesStuck", "700",
+                "KraftletOutage", "240",
+                "KraftletInstancesUnexplained", "3600",
                 "KraftletRuntimeFull", "10",
                 "KraftletRuntimeOvercommitted", "3.5",
                 "KraftletPlatformWorkloadFailing", "60",

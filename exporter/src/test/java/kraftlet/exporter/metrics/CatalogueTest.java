@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -63,9 +64,16 @@ class CatalogueTest {
                 .filteredOn(name -> !ours.contains("\n" + name + "{") && !ours.contains("\n" + name + " "))
                 .as("every other metric has its value in the golden scrape")
                 .containsExactly(
+                        "kraftlet_runtime_advertised",
+                        "kraftlet_instance_fault_duration_seconds",
+                        "kraftlet_outage_duration_seconds",
+                        "kraftlet_shared_unexplained_duration_seconds",
                         "kraftlet_stuck_instance_info",
                         "kraftlet_stuck_instances_autoscaler",
                         "kraftlet_stuck_instances_caused_by",
+                        "kraftlet_stuck_instance_seconds_total",
+                        "kraftlet_wanted_instance_seconds_total",
+                        "kraftlet_stuck_instances_change_timestamp_seconds",
                         "kraftlet_exporter_diagnosis_duration_seconds");
     }
 
@@ -247,6 +255,7 @@ class CatalogueTest {
                         NOW,
                         base.sources(),
                         Coverage.WHOLE,
+                        Map.of(),
                         true,
                         base.census(),
                         findings,

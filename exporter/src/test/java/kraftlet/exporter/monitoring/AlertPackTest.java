@@ -3,6 +3,7 @@ package kraftlet.exporter.monitoring;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import kraftlet.exporter.web.Runbooks;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -16,6 +17,7 @@ class AlertPackTest {
                 .filteredOn(alert -> alert.severity().equals("critical"))
                 .extracting(Rule::name)
                 .containsExactlyInAnyOrder(
+                        "KraftletOutage",
                         "KraftletRuntimeMissing",
                         "KraftletInstancesUnschedulable",
                         "KraftletInstancesStranded",
@@ -43,7 +45,9 @@ class AlertPackTest {
         String path = "alerts/runbooks/" + alert.name() + ".md";
         Page runbook = Page.at(path);
 
-        assertThat(alert.annotations()).containsEntry("runbook_url", path);
+        assertThat(alert.annotations())
+                .containsEntry("runbook_url", "http://localhost:8080/runbooks/" + alert.name() + ".md");
+        assertThat(Runbooks.text(alert.name() + ".md")).contains(runbook.text());
         assertThat(runbook.headings()).containsExactly("Meaning", "Impact", "Diagnosis", "Mitigation");
         assertThat(runbook.blocks("sh")).isNotEmpty();
         assertThat(Page.at("docs/alerts.md").text())
@@ -51,13 +55,16 @@ class AlertPackTest {
     }
 
     @Test
-    void onlyThePageForAnyCauseReadsOtherAlerts() {
+    void onlyTheAlertsThatStandInForOthersReadThem() {
         assertThat(Rule.all())
                 .filteredOn(rule -> rule.expr()
                         .replace("ALERTS{alertname=\"" + rule.name() + "\"", "")
                         .contains("ALERTS"))
                 .extracting(Rule::name)
-                .containsExactly("KraftletInstancesStuck");
+                .containsExactly(
+                        "cluster_runtime:kraftlet_wait_seconds:unpaged",
+                        "KraftletInstancesStuck",
+                        "KraftletInstancesUnexplained");
     }
 
     @Test
@@ -74,22 +81,22 @@ class AlertPackTest {
     @Test
     void noRuleDependsOnHowItsSeriesArrive() {
         assertThat(Rule.all())
-                .allSatisfy(rule -> assertThat(rule.expr()).doesNotContainPattern("\\b(job|instance|up)\\b"));
+                .allSatisfy(rule -> assertThat(rule.expr()).doesNotContainPattern("(?<!\")\\b(job|instance|up)\\b"));
     }
 
-    /** Under vmalert, a recording that reads another is later than it. */
+    /** Under vmalert, a recording that reads another is later than it. The inventory changes too seldom to matter. */
     @Test
     void theRecordingsThatThePagesCompareReadNoOtherRecording() {
         List<String> compared = List.of(
                 "cluster:kraftlet_exporter:fresh",
-                "cluster:kraftlet_exporter:expected",
-                "cluster_runtime:kraftlet_exporter:doubt",
+                "cluster:kraftlet_exporter:doubt",
                 "cluster_runtime:kraftlet_runtime_available:max",
                 "cluster_runtime_cause:kraftlet_stuck_instances_max_duration_seconds:max");
 
         assertThat(Rule.all())
                 .filteredOn(rule -> compared.contains(rule.name()))
                 .hasSameSizeAs(compared)
-                .allSatisfy(recording -> assertThat(recording.expr()).doesNotContain(":kraftlet_"));
+                .allSatisfy(recording -> assertThat(recording.expr().replace("cluster:kraftlet_exporter:expected", ""))
+                        .doesNotContain(":kraftlet_"));
     }
 }

@@ -137,6 +137,10 @@ final class Fleet implements AutoCloseable {
         for (double bound : Starts.BOUNDS) {
             text.append(bucket.formatted(bound, Math.round(onTime * Math.min(1, bound / 20))));
         }
+        // 200 instances are wanted, and each late start has lost two minutes.
+        text.append("cluster_runtime:kraftlet_wanted_instance_seconds:increase1m{runtime=\"unikraft\"} 12000\n");
+        text.append("cluster_runtime_cause:kraftlet_stuck_instance_seconds:increase1m"
+                + "{runtime=\"unikraft\",cause=\"not_starting\",fault=\"platform\"} %d\n".formatted(120 * late));
         return text + bucket.formatted("+Inf", onTime + late);
     }
 

@@ -35,10 +35,10 @@ import tools.jackson.databind.JsonNode;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class FleetIT {
     private static final String WEST_PAGE = "us-west-1-alice has no kraftlet node (unikraft.com/virtual-kubelet=true);"
-            + " 3 instances in 1 project are waiting, the oldest for 4d. Affected: ns-a1/web-0, ns-a1/web-1,"
-            + " ns-a1/web-2. Next, in that cluster: kraftlet-exporter explain ns-a1/web-0";
+            + " 3 instances in 1 project are waiting, the oldest for 4d. Affected: project orchard."
+            + " Next, in that cluster: kraftlet-exporter explain ns-a1/web-0";
     private static final String EAST_PAGE = "us-east-1-alice has no kraftlet node (unikraft.com/virtual-kubelet=true);"
-            + " 1 instance in 1 project is waiting, the oldest for 3d 22h. Affected: ns-b2/api-0."
+            + " 1 instance in 1 project is waiting, the oldest for 3d 22h. Affected: project harbor."
             + " Next, in that cluster: kraftlet-exporter explain ns-b2/api-0";
     private static final String DEAD_NODE = "eu-west-2-dead";
 
@@ -135,6 +135,8 @@ class FleetIT {
         Expected.await(
                 "cookbook.txt",
                 () -> Page.at("docs/promql.md").blocks("promql").stream()
+                        // What a subquery finds here depends on the clock. IncidentReplayIT has its answer.
+                        .filter(block -> !block.code().contains(":1m]"))
                         .map(block -> block.heading() + "\n" + answer(monitor.query(block.code())))
                         .collect(joining()));
 

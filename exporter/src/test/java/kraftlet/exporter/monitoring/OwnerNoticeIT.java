@@ -32,7 +32,7 @@ class OwnerNoticeIT {
                 "summary", "An instance has been stuck for long enough that its owner should be told.",
                 "description", "Project p has an instance stuck on " + cause + ". Send its owner the consumer_message.",
                 "consumer_message", "Project p: " + sentence,
-                "runbook_url", "alerts/runbooks/KraftletOwnerNotice.md",
+                "runbook_url", "http://localhost:8080/runbooks/KraftletOwnerNotice.md",
                 "dashboard_url", "/d/kraftlet-fleet?var-project=p");
         notices.add(Map.of(
                 "exp_labels",

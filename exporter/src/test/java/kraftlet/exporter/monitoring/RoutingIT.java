@@ -52,6 +52,8 @@ class RoutingIT {
             there is no room | RuntimeFull:a | RuntimeNearlyFull:a
             the cause has changed | InstancesStuck:a InstancesUnschedulable:a:no_pod OwnerNotice | StartBudgetBurn:a
             a blind exporter went | ClusterSilent:a ExporterBlind:b RuntimeMissing:a | ExporterBlind:a
+            the unlabelled exporter went | ClusterSilent:unlabelled ClusterSilent:a ExporterBlind:b ExporterBlind:c | ExporterBlind:a
+            a node died under load | Outage:a InstancesStranded:b:node_lost InstancesUnexplained:a:volume AdvertisedNotServing:a | InstancesStranded:a:node_lost InstancesStuck:a RuntimeLost:a StartBudgetBurn:a
             every exporter went | ClusterSilent | ClusterSilent:a ExporterBlind:b
             other faults and other clusters | RuntimeMissing:a InstancesUnschedulable:a:scheduling_gated InstanceStuck:a InstancesStranded:b:node_lost InstancesUnschedulable:c:nodes_not_ready | RuntimeLost:a
             """)

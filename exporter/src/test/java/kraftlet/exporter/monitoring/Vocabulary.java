@@ -17,6 +17,7 @@ import kraftlet.exporter.model.Labelled;
 import kraftlet.exporter.model.NodeState;
 import kraftlet.exporter.model.SourceHealth;
 import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.report.Fault;
 import kraftlet.exporter.report.InstanceState;
 import kraftlet.exporter.report.Starts;
 
@@ -45,9 +46,10 @@ final class Vocabulary {
     private final Set<String> alerts = new HashSet<>();
     private final Map<String, List<String>> values = Map.of(
             "cause", names(Cause.values()),
-            "fault", List.of("platform", "tenant"),
+            "fault", names(Fault.values()),
             "result", names(Starts.Result.values()),
             "subject", List.of("instance", "workload"),
+            "scope", List.of("instance", "outage", "shared"),
             "node_type", List.of("physical", "virtual"),
             "state", names(NodeState.values(), InstanceState.values(), SourceHealth.State.values()),
             "resource",

@@ -1,5 +1,9 @@
 package kraftlet.tools.generator;
 
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import kraftlet.exporter.testkit.Json;
 import tools.jackson.core.util.DefaultIndenter;
 import tools.jackson.core.util.DefaultPrettyPrinter;
@@ -53,28 +57,28 @@ final class DashboardFile {
         }
     }
 
-    /** Panels flow from left to right, and wrap. */
+    /** Each panel takes the highest place that is free, and of those the leftmost. */
     private void addPanels(ArrayNode panels) {
         JsonNode shared = expanded("panels");
         Panels builder = new Panels(frame, new Styles(expanded("styles")));
-        int x = 0;
-        int y = 0;
-        int bottom = 0;
+        int[] bottoms = new int[COLUMNS];
         for (JsonNode entry : source.required("panels")) {
             JsonNode spec = entry.has("use")
                     ? copy(shared.required(entry.get("use").asString())).setAll(copy(entry))
                     : entry;
             int width = spec.has("row") ? COLUMNS : spec.requiredAt("/size/0").asInt();
             int height = spec.has("row") ? 1 : spec.requiredAt("/size/1").asInt();
-            if (x + width > COLUMNS) {
-                x = 0;
-                y = bottom;
-            }
+            IntUnaryOperator top =
+                    left -> Arrays.stream(bottoms, left, left + width).max().orElseThrow();
+            int x = IntStream.rangeClosed(0, COLUMNS - width)
+                    .boxed()
+                    .min(Comparator.comparing(top::applyAsInt))
+                    .orElseThrow();
+            int y = top.applyAsInt(x);
             ObjectNode panel = panels.addObject().put("id", panels.size());
             panel.putObject("gridPos").put("x", x).put("y", y).put("w", width).put("h", height);
             builder.fill(panel, spec);
-            x += width;
-            bottom = Math.max(bottom, y + height);
+            Arrays.fill(bottoms, x, x + width, y + height);
         }
     }
 

@@ -1,6 +1,9 @@
 package kraftlet.tools.generator;
 
+import java.io.File;
 import java.util.Map;
+import java.util.TreeMap;
+import kraftlet.exporter.testkit.Json;
 import kraftlet.exporter.testkit.Repository;
 import kraftlet.exporter.testkit.Scratch;
 
@@ -18,7 +21,19 @@ public final class Generator {
                 "dashboards/fleet.json",
                 new DashboardFile("fleet").json(),
                 "dashboards/cluster.json",
-                new DashboardFile("cluster").json());
+                new DashboardFile("cluster").json(),
+                "exporter/src/main/resources/kraftlet/exporter/web/runbooks.json",
+                runbooks());
+    }
+
+    /** For the exporter to serve. */
+    private static String runbooks() {
+        Map<String, String> texts = new TreeMap<>();
+        for (File file :
+                Repository.path("alerts/runbooks").toFile().listFiles((folder, name) -> name.endsWith(".md"))) {
+            texts.put(file.getName(), Scratch.read(file.toPath()));
+        }
+        return Json.tree(texts).toPrettyString() + "\n";
     }
 
     public static void main(String[] args) {

@@ -85,6 +85,7 @@ record Panels(JsonNode frame, Styles styles) {
         organize.putObject("excludeByName")
                 .put("Time", true)
                 .put("Value", !spec.required("columns").has("A"));
+        spec.path("hide").forEach(label -> organize.withObject("/excludeByName").put(label.asString(), true));
         ObjectNode order = organize.putObject("indexByName");
         for (Map.Entry<String, JsonNode> column : spec.required("columns").properties()) {
             String key = column.getKey();

@@ -39,14 +39,15 @@ final class RuleFile {
                 .expand(Sources.text("alerts/src/rules.yaml"));
     }
 
-    /** A line per cause with the diagnosis's sentence, after one for `cause/tenant` where that differs. */
+    /** A line per cause with the diagnosis's sentence, after one for `cause/fault` where another fault's differs. */
     private static String consumerMessages() {
         List<String> lines = new ArrayList<>();
         for (Cause cause : Cause.values()) {
             String platform = cause.consumerMessage(Fault.PLATFORM);
-            String tenant = cause.consumerMessage(Fault.TENANT);
-            if (!tenant.equals(platform)) {
-                lines.add(cause.label() + "/tenant: " + tenant);
+            for (Fault fault : Fault.values()) {
+                if (!cause.consumerMessage(fault).equals(platform)) {
+                    lines.add(cause.label() + "/" + fault.label() + ": " + cause.consumerMessage(fault));
+                }
             }
             lines.add(cause.label() + ": " + platform);
         }

@@ -91,6 +91,7 @@ class OtlpPushTest {
                 SMALL.time(),
                 SMALL.sources(),
                 Coverage.WHOLE,
+                Map.of(),
                 true,
                 new Census(List.of(runtime), SMALL.cores(), Map.of(), List.of()),
                 List.of(),

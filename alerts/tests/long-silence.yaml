@@ -2,7 +2,7 @@
 rule_files: [../kraftlet.rules.yaml]
 evaluation_interval: 4m
 tests:
-  - name: a removed cluster is let go after a day
+  - name: a silent cluster is not forgotten after a day, and nor are its pages
     interval: 1m
     input_series:
       - series: kraftlet_exporter_build_info{cluster="us-central-1-lab"}
@@ -30,13 +30,10 @@ tests:
       - series: kraftlet_stuck_instances_max_duration_seconds{cluster="us-west-1-alice", region="us-west-1", runtime="unikraft", state="stranded", cause="not_starting", fault="platform"}
         values: 1000x4 stale
     promql_expr_test:
-      - eval_time: 24h
+      - eval_time: 24h20m
         expr: count by (alertname) (ALERTS{alertstate="firing"})
         exp_samples:
           - {labels: '{alertname="KraftletRuntimeMissing"}', value: 1}
           - {labels: '{alertname="KraftletInstancesUnschedulable"}', value: 1}
           - {labels: '{alertname="KraftletInstancesStranded"}', value: 1}
           - {labels: '{alertname="KraftletClusterSilent"}', value: 1}
-      - eval_time: 24h12m
-        expr: ALERTS
-        exp_samples: []
