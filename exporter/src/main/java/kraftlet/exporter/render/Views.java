@@ -9,11 +9,9 @@ import kraftlet.exporter.history.HistoryQuery;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.DrainRequest;
-import kraftlet.exporter.model.Manifest;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
 import kraftlet.exporter.questions.DrainQuestion;
-import kraftlet.exporter.questions.InstanceShape;
 import kraftlet.exporter.questions.Questions;
 import kraftlet.exporter.render.ReportView.SourceView;
 import kraftlet.exporter.render.lookup.Finder;
@@ -122,24 +120,6 @@ public record Views(
         return questions == null
                 ? null
                 : new Finder(questions.snapshot().inventory(), questions.runtimes(), report.findings());
-    }
-
-    public FitView fit(InstanceShape shape, int replicas) {
-        return FitView.of(provenance, ask().fit(report, shape, replicas));
-    }
-
-    /** With null for {@code replicas}, each workload's own. */
-    public FitView fit(Manifest manifest, @Nullable Integer replicas) {
-        return FitView.of(
-                provenance,
-                manifest.workloads().stream()
-                        .map(workload -> ask().fit(report, workload, replicas))
-                        .toList(),
-                manifest.notes());
-    }
-
-    public DrainView drainCheck(List<String> nodes) {
-        return DrainView.of(provenance, ask().drainCheck(report, nodes));
     }
 
     public DrainView drainCheck(DrainRequest drain) {

@@ -58,7 +58,10 @@ class FleetTest {
                         .out())
                 .containsPattern("LIMITED BY\nus-central-1-lab .* yes +11 ")
                 .contains("1 of 17 clusters can take", "Total: room for 11.");
-        Run.of("fleet", "--demo", "--size", "d1-standard-2", "--replicas", "12").assertStatus(1);
+        assertThat(Run.of("fleet", "--demo", "--size", "d1-standard-2", "--replicas", "12")
+                        .assertStatus(1)
+                        .out())
+                .containsPattern("us-central-1-lab .* no +11 .*; needs 1 more node\n");
     }
 
     @Test

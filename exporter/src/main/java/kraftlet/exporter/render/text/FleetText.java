@@ -203,6 +203,8 @@ public final class FleetText {
     }
 
     private static Cell limit(FitView fit) {
-        return Cell.of((fit.workloads().isEmpty() ? "" : fit.subject() + ": ") + Page.cause(fit.cause(), fit.detail()));
+        return Cell.of((fit.workloads().isEmpty() ? "" : fit.subject() + ": ")
+                + Page.cause(fit.cause(), fit.detail())
+                + (fit.nodesNeeded() == null ? "" : "; needs " + Text.count(fit.nodesNeeded(), "more node")));
     }
 }
