@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
-import kraftlet.exporter.history.Change;
 import kraftlet.exporter.history.Occurrence;
 import kraftlet.exporter.history.Sharing;
 import kraftlet.exporter.model.Text;
@@ -46,8 +45,7 @@ final class ProblemLog {
     }
 
     private static String opening(Occurrence problem) {
-        return problem.changes().stream()
-                .min(Change.MOST_TELLING_FIRST)
+        return problem.mostTellingChange()
                 .map(change -> " Around then, at " + change.time() + ", " + change.summary() + ".")
                 .orElse("");
     }

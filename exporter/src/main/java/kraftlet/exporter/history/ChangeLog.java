@@ -18,8 +18,11 @@ final class ChangeLog {
     private List<OfNode> nodes = List.of();
     private List<Change> images = List.of();
 
-    @SuppressWarnings("ReferenceEquality") // A source keeps its inventory while nothing changes.
-    void record(Inventory earlier, Inventory later, Interval interval) {
+    /** Returns whether it found any. */
+    @SuppressWarnings("ReferenceEquality") // A source keeps its inventory while nothing changes, and so does this.
+    boolean record(Inventory earlier, Inventory later, Interval interval) {
+        List<OfNode> oldNodes = nodes;
+        List<Change> oldImages = images;
         if (earlier != later) {
             nodes = keep(
                     NodeChanges.between(earlier.nodes(), later.nodes(), interval),
@@ -30,6 +33,7 @@ final class ChangeLog {
                     images,
                     change -> change.object().key().namespace());
         }
+        return nodes != oldNodes || images != oldImages;
     }
 
     /** Each replica of a rollout shows the same new image. */

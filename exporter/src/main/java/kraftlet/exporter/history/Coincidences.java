@@ -54,18 +54,31 @@ final class Coincidences {
         this.now = now;
     }
 
-    /**
-     * @param joined those of the problem's findings that are new to it
-     * @param opening whether the problem is new too, so that the objects are asked about what was not watched
-     */
-    List<Change> of(Problem problem, List<Finding> joined, boolean opening) {
+    /** For a new problem. Only for this are the objects asked about what was not watched. */
+    List<Change> ofOpening(Problem problem) {
+        return of(problem, problem.findings(), now, true);
+    }
+
+    List<Change> ofJoining(Problem problem, List<Finding> joined) {
+        return of(problem, joined, now, false);
+    }
+
+    /** Each kind has a watch of its own, so a change can be seen after the problem that followed it. */
+    List<Change> seenLate(OpenProblem open) {
+        return now.isAfter(open.opened().plus(JUST_AFTER))
+                ? List.of()
+                : of(open.problem(), open.problem().findings(), open.opened(), false);
+    }
+
+    private List<Change> of(Problem problem, List<Finding> joined, Instant noticed, boolean opening) {
         Instant onset = joined.stream()
                 .map(finding -> finding.clocks().faultSince())
                 .min(Comparator.naturalOrder())
                 .orElse(now);
+        boolean firstLook = noticed.equals(watchedSince);
         // A fault can be older than its present cause, which began just now if the previous diagnosis lacked it.
-        Instant from = (isFirstLook() ? onset : Times.later(onset, now.minus(SHORTLY))).minus(SHORTLY);
-        Instant until = (isFirstLook() ? onset : now).plus(JUST_AFTER);
+        Instant from = (firstLook ? onset : Times.later(onset, noticed.minus(SHORTLY))).minus(SHORTLY);
+        Instant until = firstLook ? onset.plus(JUST_AFTER) : noticed.equals(now) ? Instant.MAX : noticed;
         Predicate<Change> timely =
                 change -> !change.time().isBefore(from) && !change.time().isAfter(until);
         RuntimeSpec runtime = runtimes.stream()
@@ -96,13 +109,13 @@ final class Coincidences {
         List<Change> found = new ArrayList<>();
         Map<List<Object>, OfNode> lastWatched = new HashMap<>();
         for (OfNode watched : log.nodes()) {
-            lastWatched.putIfAbsent(field(watched.change()), watched);
-            if (timely.test(watched.change()) && culprit.isTouchedBy(watched)) {
+            boolean undone = lastWatched.putIfAbsent(field(watched.change()), watched) != null;
+            if (timely.test(watched.change()) && culprit.isTouchedBy(watched, undone)) {
                 found.add(watched.change());
             }
         }
         for (OfNode told : opening ? toldByNodes() : List.<OfNode>of()) {
-            if (culprit.isTouchedBy(told)) {
+            if (culprit.isTouchedBy(told, false)) {
                 Change change =
                         lastWatched.getOrDefault(field(told.change()), told).change();
                 if (timely.test(change) || culprit.isStillBlockedBy(told)) {

@@ -82,19 +82,21 @@ final class CulpritNodes {
                 : OF_PLACEMENT.contains(problem.cause());
     }
 
-    boolean isTouchedBy(OfNode one) {
+    /** @param undone whether the same thing has changed again since, which frees a node for a pod that waits */
+    boolean isTouchedBy(OfNode one, boolean undone) {
         Change change = one.change();
         if (named.contains(change.object().name())) {
             // What was not watched may be no more than how the node has always been.
             return change.exact()
                     || (change.type() == Change.Type.TAINT ? repels(one.taint()) : change.type() != Change.Type.LABEL);
         }
-        if (wanted == null) {
+        if (wanted == null || undone) {
             return false;
         }
         if (change.type() == Change.Type.LABEL) {
             return !wanted.matches(one.after())
-                    && (wanted.matches(one.before()) || (!change.exact() && selects(wanted, change.name())));
+                    && (wanted.matches(one.before()) || !change.exact())
+                    && selects(wanted, change.name());
         }
         return takesNodeAway(one) && wanted.matches(one.after());
     }

@@ -68,8 +68,11 @@ public final class HistoryRecorder {
         }
         Seen last = seen;
         Instant since = requireNonNullElse(history.since(), now);
+        Coincidences coincidences = new Coincidences(changes, snapshot.inventory(), runtimes, since, now);
         if (last != null) {
-            changes.record(last.inventory, snapshot.inventory(), new Interval(last.report.time(), now));
+            if (changes.record(last.inventory, snapshot.inventory(), new Interval(last.report.time(), now))) {
+                open.values().forEach(problem -> problem.note(coincidences.seenLate(problem)));
+            }
             advance(interrupted ? Duration.ZERO : Duration.between(last.report.time(), now));
         }
         seen = new Seen(report, snapshot.inventory());
@@ -79,12 +82,7 @@ public final class HistoryRecorder {
         if (last == null || last.report.problems() != report.problems() || last.report.census() != report.census()) {
             ledger.follow(report);
             Map<ObjectRef, String> before = problemIds(last == null ? List.of() : last.report.problems());
-            follow(
-                    report,
-                    before,
-                    new Coincidences(changes, snapshot.inventory(), runtimes, since, now),
-                    opened,
-                    closed);
+            follow(report, before, coincidences, opened, closed);
             archive.add(closed);
         }
         Map<String, Occurrence> shown = new LinkedHashMap<>();
@@ -123,18 +121,18 @@ public final class HistoryRecorder {
         open.values().forEach(one -> tenants.merge(Sharing.isOutage(one.problem()), one.tenantCount(), Integer::sum));
         for (Problem problem : followed(report.problems())) {
             OpenProblem known = open.get(problem.id());
-            OpenProblem one = known == null ? new OpenProblem(problem) : known;
+            OpenProblem one = known == null ? new OpenProblem(problem, report.time()) : known;
             List<Finding> joined = known == null ? problem.findings() : newIn(problem, known.problem());
             int had = one.tenantCount();
             int room = MOST_TENANTS - tenants.getOrDefault(Sharing.isOutage(problem), 0);
             one.follow(problem, Math.max(known == null ? 1 : 0, room));
             tenants.merge(Sharing.isOutage(problem), one.tenantCount() - had, Integer::sum);
             joined.forEach(finding -> one.join(finding, uncountedSince(finding, before, report.time()), report.time()));
-            if (!joined.isEmpty()) {
-                one.note(coincidences.of(problem, joined, known == null));
-            }
             if (known == null) {
+                one.note(coincidences.ofOpening(problem));
                 opened.add(problem.id());
+            } else if (!joined.isEmpty()) {
+                one.note(coincidences.ofJoining(problem, joined));
             }
             next.put(problem.id(), one);
         }

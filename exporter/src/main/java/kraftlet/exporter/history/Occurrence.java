@@ -1,7 +1,9 @@
 package kraftlet.exporter.history;
 
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import kraftlet.exporter.model.Times;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Fault;
@@ -62,6 +64,17 @@ public record Occurrence(
 
     /** One tenant's part: the most findings that it had at once, and what it lost. */
     public record Share(String tenant, int findings, long instanceSecondsLost) {}
+
+    /** Of its changes to nodes and agents, the one to show where there is room for one. */
+    public Optional<Change> mostTellingChange() {
+        Change.Type blocking = description.cause == Cause.NODES_CORDONED
+                ? Change.Type.CORDON
+                : description.cause == Cause.UNTOLERATED_TAINT ? Change.Type.TAINT : Change.Type.AGENT_IMAGE;
+        return changes.stream()
+                .filter(change -> change.type() != Change.Type.IMAGE)
+                .min(Comparator.comparing((Change change) -> change.type() != blocking)
+                        .thenComparing(Change.MOST_TELLING_FIRST));
+    }
 
     public boolean isOpen() {
         return resolved == null;

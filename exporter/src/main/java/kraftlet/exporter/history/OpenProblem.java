@@ -1,5 +1,6 @@
 package kraftlet.exporter.history;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -34,6 +35,7 @@ final class OpenProblem {
     /** Stands for the tenants that there was no room for. */
     private final Tally others = new Tally();
 
+    private final Instant opened;
     private Problem problem;
     private Instant since = Instant.MAX;
     private Instant faultSince = Instant.MAX;
@@ -42,7 +44,8 @@ final class OpenProblem {
     private int mostPods;
     private List<Change> changes = List.of();
 
-    OpenProblem(Problem problem) {
+    OpenProblem(Problem problem, Instant opened) {
+        this.opened = opened;
         this.problem = problem;
     }
 
@@ -56,6 +59,10 @@ final class OpenProblem {
     /** As the last report that had it gave it. */
     Problem problem() {
         return problem;
+    }
+
+    Instant opened() {
+        return opened;
     }
 
     int tenantCount() {
@@ -89,7 +96,9 @@ final class OpenProblem {
     void join(Finding finding, Instant from, Instant now) {
         since = Times.earlier(since, finding.since());
         faultSince = Times.earlier(faultSince, finding.clocks().faultSince());
-        tally(finding).seconds += (double) Ledger.instances(finding) * (double) Times.secondsBetween(from, now);
+        tally(finding).seconds += (double) Ledger.instances(finding)
+                * (double) Math.max(0, Duration.between(from, now).toMillis())
+                / 1000;
         if (workloads.size() < MOST_WORKLOADS && !workloads.contains(workload(finding))) {
             workloads.add(workload(finding));
         }

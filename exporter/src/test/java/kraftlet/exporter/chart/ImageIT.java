@@ -79,6 +79,10 @@ class ImageIT {
                         .isEqualTo(3);
                 assertThat(Http.body(Http.get("http://" + address + "/"))).contains("runtime_missing");
                 assertThat(exporter.log()).doesNotContain("WARN", "ERROR");
+                assertThat(ProcessHandle.of(exporter.pid()).orElseThrow().descendants())
+                        .as("native TLS loads, though /tmp is read-only")
+                        .anyMatch(process -> Scratch.read(Path.of("/proc/" + process.pid() + "/maps"))
+                                .contains("libnetty_tcnative"));
             }
         }
     }
