@@ -158,14 +158,14 @@ public final class Application implements AutoCloseable {
                 settings.provenance, source, settings.diagnosis, settings.clock, new Throttle(settings.minPause));
         closers.push(loop::close);
         publisher = settings.eventRates == null ? null : publisher(settings.clock, settings.eventRates);
-        Catalogue catalogue = new Catalogue(settings.maxSeries, loop::lastDuration);
+        Catalogue catalogue = new Catalogue(settings.maxSeries, loop::lastDuration, loop::history);
         WebSecurity security = settings.kubernetesAuth ? settings.security.withTokens(reviews()) : settings.security;
         WebServer server = new WebServer(
                 loop::views,
                 settings.address,
                 security,
                 catalogue,
-                body -> ManifestReader.read(new ByteArrayInputStream(body), "the manifest"));
+                (body, namespace) -> ManifestReader.read(new ByteArrayInputStream(body), "the manifest", namespace));
         Optional<InetSocketAddress> local = Optional.ofNullable(settings.localAddress);
         local.ifPresent(server::alsoOpenAt);
         deploy(loops.vertx(), server);

@@ -10,7 +10,7 @@ import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import kraftlet.exporter.history.HistoryQuery;
 import kraftlet.exporter.metrics.Build;
@@ -37,7 +37,7 @@ final class Routes {
     private final Api api;
     private final Vertx vertx;
 
-    Routes(Vertx vertx, Catalogue catalogue, Supplier<Views> views, Function<byte[], Manifest> manifests) {
+    Routes(Vertx vertx, Catalogue catalogue, Supplier<Views> views, BiFunction<byte[], String, Manifest> manifests) {
         this.views = views;
         this.exposition = new Exposition(catalogue);
         this.responder = new Responder(vertx);
@@ -51,6 +51,8 @@ final class Routes {
         get(router, "/-/healthy").handler(context -> Replies.send(context, 200, "Healthy"));
         get(router, "/-/ready").handler(this::ready);
         router.route().handler(Routes::defaultHeaders);
+        // They are the same in every cluster and name no tenant, and a browser has no token to show.
+        get(router, "/runbooks/:name").handler(Routes::runbook);
         router.post(Api.FIT).handler(Uploads::hold);
         router.route().handler(security.guard(vertx));
         get(router, "/metrics").handler(this::metrics);
@@ -125,6 +127,13 @@ final class Routes {
                 request,
                 "text/html; charset=utf-8",
                 () -> StatusPage.render(views.get(), request, Build.VERSION).getBytes(UTF_8));
+    }
+
+    private static void runbook(RoutingContext context) {
+        Runbooks.text(context.pathParam("name"))
+                .ifPresentOrElse(
+                        text -> Replies.send(context, 200, text.stripTrailing()),
+                        () -> Replies.send(context, 404, "No such runbook. Try /runbooks/README.md"));
     }
 
     private static void script(RoutingContext context) {

@@ -14,6 +14,7 @@ import io.vertx.ext.web.Router;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import kraftlet.exporter.metrics.Catalogue;
@@ -33,23 +34,32 @@ public final class WebServer extends VerticleBase {
     private final List<Listener> listeners = new ArrayList<>();
     private final Catalogue catalogue;
     private final Supplier<Views> views;
-    private final Function<byte[], Manifest> manifests;
+    private final BiFunction<byte[], String, Manifest> manifests;
     private volatile List<Integer> ports = List.of();
 
     /**
      * @param views is asked on the event loop, and must return at once
-     * @param manifests reads a posted manifest, off the event loop, or throws {@link BadInputException}
+     * @param manifests reads a posted manifest in a namespace, off the event loop, or throws {@link BadInputException}
      */
     public WebServer(
             Supplier<Views> views,
             InetSocketAddress address,
             WebSecurity security,
             Catalogue catalogue,
-            Function<byte[], Manifest> manifests) {
+            BiFunction<byte[], String, Manifest> manifests) {
         this.manifests = manifests;
         listeners.add(new Listener(address, security));
         this.catalogue = catalogue;
         this.views = views;
+    }
+
+    public WebServer(
+            Supplier<Views> views,
+            InetSocketAddress address,
+            WebSecurity security,
+            Catalogue catalogue,
+            Function<byte[], Manifest> manifests) {
+        this(views, address, security, catalogue, (body, namespace) -> manifests.apply(body));
     }
 
     /** Serves the same routes on a second address too, to anyone. Call it before the start. */

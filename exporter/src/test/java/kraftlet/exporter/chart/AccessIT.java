@@ -122,6 +122,8 @@ class AccessIT {
             assertRefused(visitor.get(route, "Bearer " + exportersOwn), 403);
         }
         assertThat(visitor.get("/api/v1/report", "Bearer " + token).body()).contains("orchard");
+        assertThat(visitor.get("/runbooks/KraftletExporterBlind.md").body()).startsWith("# KraftletExporterBlind");
+        assertThat(visitor.get("/runbooks/..%2Fapi%2Fv1%2Freport").status()).isEqualTo(404);
         assertThat(visitor.get("/-/healthy").status()).isEqualTo(200);
         assertThat(visitor.get("/-/ready").status()).isEqualTo(200);
         assertThat(exporter.program().log()).doesNotContain(token, "tenant-token", "Cannot check");
