@@ -68,20 +68,6 @@ public record Report(
         }
     }
 
-    public Report(
-            Instant time,
-            Map<ApiResource, SourceHealth> sources,
-            Coverage coverage,
-            boolean ready,
-            Census census,
-            List<Finding> findings,
-            List<String> notes,
-            Instant validUntil,
-            List<Problem> problems,
-            Backlog backlog) {
-        this(time, sources, coverage, Map.of(), ready, census, findings, notes, validUntil, problems, backlog);
-    }
-
     public static Report notReady(Instant time, Map<ApiResource, SourceHealth> sources) {
         return new Report(
                 time,

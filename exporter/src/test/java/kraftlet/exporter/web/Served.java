@@ -56,7 +56,7 @@ final class Served {
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), port),
                 security,
                 catalogue,
-                body -> ManifestReader.read(new ByteArrayInputStream(body), "the manifest"));
+                (body, namespace) -> ManifestReader.read(new ByteArrayInputStream(body), "the manifest", namespace));
         deployment = vertx.deployVerticle(server).await();
         port = server.port();
     }
