@@ -4,15 +4,15 @@ import java.time.Duration;
 
 /**
  * A token bucket of CPU time, which sets the pause between two diagnoses. A burst of changes spends the bucket and shows
- * at once. A large cluster that never stops changing is held to the refill rate, a hundredth of a core, unless that would
+ * at once. A large cluster that never stops changing is held to the refill rate, a two-hundredth of a core, unless that would
  * keep a change from showing for more than three seconds.
  */
 final class Throttle {
     static final Duration DEFAULT_MIN_PAUSE = Duration.ofMillis(250);
 
     private static final long MAX_LATENCY_NANOS = Duration.ofSeconds(3).toNanos();
-    private static final long BUCKET_NANOS = Duration.ofMillis(400).toNanos();
-    private static final int PAUSE_PER_TOKEN = 100;
+    private static final long BUCKET_NANOS = Duration.ofMillis(200).toNanos();
+    private static final int PAUSE_PER_TOKEN = 200;
 
     private final Duration minPause;
     private long tokenNanos = BUCKET_NANOS;

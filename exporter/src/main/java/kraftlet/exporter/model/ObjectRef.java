@@ -1,5 +1,7 @@
 package kraftlet.exporter.model;
 
+import org.jspecify.annotations.Nullable;
+
 /** Names a workload or any other object by its kind and key. */
 public record ObjectRef(String kind, Key key) {
     public static ObjectRef of(ApiResource resource, Key key) {
@@ -16,6 +18,17 @@ public record ObjectRef(String kind, Key key) {
 
     public boolean is(ApiResource resource) {
         return kind.equals(resource.kind());
+    }
+
+    // Written out, since the quick compiler does not inline a record's own, and most tables have these keys.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ObjectRef ref && key.equals(ref.key) && kind.equals(ref.kind);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * kind.hashCode() + key.hashCode();
     }
 
     @Override

@@ -44,6 +44,7 @@ public final class Fork extends ClusterIndex {
     /** The same for many pods, at the cost of one pass over each of their nodes. */
     public void remove(Collection<Pod> pods) {
         Set<Key> keys = pods.stream().map(Pod::key).collect(Collectors.toSet());
+        Set<String> namespaces = pods.stream().map(Pod::namespace).collect(Collectors.toSet());
         BitSet holders = assumptions().nodesOf(keys);
         for (Pod pod : pods) {
             NodeInfo home = node(pod.nodeName());
@@ -51,7 +52,7 @@ public final class Fork extends ClusterIndex {
                 holders.set(home.index());
             }
         }
-        holders.stream().forEach(index -> infos[index] = infos[index].without(keys));
+        holders.stream().forEach(index -> infos[index] = infos[index].without(keys, namespaces));
         changed.or(holders);
         assumptions().remove(keys, holders);
     }

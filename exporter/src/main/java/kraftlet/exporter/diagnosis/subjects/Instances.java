@@ -97,8 +97,10 @@ public final class Instances {
         this.pods = inventory.podList();
         Map<Key, Instance> objects = new HashMap<>();
         inventory.instances().forEach(instance -> objects.put(instance.key(), instance));
+        RuntimeSpec ofLast = null;
         for (int i = 0; i < pods.size(); i++) {
-            RuntimeSpec runtime = pods.isDaemon(i) ? null : runtimeOfPod(i);
+            ofLast = i > 0 && isLikeTheLast(i) ? ofLast : runtimeOfPod(i);
+            RuntimeSpec runtime = pods.isDaemon(i) ? null : ofLast;
             // A workload's pod may share an Instance's name only by chance.
             if (runtime != null || !(pods.isReplica(i) || objects.isEmpty())) {
                 Pod pod = pods.get(i);
@@ -119,6 +121,11 @@ public final class Instances {
         objects.values()
                 .forEach(object -> members.add(
                         new Member(object.key(), runtimeOf(object.spec().runtimeClass()), null, -1, object)));
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Replicas are listed together, and share these objects.
+    private boolean isLikeTheLast(int i) {
+        return pods.labels(i) == pods.labels(i - 1) && pods.constraints(i) == pods.constraints(i - 1);
     }
 
     private @Nullable RuntimeSpec runtimeOfPod(int position) {

@@ -181,19 +181,19 @@ public final class Subjects {
         Map<ObjectRef, Standing> standings = new HashMap<>();
         Set<String> namespaces =
                 asked.stream().map(ref -> ref.key().namespace()).collect(Collectors.toSet());
-        for (int i = 0; i < pods.size() && !asked.isEmpty(); i++) {
-            if (namespaces.contains(pods.namespace(i)) && !instances.hasPodAt(i) && asked.contains(workloads.at(i))) {
+        workloads.forEachPod(asked, (workload, i) -> {
+            if (!instances.hasPodAt(i)) {
                 Pod pod = pods.get(i);
                 boolean wanted = !pod.isFinished() && pod.deletion() == null;
                 boolean runs = pod.isReady() && !stuck.test(pod.key());
                 boolean done = pod.phase() == Pod.Phase.SUCCEEDED
                         && (!pod.isReplica() || pod.isControlledBy(ApiResource.JOBS));
-                standings.merge(workloads.at(i), standing(wanted, runs, done, pod.created()), Standing::plus);
+                standings.merge(workload, standing(wanted, runs, done, pod.created()), Standing::plus);
                 if (runs || done) {
                     running.accept(pod.key());
                 }
             }
-        }
+        });
         for (Instances.Member member : asked.isEmpty() ? List.<Instances.Member>of() : instances.all()) {
             if (namespaces.contains(member.key().namespace()) && asked.contains(member.workload())) {
                 boolean runs = member.runs() && !stuck.test(member.key());

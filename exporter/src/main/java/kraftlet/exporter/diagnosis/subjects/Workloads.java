@@ -12,7 +12,9 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.Collectors;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Event;
@@ -41,6 +43,8 @@ final class Workloads {
         final List<PodController> controllers = new ArrayList<>(2);
         int live;
         boolean replacesPods;
+        boolean wasRefused;
+        boolean isAsked;
 
         /** Gathered only for a workload that may be in trouble. */
         @Nullable
@@ -69,7 +73,7 @@ final class Workloads {
         boolean mayBeShort() {
             boolean refused = false;
             for (PodController controller : controllers) {
-                refused |= controller.mayBeRefused();
+                refused |= controller.mayBeRefused() && (wasRefused || controller.failure() != null);
             }
             return refused || live < desired() || isUnobserved();
         }
@@ -117,6 +121,19 @@ final class Workloads {
         return group != null ? group : groups.computeIfAbsent(requireNonNull(lineage.controller()), Group::new);
     }
 
+    /** Calls back with the position and the workload of each pod of these workloads. */
+    void forEachPod(Set<ObjectRef> asked, ObjIntConsumer<ObjectRef> action) {
+        Set<String> namespaces =
+                asked.stream().map(ref -> ref.key().namespace()).collect(Collectors.toSet());
+        groups.values().forEach(group -> group.isAsked = asked.contains(group.ref));
+        for (int i = 0; i < ofPod.length && !asked.isEmpty(); i++) {
+            Group group = ofPod[i];
+            if (group != null ? group.isAsked : namespaces.contains(pods.namespace(i)) && asked.contains(at(i))) {
+                action.accept(at(i), i);
+            }
+        }
+    }
+
     /** The workload of the pod at that position of the inventory. */
     ObjectRef at(int position) {
         Group group = ofPod[position];
@@ -139,8 +156,10 @@ final class Workloads {
         }
         troubled.forEach(group -> group.pods = new ArrayList<>());
         for (int i = 0; i < pods.size(); i++) {
-            ObjectRef controller = pods.lineage(i).controller();
-            Group group = ofPod[i] != null || controller == null ? ofPod[i] : groups.get(controller);
+            Group group = ofPod[i];
+            if (group == null && !unread.isEmpty()) {
+                group = groups.get(pods.lineage(i).controller());
+            }
             if (group != null && group.pods != null) {
                 group.pods.add(pods.get(i));
             }
@@ -178,6 +197,8 @@ final class Workloads {
                 if (kind == null) {
                     unread.put(about, event.about());
                     groups.computeIfAbsent(about, Group::new);
+                } else if (byController.containsKey(about)) {
+                    byController.get(about).wasRefused = true;
                 }
             } else if (event.count() > 1 && about.is(ApiResource.STATEFUL_SETS)) {
                 // It deletes each failed pod at once, so none may be there to be seen.
@@ -201,8 +222,9 @@ final class Workloads {
         boolean ordered = top.rollout().ordered();
         boolean waitsForAPod = own.stream()
                 .anyMatch(pod -> pod.deletion() != null || (ordered && !pod.isReady() && !pod.isFinished()));
-        boolean pauses =
-                (ordered && !own.isEmpty() && top.missing() > 0) || top.counts().failed() > 0;
+        boolean pauses = (ordered && !own.isEmpty() && top.missing() > 0)
+                || top.counts().failed() > 0
+                || (group.ref.is(ApiResource.JOBS) && group.replacesPods);
         boolean down = group.isUnobserved()
                 || (missing > 0 && !waitsForAPod && (!pauses || moment.hasPassed(since.plus(LONGEST_PAUSE))));
         return new Observation.Shortfall(

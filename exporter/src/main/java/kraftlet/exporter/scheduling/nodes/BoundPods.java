@@ -41,12 +41,14 @@ public final class BoundPods extends AbstractList<Pod> implements RandomAccess {
         return sum.total();
     }
 
-    public BoundPods without(Set<Key> pods) {
+    /** The namespaces are those of the keys. They spare a look at most pods. */
+    public BoundPods without(Set<Key> pods, Set<String> namespaces) {
         int[] left = new int[size()];
         int count = 0;
         for (int i = from; i < to; i++) {
             int position = positions[i];
-            if (!pods.contains(all.get(position).key())) {
+            if (!namespaces.contains(all.namespace(position))
+                    || !pods.contains(all.get(position).key())) {
                 left[count++] = position;
             }
         }

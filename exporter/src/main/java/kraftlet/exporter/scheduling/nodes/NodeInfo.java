@@ -70,8 +70,8 @@ public final class NodeInfo {
     }
 
     /** Without the pods of those keys, and without any copy of them that was assumed. */
-    public NodeInfo without(Set<Key> pods) {
-        BoundPods left = bound.without(pods);
+    public NodeInfo without(Set<Key> pods, Set<String> namespaces) {
+        BoundPods left = bound.without(pods, namespaces);
         NodeInfo next = new NodeInfo(node, index, left, null, left.requested(), added);
         for (Assumed one = assumed; one != null; one = one.earlier) {
             next = pods.contains(one.pod.key()) ? next : next.with(one.pod);

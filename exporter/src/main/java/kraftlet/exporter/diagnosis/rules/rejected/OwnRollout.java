@@ -87,7 +87,7 @@ final class OwnRollout implements Refinement {
             return old;
         }
         Fork without = new Fork(context.index());
-        old.forEach(without::remove);
+        without.remove(old);
         if (!(new Narrowing(without).of(pod) instanceof Fit.Fits fits)) {
             return List.of();
         }
