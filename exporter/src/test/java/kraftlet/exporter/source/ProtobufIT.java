@@ -172,6 +172,12 @@ class ProtobufIT {
                                         + " eventTime: '2026-09-14T18:00:00.500000Z', series: {count: 2, lastObservedTime: '2026-09-14T18:05:00.500000Z'}"));
         cluster.api().create(EVENT.formatted("probe", "reason: Unhealthy"));
 
+        cluster.api().create("{apiVersion: v1, kind: ServiceAccount, metadata: {name: builder, namespace: default}}");
+        cluster.api()
+                .create(
+                        "{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: kube-controller-manager, namespace: kube-system},"
+                                + " spec: {holderIdentity: a, leaseDurationSeconds: 20, renewTime: '2026-09-14T18:00:00.500000Z'}}");
+
         Path folder = Scratch.folder("dump");
         Command.Result unused = Command.of("sh", "-c", String.join("\n", Dumps.documentedCommand()))
                 .env("KUBECONFIG", cluster.kubeconfig())
@@ -226,7 +232,11 @@ class ProtobufIT {
         KindReader kind = Kinds.of(resource);
         Pool pool = new Pool();
         List<Object> read = new ArrayList<>();
-        Consumer<Fields> decode = object -> read.add(kind.decode(kind.key(object), object, pool));
+        Consumer<Fields> decode = object -> {
+            if (kind.isWanted(object)) {
+                read.add(kind.decode(kind.key(object), object, pool));
+            }
+        };
 
         fetch(kind, "", Body.ofList(kind, decode, read::add));
         assertThat(read).isNotEmpty().containsExactlyInAnyOrderElementsOf(dumped.all(resource));

@@ -71,7 +71,7 @@ final class PodStatusDecoder {
 
     /** Takes when the API server made the pod; null for a static pod, which may have run before that. */
     PodStatusDecoder(Fields spec, Fields status, @Nullable Instant created, Pool pool) {
-        this.created = spec.has("nodeName") ? created : null;
+        this.created = spec.text("nodeName").isEmpty() ? null : created;
         Instant accepted = status.time("startTime");
         lag = created != null && accepted != null && accepted.isBefore(created)
                 ? Duration.between(accepted, created)

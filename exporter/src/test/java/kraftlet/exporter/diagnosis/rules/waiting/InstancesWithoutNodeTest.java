@@ -32,6 +32,7 @@ import kraftlet.exporter.questions.FitAnswer;
 import kraftlet.exporter.questions.InstanceShape;
 import kraftlet.exporter.questions.Outcome;
 import kraftlet.exporter.questions.Questions;
+import kraftlet.exporter.questions.Scenario;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Fault;
 import kraftlet.exporter.report.Finding;
@@ -192,7 +193,10 @@ class InstancesWithoutNodeTest {
                     assertThat(text(finding)).contains("broken");
                 });
         assertThat(new Questions(Diagnosis.DEFAULT.runtimes(), snapshot)
-                        .fit(Diagnosis.DEFAULT.report(snapshot, NOW), new InstanceShape("", "", "1", ""), 1))
+                        .fit(
+                                Diagnosis.DEFAULT.report(snapshot, NOW),
+                                new InstanceShape("", "", "1", ""),
+                                Scenario.of(1)))
                 .extracting(FitAnswer::outcome, FitAnswer::cause)
                 .containsExactly(Outcome.UNKNOWN, Cause.UNKNOWN);
     }
