@@ -1,6 +1,5 @@
 package kraftlet.exporter.faults;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.vertx.core.Vertx;
@@ -16,13 +15,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kraftlet.exporter.app.Application;
 import kraftlet.exporter.diagnosis.Diagnosis;
+import kraftlet.exporter.fixtures.Shown;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
 import kraftlet.exporter.render.Filter;
-import kraftlet.exporter.render.Views;
 import kraftlet.exporter.report.Report;
 import kraftlet.exporter.report.Scope;
 import kraftlet.exporter.source.ApiSource;
@@ -53,6 +52,13 @@ final class Observed implements AutoCloseable {
 
     static final Duration TO_RECOVER = Duration.ofSeconds(15);
     static final List<String> REQUIRED = List.of("nodes", "pods", "namespaces");
+
+    /** The resources that a control plane with no custom resource and no alpha feature lacks. */
+    static final Set<ApiResource> NOT_SERVED = Set.of(
+            ApiResource.INSTANCES,
+            ApiResource.WORKLOAD_DEPLOYMENTS,
+            ApiResource.MEMBER_CLUSTERS,
+            ApiResource.DEVICE_TAINT_RULES);
 
     // With no grace period, a report depends on the cluster alone, and not on when it is asked for.
     private static final Diagnosis DIAGNOSIS = new Diagnosis(Diagnosis.DEFAULT.runtimes(), Duration.ZERO);
@@ -221,8 +227,7 @@ final class Observed implements AutoCloseable {
                 .as("a fresh report is stale: %s", fresh.sources())
                 .isFalse();
         Filter filter = namespace.isEmpty() ? Filter.ALL : Filter.ALL.with(Scope.Field.NAMESPACE, namespace);
-        String expected = comparable(
-                Json.parse(new String(kraftlet.exporter.render.Json.write(new Views(report).of(filter)), UTF_8)));
+        String expected = comparable(Shown.json(report, filter));
         Wait.atMost(TO_RECOVER).untilAsserted(() -> {
             assertThat(get("/-/ready").statusCode()).as(this::log).isEqualTo(200);
             assertThat(objects(inventory())).as(this::log).isEqualTo(objects(fresh.inventory()));
@@ -258,7 +263,8 @@ final class Observed implements AutoCloseable {
         }
         List<JsonNode> findings = report.path("findings")
                 .valueStream()
-                .<JsonNode>map(finding -> ((ObjectNode) finding).without(List.of("since", "durationSeconds")))
+                .<JsonNode>map(
+                        finding -> ((ObjectNode) finding).without(List.of("since", "faultSince", "durationSeconds")))
                 .sorted(Comparator.comparing(JsonNode::toString))
                 .toList();
         stable.putArray("findings").addAll(findings);

@@ -187,7 +187,7 @@ class OutageIT {
                     TO_RECOVER,
                     "live",
                     Stream.of(ApiResource.values())
-                            .filter(resource -> !isCustom(resource))
+                            .filter(resource -> !Observed.NOT_SERVED.contains(resource))
                             .map(ApiResource::plural)
                             .toList());
             // Several lifetimes of a watch, and well past the time in which a silent one is given up.
@@ -202,9 +202,5 @@ class OutageIT {
             });
             assertThat(observed.complaints()).isEmpty();
         }
-    }
-
-    private static boolean isCustom(ApiResource resource) {
-        return resource.group().contains(".") && !resource.group().endsWith(".k8s.io");
     }
 }

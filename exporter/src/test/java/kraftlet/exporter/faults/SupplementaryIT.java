@@ -28,7 +28,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** The sources that only sharpen findings, on a server that has the device kinds in an older version only. */
 class SupplementaryIT {
     private static final List<String> NAMES = Stream.of(ApiResource.values())
-            .filter(ApiResource::isSupplementary)
+            .filter(resource -> resource.isSupplementary() && !Observed.NOT_SERVED.contains(resource))
             .map(ApiResource::plural)
             .toList();
 

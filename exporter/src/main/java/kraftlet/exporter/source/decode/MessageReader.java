@@ -46,7 +46,7 @@ final class MessageReader {
     /** Reads one occurrence. A list or a map has one for each element, and grows. */
     private static @Nullable Object value(Field field, Wire wire, @Nullable Object soFar) {
         return switch (field.type()) {
-            case TEXT -> wire.text();
+            case TEXT -> unlessEmpty(wire.text());
             case TEXTS -> append(soFar, wire.text());
             case INTEGER -> Long.valueOf(wire.varint());
             case INTEGERS -> append(soFar, Long.toString(wire.varint()));
@@ -57,6 +57,11 @@ final class MessageReader {
             case OBJECTS -> append(soFar, read(requireNonNull(field.schema()), wire.nested()));
             case ANY -> throw new IllegalStateException(field.name() + " has no protobuf type");
         };
+    }
+
+    /** Protobuf sends the empty strings that JSON leaves out. */
+    private static @Nullable String unlessEmpty(String text) {
+        return text.isEmpty() ? null : text;
     }
 
     /** Whole seconds. An unset time is an empty message. */
