@@ -8,15 +8,18 @@ import java.util.stream.Stream;
 /** Why an image could not be pulled, by the words of registries and container runtimes. The first that matches holds. */
 public enum PullError {
     DISK_FULL("no space left(?: on device)?|disk quota exceeded|read-only file system|input/output error"),
+    NODE_RUNTIME(
+            "dial unix|failed to (?:inspect image|stat parent|prepare extraction snapshot|unmount)|from content store"),
     RATE_LIMITED("too ?many ?requests|(?:pull )?rate limit|(?:status(?: code)?:?|http|URL:) 429|pull QPS exceeded"),
     SERVER_ERROR(
-            "(?:5\\d\\d )?(?:internal server error|bad gateway|service (?:temporarily )?unavailable|gateway time-?out)|(?:status(?: code)?:?|http|response:|URL:) 5\\d\\d"),
+            "(?:5\\d\\d )?(?:internal server error|bad gateway|service (?:temporarily )?unavailable|gateway time-?out)|(?:status(?: code)?:?|http|response:|URL:) 5\\d\\d|could not fetch content descriptor"),
     DNS("no such host|(?:temporary failure in )?name resolution|server misbehaving|could not resolve host"),
     TLS(
-            "x509:(?: certificate (?:signed by unknown authority|has expired or is not yet valid|is valid for))?|tls: [a-z ]{0,40}(?:certificate|handshake)|server gave HTTP response to HTTPS client"),
+            "x509:(?: certificate (?:signed by unknown authority|has expired or is not yet valid|is valid for))?|tls: [a-z ]{0,40}(?:certificate|handshake|internal error)|server gave HTTP response to HTTPS client"),
     UNREACHABLE(
-            "connection (?:refused|reset(?: by peer)?|timed out)|i/o timeout|TLS handshake timeout|no route to host|network is unreachable|(?:context )?deadline exceeded|Client\\.Timeout exceeded|request canceled|context canceled|failed size validation|unexpected commit (?:size|digest)|proxyconnect|unexpected EOF|registry is unavailable|RegistryUnavailable|dial tcp"),
+            "connection (?:refused|reset(?: by peer)?|timed out)|i/o timeout|TLS handshake timeout|no route to host|network is unreachable|(?:context )?deadline exceeded|Client\\.Timeout exceeded|request canceled|context canceled|failed size validation|unexpected commit (?:size|digest)|proxyconnect|(?:unexpected |URL:: )EOF|stream error|GOAWAY|registry is unavailable|RegistryUnavailable|dial tcp"),
     WRONG_PLATFORM("no match for platform|no matching manifest|no image found in (?:manifest list|image index)"),
+    UNUSABLE("schema 1|media type URL: is no longer supported|unsupported media type|max depth exceeded"),
     NOT_ON_NODE("pull policy of Never"),
     INVALID_NAME("invalid reference format|InvalidImageName|couldn't parse image"),
     UNSIGNED("SignatureValidationFailed|signature (?:validation|verification)|Source image rejected"),
@@ -28,7 +31,7 @@ public enum PullError {
 
     private static final String KRAFTLETS = "image pull failed";
 
-    /** Quoted text, URLs and references are names that a tenant chose, and may hold any word. */
+    /** Quoted text, URLs and references are names that a tenant chose, and may hold any word. An RPC's description is not. */
     private static final Pattern NAMES = Pattern.compile(
             "\\\\?\"[^\"]*\"|(?<!\\S)(?!i/o|input/output)\\S*[/@]\\S*|(?<!\\S)[\\w.-]+:[\\w.-]+(?=:?(?:\\s|$))|(?<!\\S)[a-z0-9]+(?:[.-][a-z0-9]+)+(?=:)");
 
@@ -69,6 +72,7 @@ public enum PullError {
     }
 
     private static String withoutNames(String message) {
-        return NAMES.matcher(Text.clip(message, 4096)).replaceAll("URL:");
+        return NAMES.matcher(Text.clip(message, 4096).replace("desc = \"", "desc = "))
+                .replaceAll("URL:");
     }
 }

@@ -58,6 +58,10 @@ class StartErrorsTest {
         FailedMount            | failed to fetch token: serviceaccounts "a" not found                                    | tenant
         FailedMount            | volume "kube-api-access-x" : write /var/lib/kubelet/pods/ca.crt: no space left on device | platform
         FailedMount            | MountVolume.SetUp failed for volume "hostPath" : rpc error: code = Internal             | platform
+        FailedCreatePodSandBox | network: network-attachment-definitions.k8s.cni.cncf.io "macvlan" not found              | tenant
+        FailedCreatePodSandBox | failed to construct FQDN from pod hostname and cluster domain, FQDN a.b is too long     | tenant
+        FailedCreatePodSandBox | error setting cgroup config: unable to set memory limit to 4096 (current usage: 380928) | tenant
+        FailedMount            | SecretProviderClass.secrets-store.csi.x-k8s.io "vault" not found                        | tenant
         FailedAttachVolume     | Waiting for detach for volume "v" Volume is already exclusively attached to one node    | platform
         FailedAttachVolume     | Multi-Attach error for volume "v" Volume is already used by pod(s) old                  | unknown
         """)
@@ -74,6 +78,14 @@ class StartErrorsTest {
         CreateContainerConfigError | cannot find volume "kube-api-access-x" to mount into container "app"    | not_starting platform
         CreateContainerConfigError | failed to sync secret cache: timed out waiting for the condition        | not_starting platform
         CreateContainerConfigError | container has runAsNonRoot and image will run as root                   | bad_image_or_config tenant
+        CreateContainerConfigError | services have not yet been read at least once, cannot construct envvars | not_starting platform
+        CreateContainerConfigError | failed to prepare subPath for volumeMount "data" of container "app"     | bad_image_or_config unknown
+        CreateContainerConfigError | something that nobody has seen                                          | bad_image_or_config unknown
+        CreateContainerError       | CDI device injection failed: unresolvable CDI devices nvidia.com/gpu=0  | not_starting platform
+        ErrImagePull               | desc = "transport: dial unix /run/c.sock: connect: connection refused"  | image_pull_blocked platform
+        ErrImagePull               | Head "https://r.example/v2/a/manifests/1": EOF                          | image_pull_blocked unknown
+        ErrImagePull               | could not fetch content descriptor sha256:ab from remote: not found     | image_pull_blocked unknown
+        ErrImagePull               | failed to register layer: max depth exceeded                            | bad_image_or_config tenant
         PostStartHookError         | hunter2                                                                 | not_starting tenant
         ErrImagePull               | "layer-sha256:18a5" failed size validation: 25165824 != 18802122        | image_pull_blocked unknown
         ErrImagePull               | failed to pull and unpack image "r.example/a:1": context canceled       | image_pull_blocked unknown
@@ -91,6 +103,8 @@ class StartErrorsTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
         unable to create new parent process: namespace path: lstat /proc/0/ns/ipc: no such file or directory | platform
         unable to start container process: exec: "serve": executable file not found in $PATH                 | tenant
+        error loading seccomp filter into kernel: errno 524                                                  | platform
+        nvidia-container-cli: requirement error: unsatisfied condition: cuda>=12.4                           | unknown
         something that nobody has seen                                                                       | unknown
         """)
     void soDoesTheErrorOfAContainerThatNeverRan(String message, String fault) {
@@ -238,5 +252,16 @@ class StartErrorsTest {
                         .blame()
                         .consumerMessage())
                 .contains("denied access");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"9, 20, platform", "2, 20, tenant", "9, 3000, tenant"})
+    void aSandboxThatIsMadeAgainForEachRestartIsTheNodesFault(int count, int age, String fault) {
+        String changed = warning(
+                        POD, "SandboxChanged", "Pod sandbox changed, it will be killed and re-created.", count, age)
+                .replace("Warning", "Normal");
+
+        assertThat(judged(podIn("Running", "p", 3600, BACKING_OFF + restarts(9, 110, 100)), changed))
+                .isEqualTo("crash_looping " + fault);
     }
 }

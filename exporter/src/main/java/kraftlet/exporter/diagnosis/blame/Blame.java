@@ -86,7 +86,7 @@ public final class Blame {
             case CAPACITY -> Ruling.platform("Providing a node that works and has room is the platform's job.");
             case CONTROLLER -> Ruling.platform("One of the platform's controllers has not done its part.");
             case WEBHOOK -> Ruling.platform("An admission webhook of the cluster cannot be called.");
-            case IMAGE_NAME -> Ruling.tenant("The owner chose the image, and it cannot be found under that name.");
+            case IMAGE_NAME -> Ruling.tenant("The owner chose the image, and no usable one has that name.");
             case IMAGE_ACCESS -> Ruling.tenant("The owner chose the image, and its registry denies the pull.");
             case PROGRAM ->
                 Ruling.tenant("The node has done its part, and the owner's own program, probe or settings fail.");

@@ -112,15 +112,8 @@ public final class CrashLoop {
 
     /** The kubelet's word that a probe or a hook has killed the container, unless that was long before its last exit. */
     public static Optional<Kills> kills(ContainerStatus container, Pod pod, Context context) {
-        ContainerStatus.Terminated exit = container.latestExit();
         for (Event event : context.events(pod.eventUid())) {
-            // A busy recorder drops Events for a while, so the last kill need not have one.
-            if (exit != null
-                    && exit.finished() != null
-                    && event.lastSeen() != null
-                    && event.lastSeen()
-                            .plus(Containers.SOUND_RUN.multipliedBy(3))
-                            .isBefore(exit.finished())) {
+            if (!isOfTheLastExit(event, container)) {
                 break;
             }
             Matcher probe = PROBE.matcher(event.message());
@@ -134,6 +127,15 @@ public final class CrashLoop {
             }
         }
         return Optional.empty();
+    }
+
+    /** A busy recorder drops Events for a while, so the last exit need not have one of its own. */
+    public static boolean isOfTheLastExit(Event event, ContainerStatus container) {
+        ContainerStatus.Terminated exit = container.latestExit();
+        return exit == null
+                || exit.finished() == null
+                || event.lastSeen() == null
+                || !event.lastSeen().plus(Containers.SOUND_RUN.multipliedBy(3)).isBefore(exit.finished());
     }
 
     public static boolean isAbout(Event event, ContainerStatus container) {

@@ -8,9 +8,10 @@ public final class Pulls {
 
     public static Obstacle obstacle(PullError error, Obstacle ifUnrecognized) {
         return switch (error) {
-            case DISK_FULL -> Obstacle.NODE;
+            case DISK_FULL, NODE_RUNTIME -> Obstacle.NODE;
             case RATE_LIMITED, SERVER_ERROR, DNS, TLS, UNREACHABLE -> Obstacle.REGISTRY;
-            case WRONG_PLATFORM, NOT_ON_NODE, INVALID_NAME, NOT_FOUND, NOT_FOUND_OR_DENIED -> Obstacle.IMAGE_NAME;
+            case WRONG_PLATFORM, UNUSABLE, NOT_ON_NODE, INVALID_NAME, NOT_FOUND, NOT_FOUND_OR_DENIED ->
+                Obstacle.IMAGE_NAME;
             case DENIED -> Obstacle.IMAGE_ACCESS;
             case UNSIGNED -> Obstacle.POLICY;
             case UNRECOGNIZED -> ifUnrecognized;
@@ -20,6 +21,8 @@ public final class Pulls {
     public static String remedy(PullError error) {
         return switch (error) {
             case DISK_FULL -> "Free or repair the node's disk.";
+            case NODE_RUNTIME -> "Check the node's container runtime and its store of images.";
+            case UNUSABLE -> "Build the image again, in a form that the node's runtime can use.";
             case RATE_LIMITED -> "Pull from a mirror or with an account, or wait for the rate limit to lift.";
             case SERVER_ERROR ->
                 "Check the registry and whatever stands in front of it. The pull is tried again by itself.";

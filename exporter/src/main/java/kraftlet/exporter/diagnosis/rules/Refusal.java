@@ -96,6 +96,11 @@ public record Refusal(String culprit, Obstacle obstacle, String remedy, boolean 
                     Obstacle.DEMAND,
                     "Correct the field of the pod template that the message names."),
             new Form(
+                    "(User \"system:(serviceaccount:kube-system:)?[^\":]+\" cannot create|: Unauthorized$)",
+                    "controller's rights",
+                    Obstacle.CONTROLLER,
+                    "Restore the controller's credentials, or its RBAC role."),
+            new Form(
                     "(etcdserver|Internal error occurred|unable to handle the request|Timeout: )",
                     "API server",
                     Obstacle.CONTROLLER,

@@ -20,6 +20,7 @@ final class EventChoice {
     private static final Set<String> DECISIVE = Set.of(
             "Failed",
             "Killing",
+            "SandboxChanged",
             "FailedPostStartHook",
             "FailedCreate",
             "FailedMount",

@@ -56,7 +56,7 @@ record BadImageOrConfig(Context context) implements Rule<Observation.OfPod> {
         Errors.Hint hint = misconfigured
                 ? StartErrors.of(pod, said)
                         .orElse(new Errors.Hint(
-                                Obstacle.PROGRAM,
+                                said.containerMessage().isEmpty() ? Obstacle.PROGRAM : Obstacle.UNCLEAR,
                                 "Correct the container's configuration, or create what it refers to."))
                 : CrashLooping.hint(pod, container, said, context);
         if (misconfigured && hint.obstacle() == Obstacle.NODE) {

@@ -12,6 +12,7 @@ import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.CrashLoop;
 import kraftlet.exporter.diagnosis.rules.Errors;
 import kraftlet.exporter.diagnosis.rules.Obstacle;
+import kraftlet.exporter.diagnosis.rules.Quotes;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.diagnosis.subjects.Observation;
@@ -46,6 +47,7 @@ record CrashLooping(Context context) implements Rule<Observation.OfPod> {
         Pod pod = seen.pod();
         PodEvidence said = PodEvidence.of(pod, container, context);
         Optional<CrashLoop.Kills> kills = CrashLoop.kills(container, pod, context);
+        List<Event> sandboxes = newSandboxes(pod, container, context).stream().toList();
         Errors.Hint hint = hint(pod, container, said, context);
         Verdict verdict = Verdict.of(
                         Cause.CRASH_LOOPING,
@@ -65,9 +67,12 @@ record CrashLooping(Context context) implements Rule<Observation.OfPod> {
                                                         + Text.count(
                                                                 kill.event().count(), "time") + ".")
                                                 .orElse("")
-                                        + Containers.lastExit(pod, container) + said.sentences(),
+                                        + Containers.lastExit(pod, container) + Quotes.first(sandboxes)
+                                        + said.sentences(),
                                 hint.remedyOn(pod.nodeName())))
-                .citing(Stream.concat(kills.map(CrashLoop.Kills::event).stream(), said.events().stream())
+                .citing(Stream.of(
+                                kills.map(CrashLoop.Kills::event).stream(), sandboxes.stream(), said.events().stream())
+                        .flatMap(events -> events)
                         .toList())
                 .sharpenedBy(ApiResource.EVENTS);
         ContainerStatus.Terminated exit = container.latestExit();
@@ -129,6 +134,11 @@ record CrashLooping(Context context) implements Rule<Observation.OfPod> {
             return program("Correct the " + kills.get().by() + " of container " + name
                     + ", or give it more time. If it is right, fix what keeps the container from passing it.");
         }
+        if (newSandboxes(pod, container, context).isPresent()) {
+            return new Errors.Hint(
+                    Obstacle.NODE,
+                    "Find what stops the pod's sandbox on NODE, such as a kubelet and a container runtime with different cgroup drivers, or a failing network plugin.");
+        }
         String log = Phrases.command("kubectl", "logs", "-n", pod.namespace(), pod.name(), "-c", name)
                 + (container.terminated() == null ? " --previous" : "");
         if (exit != null && exit.exitCode() == 0 && container.role() != ContainerStatus.Role.INIT) {
@@ -140,6 +150,15 @@ record CrashLooping(Context context) implements Rule<Observation.OfPod> {
                         ? "Find what kills it, such as a failing liveness or startup probe; see the pod's events, and run: "
                                 + log
                         : "Find why it exits: " + log);
+    }
+
+    /** A container's own exit leaves the sandbox alone. So where that is made again for most restarts, its loss is what stops the container. */
+    private static Optional<Event> newSandboxes(Pod pod, ContainerStatus container, Context context) {
+        return context.events(pod.eventUid()).stream()
+                .filter(event -> event.reason().equals("SandboxChanged")
+                        && event.count() >= Math.max(CrashLoop.FEW, container.restarts() / 2)
+                        && CrashLoop.isOfTheLastExit(event, container))
+                .findFirst();
     }
 
     private static Errors.Hint program(String remedy) {

@@ -20,9 +20,16 @@ final class StartErrors {
             new Errors.Hint(Obstacle.LIMIT, "Raise the memory limit: the container cannot even be started in it.");
 
     private static final Errors KNOWN = Errors.NONE
-            .or("memory limit too low|Minimum memory limit|OOM-killed", STARVED.obstacle(), STARVED.remedy())
             .or(
-                    "no space left|read-only file system.*/var/lib|input/output error|too many open files",
+                    "memory limit too low|Minimum memory limit|OOM-killed|unable to set memory limit to",
+                    STARVED.obstacle(),
+                    STARVED.remedy())
+            .or(
+                    "rootfs.*read-only file system",
+                    Obstacle.PROGRAM,
+                    "Correct the container's mounts: one lies inside another that is read-only.")
+            .or(
+                    "no space left|read-only file system.*/var/lib|input/output error|too many open files|transport endpoint is not connected|stale (NFS )?file handle",
                     Obstacle.NODE,
                     "Free or repair what the error names on NODE.")
             .or(
@@ -46,6 +53,10 @@ final class StartErrors {
                     Obstacle.POLICY,
                     "Create the ServiceAccount of the pod again, or delete the pod.")
             .or(
+                    "(SecretProviderClass|network-attachment-definitions)[\\w.-]* \"\" not found",
+                    Obstacle.DATA,
+                    "Create what the error names in the pod's namespace, or correct the pod's reference to it.")
+            .or(
                     "^FailedMount.*hostPath",
                     Obstacle.DEMAND,
                     "Create the path on NODE, or keep the pod off nodes that lack it.")
@@ -54,7 +65,7 @@ final class StartErrors {
                     Obstacle.DEMAND,
                     "Check what the volume refers to, and that NODE may reach it.")
             .or(
-                    "failed to sync \\w+ cache|failed to fetch token.*(no relationship|dial tcp|timeout)|cannot find volume",
+                    "failed to sync \\w+ cache|failed to fetch token.*(no relationship|dial tcp|timeout)|cannot find volume|services have not yet been read|host IP unknown",
                     Obstacle.NODE,
                     "Check that the kubelet on NODE can reach the API server.")
             .or(
@@ -67,9 +78,25 @@ final class StartErrors {
                     Obstacle.NODE,
                     "Configure that handler in the container runtime of NODE, or keep the RuntimeClass to nodes that have it.")
             .or(
-                    "^FailedCreatePodSandBox.*(sysctl|/proc/sys|hostname.*too long|sethostname|FQDN.*too long)",
+                    "^FailedCreatePodSandBox.*(hostname.*too long|sethostname|FQDN.*too long)",
+                    Obstacle.PROGRAM,
+                    "Shorten the pod's hostname, or turn setHostnameAsFQDN off.")
+            .or(
+                    "ip_unprivileged_port_start.*permission denied",
+                    Obstacle.NODE,
+                    "Check the container runtime of NODE, and the AppArmor profile that it runs under.")
+            .or(
+                    "^FailedCreatePodSandBox.*(sysctl|/proc/sys)",
                     Obstacle.DEMAND,
-                    "Correct the sysctl or the hostname that the pod asks for.")
+                    "Correct the sysctl that the pod asks for.")
+            .or(
+                    "unsatisfied condition: cuda|cannot load seccomp profile|apparmor profile not found",
+                    Obstacle.DEMAND,
+                    "Give NODE the driver or the profile that the error names, or change the pod to do without.")
+            .or(
+                    "failed to (prepare|create) subPath",
+                    Obstacle.UNCLEAR,
+                    "Check that the subPath exists in the volume, and that NODE can write to the volume. The kubelet's log has the error.")
             .or(
                     "^NetworkNotReady|^FailedCreatePodSandBox.*(network|cni)",
                     Obstacle.NODE,
@@ -83,11 +110,11 @@ final class StartErrors {
                     Obstacle.PROGRAM,
                     "Correct the container's user, or use an image that has it.")
             .or(
-                    "mount.*not a directory|subPath|invalid environment variable|argument list too long",
+                    "mount.*not a directory|subPath|invalid environment variable|argument list too long|setenv: invalid|invalid UTF-8",
                     Obstacle.PROGRAM,
                     "Correct the container's mounts or environment, as the error says.")
             .or(
-                    "context deadline exceeded|is reserved for|connection (refused|error)|unable to create new parent process|cgroup|snapshot|failed to (start|launch).* (shim|VM|hypervisor)|nvidia-container-cli",
+                    "context deadline exceeded|is reserved for|connection (refused|error)|unable to create new parent process|cgroup|snapshot|failed to (start|launch).* (shim|VM|hypervisor)|nvidia-container-cli|unresolvable CDI|content store|seccomp filter into kernel|resource temporarily unavailable|cannot allocate memory|error setting rlimit",
                     Obstacle.NODE,
                     "Read the log of the container runtime on NODE.");
 
