@@ -191,7 +191,23 @@ public record Pod(
     /** Whether it is Running and does not say that it is unready. A pod with no Ready condition is not thereby unready. */
     public boolean isReady() {
         Condition ready = status.condition(Condition.READY);
-        return phase() == Phase.RUNNING && (ready == null || ready.isTrue());
+        return phase() == Phase.RUNNING && (ready == null || ready.isTrue() || isAtALaterStep());
+    }
+
+    /** A pipeline's runner, such as Tekton, has a container for each step. Its pod is unready from the end of the first. */
+    private boolean isAtALaterStep() {
+        return spec.restartPolicy() == PodSpec.RestartPolicy.NEVER
+                && controller() != null
+                && !isReplica()
+                && !isDaemon()
+                && !isControlledBy(ApiResource.INSTANCES)
+                && status.containers().stream().anyMatch(ContainerStatus::ready)
+                && status.containers().stream()
+                        .anyMatch(one -> one.role() == ContainerStatus.Role.MAIN && one.terminated() != null)
+                && status.containers().stream()
+                        .allMatch(one -> one.terminated() == null
+                                ? one.ready()
+                                : one.terminated().exitCode() == 0);
     }
 
     /** Whether it is Ready on a node, is not being deleted, and no container reports an exit but a completed init container. */

@@ -19,6 +19,7 @@ import static kraftlet.exporter.fixtures.Dumps.MANAGED;
 import static kraftlet.exporter.fixtures.Dumps.NOW;
 import static kraftlet.exporter.fixtures.Dumps.ago;
 import static kraftlet.exporter.fixtures.Dumps.bound;
+import static kraftlet.exporter.fixtures.Dumps.judge;
 import static kraftlet.exporter.fixtures.Dumps.node;
 import static kraftlet.exporter.fixtures.Dumps.object;
 import static kraftlet.exporter.fixtures.Dumps.only;
@@ -263,5 +264,17 @@ class StartErrorsTest {
 
         assertThat(judged(podIn("Running", "p", 3600, BACKING_OFF + restarts(9, 110, 100)), changed))
                 .isEqualTo("crash_looping " + fault);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"TaskRun, 0, 0", "TaskRun, 1, 1", "Job, 0, 1"})
+    void aPipelinesPodBetweenItsStepsRunsButAJobBesideItsSidecarDoesNot(String owner, int code, int findings) {
+        Item pod = ownedBy(born(bound("p", "k"), "p", 3600), owner, "build")
+                .spec("restartPolicy: Never")
+                .status("phase: Running, containerStatuses: [{name: app, state: " + exit(code, 3500, 3000)
+                        + "}, {name: next, ready: true, " + runningFor(3500) + "}]")
+                .status(conditions(condition("Ready", "False", "ContainersNotReady", 3000)));
+
+        assertThat(judge(node("k"), pod).findings()).hasSize(findings);
     }
 }
