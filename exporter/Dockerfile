@@ -19,5 +19,6 @@ ENV JAVA_HOME=/opt/java LANG=C.UTF-8 PATH=/opt/kraftlet-exporter:/bin
 # By number, so that runAsNonRoot can check it. The exporter writes no file: the root may be read-only.
 USER 65532:65532
 WORKDIR /
+# It listens on loopback until --web.listen-address says otherwise, as the chart does.
 EXPOSE 8080
 ENTRYPOINT ["kraftlet-exporter"]

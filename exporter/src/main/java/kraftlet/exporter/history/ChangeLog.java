@@ -1,13 +1,16 @@
 package kraftlet.exporter.history;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import kraftlet.exporter.history.NodeChanges.OfNode;
 import kraftlet.exporter.model.Inventory;
+import kraftlet.exporter.model.Times;
 import kraftlet.exporter.report.FairShare;
 
 /** The latest changes that were watched. Nodes, and namespaces, take turns at the room, so none can push another out. */
@@ -18,22 +21,19 @@ final class ChangeLog {
     private List<OfNode> nodes = List.of();
     private List<Change> images = List.of();
 
-    /** Returns whether it found any. */
-    @SuppressWarnings("ReferenceEquality") // A source keeps its inventory while nothing changes, and so does this.
-    boolean record(Inventory earlier, Inventory later, Interval interval) {
-        List<OfNode> oldNodes = nodes;
-        List<Change> oldImages = images;
-        if (earlier != later) {
-            nodes = keep(
-                    NodeChanges.between(earlier.nodes(), later.nodes(), interval),
-                    nodes,
-                    one -> one.change().object());
-            images = keep(
-                    withoutRepeats(imageChanges.between(earlier, later, interval)),
-                    images,
-                    change -> change.object().key().namespace());
+    /** Returns when the earliest change that it found was made; {@link Instant#MAX} if it found none. */
+    @SuppressWarnings("ReferenceEquality") // A source keeps its inventory while nothing changes.
+    Instant record(Inventory earlier, Inventory later, Interval interval) {
+        if (earlier == later) {
+            return Instant.MAX;
         }
-        return nodes != oldNodes || images != oldImages;
+        List<OfNode> ofNodes = NodeChanges.between(earlier.nodes(), later.nodes(), interval);
+        List<Change> ofImages = withoutRepeats(imageChanges.between(earlier, later, interval));
+        nodes = keep(ofNodes, nodes, one -> one.change().object());
+        images = keep(ofImages, images, change -> change.object().key().namespace());
+        return Stream.concat(ofNodes.stream().map(OfNode::change), ofImages.stream())
+                .map(Change::time)
+                .reduce(Instant.MAX, Times::earlier);
     }
 
     /** Each replica of a rollout shows the same new image. */

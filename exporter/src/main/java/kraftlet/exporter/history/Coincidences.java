@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import kraftlet.exporter.history.NodeChanges.OfNode;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.Node;
 import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodController;
@@ -65,9 +66,7 @@ final class Coincidences {
 
     /** Each kind has a watch of its own, so a change can be seen after the problem that followed it. */
     List<Change> seenLate(OpenProblem open) {
-        return now.isAfter(open.opened().plus(JUST_AFTER))
-                ? List.of()
-                : of(open.problem(), open.problem().findings(), open.opened(), false);
+        return of(open.problem(), open.problem().findings(), open.opened(), false);
     }
 
     private List<Change> of(Problem problem, List<Finding> joined, Instant noticed, boolean opening) {
@@ -109,12 +108,14 @@ final class Coincidences {
         List<Change> found = new ArrayList<>();
         Map<List<Object>, OfNode> lastWatched = new HashMap<>();
         for (OfNode watched : log.nodes()) {
-            boolean undone = lastWatched.putIfAbsent(field(watched.change()), watched) != null;
-            if (timely.test(watched.change()) && culprit.isTouchedBy(watched, undone)) {
-                found.add(watched.change());
+            if (culprit.mayInclude(watched.after())) {
+                boolean undone = lastWatched.putIfAbsent(field(watched.change()), watched) != null;
+                if (timely.test(watched.change()) && culprit.isTouchedBy(watched, undone)) {
+                    found.add(watched.change());
+                }
             }
         }
-        for (OfNode told : opening ? toldByNodes() : List.<OfNode>of()) {
+        for (OfNode told : opening ? toldBy(culprit) : List.<OfNode>of()) {
             if (culprit.isTouchedBy(told, false)) {
                 Change change =
                         lastWatched.getOrDefault(field(told.change()), told).change();
@@ -179,13 +180,18 @@ final class Coincidences {
                         change.after());
     }
 
-    private List<OfNode> toldByNodes() {
+    private List<OfNode> toldBy(CulpritNodes culprit) {
+        if (!culprit.isChoosing()) {
+            return toldBy(inventory.nodes().stream().filter(culprit::mayInclude));
+        }
         if (toldByNodes == null) {
-            toldByNodes = inventory.nodes().stream()
-                    .flatMap(node -> NodeChanges.toldBy(node).stream())
-                    .toList();
+            toldByNodes = toldBy(inventory.nodes().stream());
         }
         return toldByNodes;
+    }
+
+    private static List<OfNode> toldBy(Stream<Node> nodes) {
+        return nodes.flatMap(node -> NodeChanges.toldBy(node).stream()).toList();
     }
 
     private @Nullable Pod waitingPod(Problem problem, Finding finding) {

@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import kraftlet.exporter.history.NodeChanges.OfNode;
 import kraftlet.exporter.model.ApiResource;
+import kraftlet.exporter.model.Node;
 import kraftlet.exporter.model.NodeAffinity;
 import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
@@ -80,6 +81,15 @@ final class CulpritNodes {
         return problem.state() == InstanceState.STRANDED
                 ? problem.fault() != Fault.TENANT
                 : OF_PLACEMENT.contains(problem.cause());
+    }
+
+    /** Whether its pods have yet to get a node, so that any node may matter. */
+    boolean isChoosing() {
+        return wanted != null;
+    }
+
+    boolean mayInclude(Node node) {
+        return isChoosing() || named.contains(node.name());
     }
 
     /** @param undone whether the same thing has changed again since, which frees a node for a pod that waits */

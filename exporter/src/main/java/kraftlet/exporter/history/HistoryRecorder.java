@@ -70,9 +70,11 @@ public final class HistoryRecorder {
         Instant since = requireNonNullElse(history.since(), now);
         Coincidences coincidences = new Coincidences(changes, snapshot.inventory(), runtimes, since, now);
         if (last != null) {
-            if (changes.record(last.inventory, snapshot.inventory(), new Interval(last.report.time(), now))) {
-                open.values().forEach(problem -> problem.note(coincidences.seenLate(problem)));
-            }
+            Instant earliest =
+                    changes.record(last.inventory, snapshot.inventory(), new Interval(last.report.time(), now));
+            open.values().stream()
+                    .filter(problem -> !problem.opened().isBefore(earliest))
+                    .forEach(problem -> problem.note(coincidences.seenLate(problem)));
             advance(interrupted ? Duration.ZERO : Duration.between(last.report.time(), now));
         }
         seen = new Seen(report, snapshot.inventory());

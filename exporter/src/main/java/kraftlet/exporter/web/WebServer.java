@@ -15,7 +15,6 @@ import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import kraftlet.exporter.metrics.Catalogue;
 import kraftlet.exporter.model.BadInputException;
@@ -51,15 +50,6 @@ public final class WebServer extends VerticleBase {
         listeners.add(new Listener(address, security));
         this.catalogue = catalogue;
         this.views = views;
-    }
-
-    public WebServer(
-            Supplier<Views> views,
-            InetSocketAddress address,
-            WebSecurity security,
-            Catalogue catalogue,
-            Function<byte[], Manifest> manifests) {
-        this(views, address, security, catalogue, (body, namespace) -> manifests.apply(body));
     }
 
     /** Serves the same routes on a second address too, to anyone. Call it before the start. */

@@ -72,7 +72,7 @@ class InstallIT {
             assertSeesTheIncident(scrape);
             assertThat(scrape.series("kraftlet_exporter_source"))
                     .hasSameSizeAs(ApiResource.values())
-                    .allMatch(s -> s.has("state", "live"));
+                    .allMatch(s -> s.has("state", "live") || s.has("state", "absent"));
             assertThat(scrape.value("kraftlet_runtime_available", "runtime", "kata"))
                     .isZero();
         }

@@ -1,0 +1,2 @@
+/** Measures what the history costs. scripts/bench --history runs it. */
+package kraftlet.tools.history;
