@@ -111,6 +111,13 @@ record Applicant(
                     subject
                             + " exists with another spec, which kubectl apply cannot change. The figures hold once it is deleted.");
         }
+        if (template.is(ApiResource.STATEFUL_SETS)
+                && outdated.stream()
+                        .anyMatch(old -> !old.isBound()
+                                || (!old.isReady() && !old.status().containers().isEmpty()))) {
+            doubts.add(
+                    "A StatefulSet may wait for ever on an old pod that is not ready. Delete that pod after applying.");
+        }
         if (room != null && !snapshot.health(ApiResource.INSTANCES).isCurrent()) {
             doubts.add("Instances cannot be read, so the room that is promised to those that wait is not known.");
         }

@@ -3,6 +3,7 @@ package kraftlet.exporter.questions;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -17,6 +18,7 @@ import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Manifest;
 import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.PodController;
 import kraftlet.exporter.model.PodTemplate;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Snapshot;
@@ -41,7 +43,13 @@ final class Applications {
                 List.of());
         Admission admission = new Admission(snapshot);
         return new FitQuestion.Input(
-                List.of(applicant), rooms, admission, admission.create(List.of(), List.of()), List.of(), Set.of());
+                List.of(applicant),
+                rooms,
+                admission,
+                admission.create(List.of(), List.of()),
+                List.of(),
+                Set.of(),
+                List.of());
     }
 
     static FitQuestion.Input of(
@@ -95,7 +103,27 @@ final class Applications {
                 .map(claim -> NewClaims.made(index, claim))
                 .toList();
         return new FitQuestion.Input(
-                applicants, rooms, admission, admission.create(manifest.objects(), newClaims), newClaims, ownInstances);
+                applicants,
+                rooms,
+                admission,
+                admission.create(manifest.objects(), newClaims),
+                newClaims,
+                ownInstances,
+                awaitingQuota(manifest, inventory));
+    }
+
+    /** They try again and again, and so take any quota that comes free. */
+    private static List<ObjectRef> awaitingQuota(Manifest manifest, Inventory inventory) {
+        Set<ObjectRef> own = manifest.workloads().stream().map(PodTemplate::ref).collect(Collectors.toSet());
+        return inventory.controllers().stream()
+                .filter(one -> one.missing() > 0
+                        && one.failure() != null
+                        && one.failure().message().contains("exceeded quota"))
+                .map(PodController::workload)
+                .filter(workload -> !own.contains(workload))
+                .distinct()
+                .sorted(Comparator.comparing(ObjectRef::key))
+                .toList();
     }
 
     private static List<RuntimeSpec> runtimes(List<RuntimeRoom> rooms) {

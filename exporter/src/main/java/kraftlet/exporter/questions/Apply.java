@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import kraftlet.exporter.admission.QuotaLedger;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.scheduling.Fork;
@@ -20,6 +21,7 @@ import kraftlet.exporter.scheduling.nodes.NodeInfo;
 import kraftlet.exporter.scheduling.placement.Effort;
 import kraftlet.exporter.scheduling.placement.Packing;
 import kraftlet.exporter.scheduling.placement.Waiting;
+import kraftlet.exporter.wording.Phrases;
 
 /** Applies a question's workloads to a fork: admission first, then placement, then the steps of each rolling update. */
 final class Apply {
@@ -65,6 +67,16 @@ final class Apply {
                 rollouts.stream().flatMap(rollout -> rollout.leaving.stream()).toList();
         fork.remove(leaving);
         leaving.forEach(ledger::release);
+        for (Rollout rollout : rollouts) {
+            List<ObjectRef> rivals = input.awaitingQuota().stream()
+                    .filter(other ->
+                            other.key().namespace().equals(rollout.last().pod().namespace()))
+                    .toList();
+            if (!rivals.isEmpty() && !rollout.leaving.isEmpty()) {
+                rollout.doubts.add("The quota that its old pods free may go first to " + Phrases.some(rivals)
+                        + ", which waits for some.");
+            }
+        }
         letOthersGoFirst(input, displaced, grown || !leaving.isEmpty());
         rollouts.forEach(rollout -> rollout.takeQuota(ledger));
         packing = Packing.of(

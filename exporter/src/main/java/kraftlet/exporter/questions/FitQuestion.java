@@ -14,6 +14,7 @@ import kraftlet.exporter.admission.ObjectCounts;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.StorageClass;
 import kraftlet.exporter.model.Text;
@@ -40,6 +41,7 @@ final class FitQuestion {
      *
      * @param newClaims the manifest's claims that the cluster lacks
      * @param ownInstances the Instances that its Workloads have already
+     * @param awaitingQuota the other workloads that a quota keeps short of pods
      */
     record Input(
             List<Applicant> applicants,
@@ -47,7 +49,8 @@ final class FitQuestion {
             Admission admission,
             ObjectCounts objects,
             List<Claim> newClaims,
-            Set<Key> ownInstances) {}
+            Set<Key> ownInstances,
+            List<ObjectRef> awaitingQuota) {}
 
     private final ClusterIndex index;
     private final Input input;

@@ -62,14 +62,6 @@ public record FitView(
         return of(views, List.of(views.ask().fit(views.report(), shape, scenario)), List.of());
     }
 
-    public static FitView of(Provenance provenance, FitAnswer answer) {
-        return of(provenance, answer, "", List.of(), List.of());
-    }
-
-    public static FitView of(Provenance provenance, List<FitAnswer> answers, List<String> notes) {
-        return of(provenance, answers.get(0));
-    }
-
     /** For the workloads of a manifest, of which there is at least one, with notes on what else it held. */
     public static FitView of(Views views, List<FitAnswer> answers, List<String> notes) {
         FitAnswer worst = answers.stream()

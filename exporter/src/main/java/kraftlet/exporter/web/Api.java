@@ -31,15 +31,6 @@ final class Api {
     private final Uploads uploads;
     private final int maxSeries;
 
-    Api(
-            Supplier<Views> views,
-            Function<byte[], Manifest> manifests,
-            Responder responder,
-            Uploads uploads,
-            int maxSeries) {
-        this(views, (body, namespace) -> manifests.apply(body), responder, uploads, maxSeries);
-    }
-
     /** @param manifests reads a posted body, given the namespace of the objects that name none */
     Api(
             Supplier<Views> views,

@@ -165,7 +165,7 @@ class FitTest {
                     "fit --cpu +1 --memory 1e9 --replicas 9 -o json",
                     "fit -f -",
                     "fit -f - --replicas 4 -o json",
-                    "fit -f - --add-node 2 --without-node b",
+                    "fit -f - -n apps --add-node 2 --without-node b",
                     "fit --size d1-standard-2 --replicas 9 --add-node 1 --without-node b",
                     "fit --size huge",
                     "drain-check a b",

@@ -281,6 +281,28 @@ class ManifestFitTest {
     }
 
     @Test
+    void anUpdateIsUnknownWhereSomethingElseDecidesWhetherItEnds() {
+        String recreated = deployment("web", "replicas: 1, strategy: {type: Recreate}", cpu("2"));
+        Item starved = object("ReplicaSet", "other")
+                .status(
+                        "conditions: [{type: ReplicaFailure, status: 'True', message: 'pods is forbidden: exceeded quota: q'}]");
+        Item neverPlaced = pod("db-0").ownedBy("StatefulSet", "db").spec(cpu("64"));
+
+        assertThat(fit(recreated, node("a"), replica(0, "a", ONE_CPU), quota("pods: 1"))
+                        .fits())
+                .isTrue();
+        assertThat(fit(recreated, node("a"), replica(0, "a", ONE_CPU), quota("pods: 1"), starved)
+                        .outcome())
+                .isEqualTo(Outcome.UNKNOWN);
+        assertThat(fit(workload("StatefulSet", "db", "replicas: 1", ONE_CPU), node("a"), neverPlaced)
+                        .outcome())
+                .isEqualTo(Outcome.UNKNOWN);
+        assertThat(fit(web(1, ONE_CPU + ", schedulingGates: [{name: queue}]"), node("a"))
+                        .outcome())
+                .isEqualTo(Outcome.UNKNOWN);
+    }
+
+    @Test
     void aStatefulSetsPodGoesBackToItsVolume() {
         String database = workload(
                 "StatefulSet",

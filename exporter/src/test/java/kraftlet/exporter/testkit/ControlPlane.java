@@ -15,6 +15,10 @@ public final class ControlPlane implements AutoCloseable {
     public static final String ADMIN_TOKEN = "admin-token";
     public static final String INSTANCES = "/apis/compute.datumapis.com/v1alpha/instances";
 
+    /** Each of these plugins leaves work for a controller. */
+    private static final String WITHOUT_CONTROLLERS =
+            "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition,StorageObjectInUseProtection";
+
     private final Path folder = Scratch.folder("control-plane");
     private final ServerIdentity identity = ServerIdentity.generate(folder);
     private final int port = Loopback.freePort();
@@ -32,12 +36,19 @@ public final class ControlPlane implements AutoCloseable {
         private final List<String> etcdFlags = new ArrayList<>();
         private final StringBuilder tokens = new StringBuilder(ADMIN_TOKEN + ",admin,admin,system:masters\n");
         private boolean withScheduler;
+        private boolean defaultAdmission;
 
         private Builder() {}
 
         public Builder withScheduler(String... flags) {
             withScheduler = true;
             schedulerFlags.addAll(List.of(flags));
+            return this;
+        }
+
+        /** Pods then need the ServiceAccount controller, and a new node has a not-ready taint until the test lifts it. */
+        public Builder withDefaultAdmission() {
+            defaultAdmission = true;
             return this;
         }
 
@@ -78,7 +89,9 @@ public final class ControlPlane implements AutoCloseable {
                 etcdCommand().args(options.etcdFlags),
                 () -> Http.get(etcdUrl + "/health").statusCode() == 200);
         apiServer = new Server(
-                apiServerCommand(options.tokens.toString()).args(options.apiServerFlags),
+                apiServerCommand(options.tokens.toString())
+                        .args(options.defaultAdmission ? List.of() : List.of(WITHOUT_CONTROLLERS))
+                        .args(options.apiServerFlags),
                 () -> answers("/readyz") && answers("/api/v1/namespaces/default"));
     }
 
@@ -236,9 +249,7 @@ public final class ControlPlane implements AutoCloseable {
                 "--service-account-key-file=" + identity.certificate(),
                 "--service-account-signing-key-file=" + identity.key(),
                 "--service-cluster-ip-range=10.96.0.0/16",
-                "--endpoint-reconciler-type=none",
-                // Each of these leaves work for a controller, and none runs here.
-                "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition,StorageObjectInUseProtection");
+                "--endpoint-reconciler-type=none");
     }
 
     private Command schedulerCommand() {

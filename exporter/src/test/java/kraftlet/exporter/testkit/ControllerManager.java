@@ -24,6 +24,7 @@ public final class ControllerManager implements AutoCloseable {
                         "--controllers=" + String.join(",", controllers),
                         "--leader-elect=false",
                         "--secure-port=0",
+                        "--horizontal-pod-autoscaler-sync-period=1s",
                         "--kube-api-qps=200",
                         "--kube-api-burst=200")
                 .start());

@@ -15,11 +15,6 @@ public final class ManifestReader {
 
     private ManifestReader() {}
 
-    /** For objects in the namespace {@code default}. */
-    public static Manifest read(InputStream in, String name) {
-        return read(in, name, "default");
-    }
-
     /**
      * Reads a stream, which errors call by the given name. It is not decompressed, so its size bounds the work. One that
      * is broken, or holds no pod, is a {@link BadInputException} of one line.

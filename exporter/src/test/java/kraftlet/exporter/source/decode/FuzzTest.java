@@ -258,7 +258,7 @@ class FuzzTest {
                 (kind, object, random) -> {
                     byte[] manifest = damageText(
                             object, random.nextBoolean() ? JsonNode::toString : YAML::writeValueAsString, random);
-                    return !ManifestReader.read(new ByteArrayInputStream(manifest), "manifest")
+                    return !ManifestReader.read(new ByteArrayInputStream(manifest), "manifest", "default")
                             .workloads()
                             .isEmpty();
                 });

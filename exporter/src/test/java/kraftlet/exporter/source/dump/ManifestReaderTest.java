@@ -26,7 +26,7 @@ class ManifestReaderTest {
     private static final String TEMPLATE = "template: {metadata: {labels: {app: web}}, spec: " + SPEC + "}";
 
     private static Manifest read(String text) {
-        return ManifestReader.read(new ByteArrayInputStream(text.getBytes(UTF_8)), "m.yaml");
+        return ManifestReader.read(new ByteArrayInputStream(text.getBytes(UTF_8)), "m.yaml", "default");
     }
 
     private static String object(String apiVersion, String kind, String spec) {
