@@ -91,7 +91,8 @@ public final class Evictions {
         String lead = "Disruption budget " + budget.name();
         String why;
         if (!counted) {
-            why = lead + " has changed, and its controller has not counted its pods since.";
+            why = lead
+                    + " has not been counted by its controller, and so allows no eviction. Read its conditions: over pods of a Job or of no controller, only a whole minAvailable can be counted.";
         } else if (allowed > 0) {
             why = lead + " allows " + Text.count(allowed, "eviction")
                     + ", and no more until those pods run again, which they would not.";

@@ -161,14 +161,7 @@ public final class Remakes {
                     pod, Reason.NO_CONTROLLER, name, name + " is being deleted, so nothing would make it again.", true);
         }
         String pinned = controller.replacing().nodeName();
-        if (pinned.equals(pod.nodeName())) {
-            return new Obstacle(
-                    pod,
-                    Reason.RETURNS_TO_NODE,
-                    name,
-                    "The template of " + name + " has nodeName " + pinned + ", which a cordon does not stop.",
-                    true);
-        }
+
         Condition failure = controller.failure();
         if (failure != null && controller.missing() > 0 && !failure.message().contains(OVER_QUOTA)) {
             return new Obstacle(
@@ -184,7 +177,7 @@ public final class Remakes {
                     false);
         }
         String revision = controller.rollout().revision();
-        if (!pinned.isEmpty()
+        if (!(pinned.isEmpty() || pinned.equals(pod.nodeName()))
                 || !(revision.isEmpty()
                         || revision.equals(pod.labels().getOrDefault("controller-revision-hash", revision)))) {
             doubts.add(name + " has changed its template, so it may make a pod unlike the one that runs.");
@@ -246,7 +239,7 @@ public final class Remakes {
                     Reason.CONTROLLER_REFUSED,
                     denial.detail(),
                     denial.explanation() + " " + denial.remedy(),
-                    denial.reason() != Denial.Reason.QUOTA));
+                    true));
         } else if (rival != null && !rival.equals(controller)) {
             lost.add(new Obstacle(
                     pod,
@@ -254,6 +247,14 @@ public final class Remakes {
                     rival.workload().toString(),
                     rival.workload() + " is waiting for quota, and may take what the eviction frees.",
                     false));
+        } else if (controller != null && controller.replacing().nodeName().equals(pod.nodeName())) {
+            lost.add(new Obstacle(
+                    pod,
+                    Reason.RETURNS_TO_NODE,
+                    controller.workload().toString(),
+                    "The template of " + controller.workload() + " has nodeName " + pod.nodeName()
+                            + ", which a cordon does not stop.",
+                    true));
         } else {
             remade.add(decision.pod());
         }

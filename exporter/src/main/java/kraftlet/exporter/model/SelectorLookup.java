@@ -1,5 +1,7 @@
 package kraftlet.exporter.model;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SelectorLookup {
     private final List<Selector> selectors;
+    private final List<String> keys;
     private final Map<String, Map<String, List<Integer>>> byLabel = new HashMap<>();
     private final List<Integer> unfiled = new ArrayList<>();
 
@@ -34,6 +37,7 @@ public final class SelectorLookup {
                 byValue.computeIfAbsent(value, unused -> new ArrayList<>(1)).add(number);
             }
         }
+        keys = List.copyOf(byLabel.keySet());
     }
 
     private static @Nullable Requirement rarest(Selector selector, Map<String, Integer> askers) {
@@ -55,8 +59,10 @@ public final class SelectorLookup {
     /** Tells of the position of each selector that matches. */
     public void matching(Map<String, String> labels, IntConsumer found) {
         test(unfiled, labels, found);
-        if (byLabel.size() < labels.size()) {
-            byLabel.forEach((key, byValue) -> test(byValue.get(labels.get(key)), labels, found));
+        if (keys.size() <= labels.size()) {
+            for (int i = 0; i < keys.size(); i++) {
+                test(requireNonNull(byLabel.get(keys.get(i))).get(labels.get(keys.get(i))), labels, found);
+            }
         } else {
             labels.forEach(
                     (key, value) -> test(byLabel.getOrDefault(key, Map.of()).get(value), labels, found));

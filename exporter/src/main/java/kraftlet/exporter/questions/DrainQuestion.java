@@ -27,10 +27,13 @@ import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Report;
 import kraftlet.exporter.report.Words;
+import kraftlet.exporter.scheduling.Fork;
 import kraftlet.exporter.scheduling.index.ClusterIndex;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
 import kraftlet.exporter.scheduling.placement.Drain;
+import kraftlet.exporter.scheduling.placement.Effort;
 import kraftlet.exporter.scheduling.placement.RuntimeRoom;
+import kraftlet.exporter.scheduling.placement.Waiting;
 import kraftlet.exporter.scheduling.result.Fit;
 import kraftlet.exporter.wording.DrainWording;
 import kraftlet.exporter.wording.FitWording;
@@ -114,25 +117,34 @@ public final class DrainQuestion {
                         byHand.getOrDefault(true, List.of()).stream().filter(pod -> !pod.isDaemon()))
                 .filter(this::canBeJudged)
                 .toList();
-        Drain.Result result = new Drain(index, nodes.values(), evicted, remade, this::roomOf).result();
+        Fork before = new Fork(index);
+        nodes.values().forEach(before::cordon);
+        int waiting = rooms.stream()
+                .mapToInt(room -> Waiting.assumeInstances(before, room, key -> true, Effort.unlimited()))
+                .sum();
+        Drain.Result result = new Drain(before, nodes.values(), evicted, remade, this::roomOf).result();
 
         List<Obstacle> lost = Stream.concat(
                         remakes.lost().stream(), result.returning().stream().map(DrainWording::returning))
                 .toList();
         Set<Key> back = remakes.remade().stream().map(Pod::key).collect(Collectors.toCollection(HashSet::new));
         result.stranded().forEach(one -> back.remove(one.pod().key()));
-        lost.forEach(one -> back.remove(one.pod().key()));
+        // A pod that returns to its node is lost to the drain, but counts for its budget again.
+        lost.stream()
+                .filter(one -> one.reason() == Obstacle.Reason.RETURNS_TO_NODE)
+                .forEach(one -> back.add(one.pod().key()));
         Evictions evictions = new Evictions(index.snapshot(), evicted, pod -> back.contains(pod.key()));
         blocked.addAll(evictions.refused());
-        blocked.forEach(one -> back.remove(one.pod().key()));
+        List<Obstacle> obstacles =
+                Stream.concat(blocked.stream(), lost.stream()).toList();
+        obstacles.forEach(one -> back.remove(one.pod().key()));
 
         doubts.addAll(remakes.doubts());
         doubts.addAll(evictions.doubts());
         doubts.addAll(DrainWording.doubts(result, remade.isEmpty() ? List.of() : silentComponents()));
-        boolean fails =
-                !blocked.isEmpty() || !lost.isEmpty() || !result.stranded().isEmpty();
+        boolean fails = !obstacles.isEmpty() || !result.stranded().isEmpty();
         boolean estimate = result.estimate()
-                || Stream.concat(blocked.stream(), lost.stream()).anyMatch(one -> !one.sure());
+                || (fails && result.stranded().isEmpty() && obstacles.stream().noneMatch(Obstacle::sure));
         Outcome outcome =
                 fails ? Outcome.NO : freshness.allowsYes() && doubts.isEmpty() ? Outcome.YES : Outcome.UNKNOWN;
         return new DrainAnswer(
@@ -145,11 +157,11 @@ public final class DrainQuestion {
                 byName(blocked),
                 byName(lost),
                 stranded(result),
-                load(result.after(), nodes.keySet()),
+                load(before, result.after(), nodes.keySet()),
                 Stream.of(
                                 freshness.notes(),
                                 doubts,
-                                DrainWording.order(result, estimate),
+                                DrainWording.notes(result, estimate, waiting),
                                 evictions.notes(),
                                 remakes.notes())
                         .flatMap(Collection::stream)
@@ -161,7 +173,7 @@ public final class DrainQuestion {
         List<RuntimeSpec> runtimes = rooms.stream().map(RuntimeRoom::runtime).toList();
         Map<String, NodeInfo> nodes = new LinkedHashMap<>();
         for (String name : names) {
-            List<NodeInfo> meant = meant(index, runtimes, name.replaceFirst("^(no|node|nodes)/", ""));
+            List<NodeInfo> meant = meant(index, runtimes, name.replaceFirst("^nodes?/", ""));
             // Stale data cannot show that a node does not exist.
             if (meant.isEmpty() && !freshness.stale()) {
                 throw new BadInputException("the cluster has no node " + SizedInstance.echo(name));
@@ -179,14 +191,10 @@ public final class DrainQuestion {
     }
 
     private @Nullable RuntimeRoom roomOf(Pod pod) {
-        for (RuntimeRoom room : rooms) {
-            RuntimeSpec runtime = room.runtime();
-            if (runtime.podSelector().matches(pod.labels())
-                    || runtime.isRequiredBy(pod.constraints().nodeAffinity())) {
-                return room;
-            }
-        }
-        return null;
+        return rooms.stream()
+                .filter(room -> Waiting.isInstance(room.runtime(), pod))
+                .findFirst()
+                .orElse(null);
     }
 
     /** A dump may be read long after it was taken, so its Leases show nothing. */
@@ -217,11 +225,11 @@ public final class DrainQuestion {
                 .toList();
     }
 
-    private List<DrainAnswer.Load> load(ClusterIndex after, Set<String> drained) {
+    private static List<DrainAnswer.Load> load(ClusterIndex before, ClusterIndex after, Set<String> drained) {
         return after.nodes().stream()
                 .filter(node -> !drained.contains(node.name()))
                 .map(node -> new DrainAnswer.Load(node, (int) (node.requested().pods()
-                        - index.node(node.index()).requested().pods())))
+                        - before.node(node.index()).requested().pods())))
                 .sorted(Comparator.comparingInt(load -> -load.gained()))
                 .toList();
     }

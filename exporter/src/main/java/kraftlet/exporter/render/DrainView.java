@@ -67,10 +67,6 @@ public record DrainView(
         load = requireNonNullElse(load, List.of());
     }
 
-    public static DrainView of(Provenance provenance, DrainAnswer answer) {
-        return of(provenance, Coverage.WHOLE, answer);
-    }
-
     public static DrainView of(Provenance provenance, Coverage coverage, DrainAnswer answer) {
         return new DrainView(
                 Views.ifAny(provenance.cluster()),

@@ -2,6 +2,7 @@ package kraftlet.exporter.wording;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import kraftlet.exporter.model.Lease;
@@ -10,6 +11,7 @@ import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Quantity;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.Taint;
+import kraftlet.exporter.model.Text;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Words;
 import kraftlet.exporter.scheduling.index.ClusterIndex;
@@ -72,13 +74,16 @@ public final class DrainWording {
                 .toList();
     }
 
-    public static List<String> order(Drain.Result result, boolean estimate) {
+    public static List<String> notes(Drain.Result result, boolean estimate, int waiting) {
+        List<String> notes = new ArrayList<>();
         if (result.fewerInAnotherOrder()) {
-            return List.of("Fewer pods are stranded in another order. Moving the largest first may help.");
+            notes.add("Fewer pods are stranded in another order. Moving the largest first may help.");
+        } else if (estimate) {
+            notes.add("The answer is an estimate: it can depend on timing, and on the order in which the pods move.");
         }
-        return estimate
-                ? List.of(
-                        "The answer is an estimate: it can depend on timing, and on the order in which the pods move.")
-                : List.of();
+        if (waiting > 0) {
+            notes.add("Room is held for " + Text.count(waiting, "waiting instance") + ".");
+        }
+        return notes;
     }
 }

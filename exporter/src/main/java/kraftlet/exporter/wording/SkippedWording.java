@@ -12,8 +12,8 @@ final class SkippedWording {
                     + ". No node declares its features, so that was not checked.";
         }
         if (remark instanceof Remark.DriverUnseen unseen) {
-            return "The pod needs a node with CSI driver " + unseen.driver()
-                    + ". That was not checked: csinodes are not in the dump or cannot be read.";
+            return "The pod may need a node with CSI driver " + unseen.driver()
+                    + ". That was not checked: csinodes or csidrivers are not in the dump or cannot be read.";
         }
         return remark instanceof Remark.ClaimsUnseen unseen
                 ? VolumeWording.unseen(unseen)

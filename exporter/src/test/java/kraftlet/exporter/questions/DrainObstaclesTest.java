@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.Diagnosis;
+import kraftlet.exporter.fixtures.Dumps;
 import kraftlet.exporter.fixtures.Dumps.Item;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.DrainRequest;
@@ -110,6 +111,17 @@ class DrainObstaclesTest {
                         .blocked(),
                 Reason.DISRUPTION_BUDGET,
                 "allows 1 eviction");
+    }
+
+    @Test
+    void aPodThatReturnsToItsNodeGivesItsBudgetBack() {
+        DrainAnswer answer = drain(
+                web("p"),
+                web("q"),
+                budget("web", 1, 2, 1),
+                object("ReplicaSet", "web").spec("template: {spec: {nodeName: a}}"));
+        assertThat(answer.blocked()).isEmpty();
+        assertThat(answer.lost()).hasSize(2);
     }
 
     @Test
@@ -265,5 +277,17 @@ class DrainObstaclesTest {
                         DrainAnswer.Load::gained,
                         load -> load.node().committed().memory())
                 .containsExactly(tuple("b", 3, 16L << 30));
+        assertThat(Diagnosis.DEFAULT
+                        .report(cluster, NOW)
+                        .runtimes()
+                        .get(0)
+                        .headroom()
+                        .atRisk())
+                .isEqualTo(3);
+
+        items.add(Dumps.pod("waiting")
+                .labels(MANAGED)
+                .spec("containers: [{name: app, resources: {requests: {cpu: 0, memory: 0}, limits: {memory: 2Gi}}}]"));
+        assertThat(drain(PLAIN, snapshot(items.toArray())).moved()).isEqualTo(2);
     }
 }

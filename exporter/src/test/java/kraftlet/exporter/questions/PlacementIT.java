@@ -15,7 +15,6 @@ import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.model.DrainRequest;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.PodTemplate;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Report;
@@ -57,7 +56,9 @@ class PlacementIT {
             if (!pod.isBound() && Integer.parseInt(pod.namespace().substring(1)) % 2 == 0) {
                 fits.put(
                         pod.namespace(),
-                        questions.fit(report, new PodTemplate("Pod", pod, 1, List.of(), List.of()), null));
+                        questions
+                                .fit(report, FitTest.manifest("Pod", pod, List.of()), Scenario.AS_IT_IS)
+                                .get(0));
             }
         }
         clusters.stream()

@@ -110,8 +110,8 @@ class NewerKubernetesTest {
                 .isFalse();
     }
 
-    private static Fit mounting(boolean prevents, Object... csiNodes) {
-        return fit(Stream.concat(
+    private static Snapshot mounting(boolean prevents, Object... csiNodes) {
+        return snapshot(Stream.concat(
                         Stream.of(csiNodes),
                         Stream.of(
                                 node("a"),
@@ -127,10 +127,19 @@ class NewerKubernetesTest {
     @Test
     void aDriverMayInsistOnBeingOnTheNode() {
         Item without = object("CSINode", "a").spec("drivers: []");
-        assertFitsOnlyOn("b", mounting(true, without, object("CSINode", "b").spec("drivers: [{name: csi.example}]")));
-        assertThat(detail(mounting(true, without))).isEqualTo("csi.example");
-        assertThat(mounting(true).isCertain()).isFalse();
-        assertThat(((Fit.Fits) mounting(false, without)).nodes()).hasSize(2);
+        assertFitsOnlyOn(
+                "b", fit(mounting(true, without, object("CSINode", "b").spec("drivers: [{name: csi.example}]"))));
+        assertThat(detail(fit(mounting(true, without)))).isEqualTo("csi.example");
+        assertThat(fit(mounting(true)).isCertain()).isFalse();
+        assertThat(((Fit.Fits) fit(mounting(false, without))).nodes()).hasSize(2);
+        assertThat(fit(degraded(
+                                mounting(false, without),
+                                ApiResource.CSI_DRIVERS,
+                                SourceHealth.State.FORBIDDEN,
+                                false,
+                                NOW))
+                        .isCertain())
+                .isFalse();
     }
 
     @ParameterizedTest

@@ -59,9 +59,9 @@ public final class Attachments {
         return required.contains(driver);
     }
 
-    public boolean isMissing(NodeInfo node, String driver) {
+    public boolean hasDriver(NodeInfo node, String driver) {
         CsiNode csiNode = csiNodes.get(node.name());
-        return mustBeOnNode(driver) && (csiNode == null || !csiNode.drivers().contains(driver));
+        return csiNode != null && csiNode.drivers().contains(driver);
     }
 
     public @Nullable Integer limit(NodeInfo node, String driver) {

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import kraftlet.exporter.model.AffinityTerm;
 import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.Namespace;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Selector;
 import kraftlet.exporter.scheduling.nodes.Placed;
@@ -92,6 +93,14 @@ public final class PlacedPods {
         return found;
     }
 
+    /** Tells of the namespace, labels and node of each pod in place, without reading the pods themselves. */
+    public void forEach(PodsByNode.Visitor visitor) {
+        index.pods().visit(visitor, assumptions);
+        assumptions
+                .pods()
+                .forEach(one -> visitor.visit(one.pod().namespace(), one.pod().labels(), one.node()));
+    }
+
     /** The pods in place that have anti-affinity terms. */
     public Stream<Placed> withAntiAffinity() {
         return Stream.concat(
@@ -102,12 +111,13 @@ public final class PlacedPods {
 
     /** Whether the anti-affinity of any of the snapshot's pods looks at this label. */
     public boolean isWatchedLabel(String key) {
-        return index.antiAffinity().watches(key);
+        return index.watches(key);
     }
 
     /** The anti-affinity terms of pods in place that select a pod with these labels. */
     public Objections objectingTo(String namespace, Map<String, String> labels) {
-        return new Objections(index.antiAffinity(), index.namespace(namespace), labels, assumptions);
+        Namespace home = index.namespace(namespace);
+        return new Objections(index.antiAffinityFor(home, labels), home, labels, assumptions);
     }
 
     /** The first pod that mounts the claim by name; the scheduler does not count ephemeral volumes. */

@@ -77,6 +77,19 @@ public final class PodsByNode {
         return !lostNodes.isEmpty() && lostNodes.contains(node);
     }
 
+    public interface Visitor {
+        void visit(String namespace, Map<String, String> labels, int node);
+    }
+
+    void visit(Visitor visitor, Assumptions assumptions) {
+        for (int i = 0; i < nodeOf.length; i++) {
+            int node = nodeOf[i];
+            if (node >= 0 && !(assumptions.hasRemovalsOn(node) && assumptions.isRemoved(pods.get(i), node))) {
+                visitor.visit(pods.namespace(i), pods.labels(i), node);
+            }
+        }
+    }
+
     List<Placed> withAntiAffinity() {
         return where(i -> !pods.constraints(i).antiAffinity().isEmpty());
     }

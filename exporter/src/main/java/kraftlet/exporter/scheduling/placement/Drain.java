@@ -204,10 +204,6 @@ public final class Drain {
                         .orElseThrow();
     }
 
-    public static Result of(ClusterIndex index, Collection<NodeInfo> nodes, List<Pod> leaving) {
-        return new Drain(index, nodes, leaving, leaving, pod -> null).result();
-    }
-
     public Result result() {
         boolean exact = areAlike() || AnyOrder.works(movers, separations, drained);
         DrainTrial worst = null;

@@ -6,7 +6,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.IntConsumer;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import kraftlet.exporter.model.AffinityTerm;
@@ -51,6 +50,9 @@ final class Separations {
             List<Integer> carried = new ArrayList<>();
             for (AffinityTerm term : pod.constraints().antiAffinity()) {
                 int number = terms.number(term);
+                if (carried.contains(number)) {
+                    continue;
+                }
                 carried.add(number);
                 own.add(term.namespaceSelector() == null ? number : terms.number(term.whileScheduling()));
             }
@@ -59,7 +61,9 @@ final class Separations {
         boolean anyOwn = !terms.all.isEmpty();
         Lazy<Predicate<AffinityTerm>> concern = new Lazy<>(() -> maySelectOneOf(moving));
         index.placed().withAntiAffinity().forEach(holder -> {
-            for (AffinityTerm term : holder.pod().constraints().antiAffinity()) {
+            List<AffinityTerm> held = holder.pod().constraints().antiAffinity();
+            for (int i = 0; i < held.size(); i++) {
+                AffinityTerm term = held.get(i);
                 if (concern.get().test(term)) {
                     Reach reach = terms.reaches.get(terms.number(term));
                     reach.holding.add(reach.topology.of(holder.node()));
@@ -68,14 +72,13 @@ final class Separations {
         });
         TermLookup lookup = new TermLookup(terms.all, index);
         for (int i = 0; i < moving.size(); i++) {
-            lookup.selecting(moving.get(i), ties.get(i).selecting::add);
+            lookup.selecting(moving.get(i).namespace(), moving.get(i).labels(), ties.get(i).selecting::add);
         }
         Separations separations = new Separations(terms.reaches, ties);
         if (anyOwn) {
-            for (NodeInfo node : index.nodes()) {
-                IntConsumer mark = term -> separations.markSelected(term, node);
-                node.pods().forEach(pod -> lookup.selecting(pod, mark));
-            }
+            index.placed()
+                    .forEach((namespace, labels, node) ->
+                            lookup.selecting(namespace, labels, term -> separations.markSelected(term, node)));
         }
         return separations;
     }
@@ -158,16 +161,16 @@ final class Separations {
     }
 
     void place(Ties pod, NodeInfo node) {
-        pod.selecting.forEach(term -> markSelected(term, node));
+        pod.selecting.forEach(term -> markSelected(term, node.index()));
         for (int term : pod.carried) {
             Reach reach = reaches.get(term);
             reach.holding.add(reach.topology.of(node.index()));
         }
     }
 
-    private void markSelected(int term, NodeInfo node) {
+    private void markSelected(int term, int node) {
         Reach reach = reaches.get(term);
-        reach.selected.add(reach.topology.of(node.index()));
+        reach.selected.add(reach.topology.of(node));
     }
 
     /** Whether each of the pod's own terms keeps pods apart by node, and not by a wider domain. */
@@ -187,7 +190,7 @@ final class Separations {
         int[] both = new int[reaches.size()];
         for (Ties pod : ties) {
             pod.selecting.forEach(term -> selected[term]++);
-            for (int term : Set.copyOf(pod.carried)) {
+            for (int term : pod.carried) {
                 holding[term]++;
                 both[term] += pod.selecting.contains(term) ? 1 : 0;
             }

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntConsumer;
 import kraftlet.exporter.model.AffinityTerm;
-import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.SelectorLookup;
 import kraftlet.exporter.scheduling.index.ClusterIndex;
 
@@ -47,15 +46,15 @@ final class TermLookup {
                         .toList()));
     }
 
-    /** Tells of the position of each term that selects the pod. */
-    void selecting(Pod pod, IntConsumer found) {
-        Scope own = byNamespace.get(pod.namespace());
+    /** Tells of the position of each term that selects such a pod. */
+    void selecting(String namespace, Map<String, String> labels, IntConsumer found) {
+        Scope own = byNamespace.get(namespace);
         if (own != null) {
-            own.selectors.matching(pod.labels(), i -> found.accept(own.numbers.get(i)));
+            own.selectors.matching(labels, i -> found.accept(own.numbers.get(i)));
         }
         if (!anywhere.numbers.isEmpty()) {
-            anywhere.selectors.matching(pod.labels(), i -> {
-                if (terms.get(anywhere.numbers.get(i)).covers(index.namespace(pod.namespace()))) {
+            anywhere.selectors.matching(labels, i -> {
+                if (terms.get(anywhere.numbers.get(i)).covers(index.namespace(namespace))) {
                     found.accept(anywhere.numbers.get(i));
                 }
             });

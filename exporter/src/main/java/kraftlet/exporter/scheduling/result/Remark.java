@@ -20,7 +20,7 @@ public sealed interface Remark {
     /** The pod needs features of its node, and no node declares any. */
     record FeaturesUndeclared(List<String> features) implements Skipped {}
 
-    /** Its CSI driver must be on the node, and CSINodes cannot be seen. */
+    /** Its CSI driver may insist on being on the node, and CSINodes or CSIDrivers cannot be seen. */
     record DriverUnseen(String driver) implements Skipped {}
 
     /** A rule that seldom applies was left out, because its source cannot be seen. */

@@ -36,8 +36,10 @@ public final class AntiAffinityStep implements Step<AntiAffinityStep.Input> {
     @Override
     public Input read(Pod pod, ClusterIndex index) {
         Map<String, String> labels = new HashMap<>(pod.labels());
-        // On a fork, a pod that is assumed later may look at any label.
-        if (!index.isFork()) {
+        // Dropping labels lets the pods of a backlog share a filter, but costs an index of all terms. A pod that is
+        // only
+        // supposed is asked about alone. On a fork, a pod that is assumed later may look at any label.
+        if (!index.isFork() && (pod.created() != null || pod.scheduled() != null)) {
             labels.keySet().removeIf(key -> !index.placed().isWatchedLabel(key));
         }
         return new Input(pod.constraints().antiAffinity(), pod.namespace(), labels);

@@ -30,9 +30,10 @@ public final class AttachLimitStep implements Step<AttachLimitStep.Input> {
      * The pod's volumes.
      *
      * @param seen whether CSINodes can be seen
+     * @param driversUnread whether CSIDrivers cannot be read, so that any driver may insist on being on the node
      * @param reported on how many nodes the scheduler says that the limit is reached
      */
-    public record Input(List<CsiVolume> volumes, boolean seen, int reported) {}
+    public record Input(List<CsiVolume> volumes, boolean seen, boolean driversUnread, int reported) {}
 
     @Override
     public Check check() {
@@ -50,13 +51,16 @@ public final class AttachLimitStep implements Step<AttachLimitStep.Input> {
             return null;
         }
         boolean seen = index.knows(ApiResource.CSI_NODES, pod);
+        boolean driversUnread =
+                !index.snapshot().health(ApiResource.CSI_DRIVERS).isCurrent();
         int reported = SchedulerWord.on(pod).nodesOverAttachLimit();
         List<CsiVolume> volumes = Attachments.volumesOf(pod, index).stream()
                 .filter(volume -> !seen
+                        || driversUnread
                         || index.attachments().isLimited(volume.driver())
                         || index.attachments().mustBeOnNode(volume.driver()))
                 .toList();
-        return volumes.isEmpty() && reported == 0 ? null : new Input(volumes, seen, reported);
+        return volumes.isEmpty() && reported == 0 ? null : new Input(volumes, seen, driversUnread, reported);
     }
 
     @Override
@@ -148,7 +152,7 @@ public final class AttachLimitStep implements Step<AttachLimitStep.Input> {
 
         private @Nullable String missingDriver(NodeInfo node) {
             for (String driver : wanted.keySet()) {
-                if (input.seen && attachments.isMissing(node, driver)) {
+                if (input.seen && attachments.mustBeOnNode(driver) && !attachments.hasDriver(node, driver)) {
                     return driver;
                 }
             }
@@ -157,13 +161,14 @@ public final class AttachLimitStep implements Step<AttachLimitStep.Input> {
 
         @Override
         public List<Remark> remarks(NodeSet before, NodeSet after) {
-            return input.seen
-                    ? List.of()
-                    : List.of(wanted.keySet().stream()
-                            .filter(attachments::mustBeOnNode)
-                            .<Remark>map(Remark.DriverUnseen::new)
-                            .findFirst()
-                            .orElse(new Remark.SourceUnseen(ApiResource.CSI_NODES)));
+            for (String driver : wanted.keySet()) {
+                boolean mayInsist = input.driversUnread || attachments.mustBeOnNode(driver);
+                if (mayInsist
+                        && !(input.seen && after.stream().allMatch(node -> attachments.hasDriver(node, driver)))) {
+                    return List.of(new Remark.DriverUnseen(driver));
+                }
+            }
+            return input.seen ? List.of() : List.of(new Remark.SourceUnseen(ApiResource.CSI_NODES));
         }
 
         @Override

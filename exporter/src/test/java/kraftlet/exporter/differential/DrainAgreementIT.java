@@ -1,0 +1,270 @@
+package kraftlet.exporter.differential;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import kraftlet.exporter.diagnosis.Diagnosis;
+import kraftlet.exporter.model.DrainRequest;
+import kraftlet.exporter.model.Obstacle;
+import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.questions.DrainAnswer;
+import kraftlet.exporter.questions.DrainQuestion;
+import kraftlet.exporter.questions.Outcome;
+import kraftlet.exporter.questions.Questions;
+import kraftlet.exporter.report.Report;
+import kraftlet.exporter.source.DumpReader;
+import kraftlet.exporter.testkit.Command;
+import kraftlet.exporter.testkit.ControlPlane;
+import kraftlet.exporter.testkit.ControllerManager;
+import kraftlet.exporter.testkit.Json;
+import kraftlet.exporter.testkit.KubeApi;
+import kraftlet.exporter.testkit.Program;
+import kraftlet.exporter.testkit.Scratch;
+import kraftlet.exporter.testkit.Wait;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Asks drain-check about seeded random namespaces, then drains them with kubectl on a real API server, scheduler and
+ * controller manager. The test plays the kubelets: it starts pods that are bound, and ends those that are deleted.
+ */
+class DrainAgreementIT {
+    private static final int CASES = Integer.getInteger("drain.cases", 30);
+    private static final long SEED = Long.getLong("drain.seed", 1);
+    private static final String KINDS = "nodes,namespaces,pods,deployments,replicasets,statefulsets,daemonsets,jobs,"
+            + "poddisruptionbudgets,resourcequotas,limitranges,priorityclasses";
+
+    /** kubectl retries an eviction after 5 s, and a Job replaces a failed pod after 10 s. */
+    private static final Duration LONGEST_RETRY = Duration.ofSeconds(11);
+
+    @AutoClose
+    private final ControlPlane plane = ControlPlane.start();
+
+    private final KubeApi api = plane.api();
+    private final Map<RandomDrain, Program> drains = new LinkedHashMap<>();
+    private List<JsonNode> pods = List.of();
+    private Instant changed = Instant.now();
+
+    @Test
+    void aDrainEndsAsDrainCheckSaid() {
+        List<RandomDrain> cases = IntStream.range(0, CASES)
+                .mapToObj(number -> new RandomDrain(SEED, number))
+                .toList();
+        cases.parallelStream().forEach(one -> one.workloads().forEach(api::create));
+        plane.startScheduler();
+        try (ControllerManager controllers = ControllerManager.start(
+                plane, "deployment", "replicaset", "statefulset", "daemonset", "job", "resourcequota", "disruption")) {
+            await(Duration.ofSeconds(2), this::haveAllStarted);
+            cases.forEach(one -> one.addPolicies(api, (int) podsOf(one).count()));
+            await(Duration.ofSeconds(1), this::haveAllPoliciesCounted);
+            Map<RandomDrain, DrainAnswer> answers = ask(cases);
+            Map<RandomDrain, Map<String, Long>> before = new HashMap<>();
+            cases.forEach(one -> before.put(one, running(one, "")));
+
+            cases.forEach(one -> drains.put(one, drain(one.request)));
+            Predicate<RandomDrain> wentWell = one -> hasFinished(one)
+                    && before.get(one).entrySet().stream()
+                            .allMatch(app ->
+                                    running(one, one.request.nodes().get(0)).getOrDefault(app.getKey(), 0L)
+                                            >= app.getValue());
+            Predicate<RandomDrain> isAsPromised = one -> answers.get(one).safe()
+                    ? wentWell.test(one)
+                    : hasFinished(one)
+                            || answers.get(one).estimate()
+                            || !answers.get(one).blocked().isEmpty();
+            await(LONGEST_RETRY, () -> cases.stream().allMatch(isAsPromised) || isQuietFor(Duration.ofSeconds(45)));
+
+            answers.forEach((one, answer) -> {
+                String what = "%s of seed %d: %s%n%s%n%s"
+                        .formatted(
+                                one.name,
+                                SEED,
+                                describe(answer),
+                                podsOf(one).map(DrainAgreementIT::state).toList(),
+                                drains.get(one).log());
+                assertThat(answer.outcome()).as(what).isNotEqualTo(Outcome.UNKNOWN);
+                if (answer.safe() || !answer.estimate()) {
+                    assertThat(wentWell.test(one)).as(what).isEqualTo(answer.safe());
+                }
+                if (answer.blocked().stream().anyMatch(Obstacle::sure)
+                        || (answer.blocked().isEmpty() && !answer.estimate())) {
+                    assertThat(hasFinished(one))
+                            .as(what)
+                            .isEqualTo(answer.blocked().isEmpty());
+                }
+            });
+            System.out.printf(
+                    "seed %d: of %d drains %d are safe, %d are estimates, and %d of those were a false no%n",
+                    SEED,
+                    CASES,
+                    answers.values().stream().filter(DrainAnswer::safe).count(),
+                    answers.values().stream().filter(DrainAnswer::estimate).count(),
+                    cases.stream()
+                            .filter(one -> !answers.get(one).safe() && wentWell.test(one))
+                            .count());
+            assertThat(answers.values())
+                    .anyMatch(answer -> answer.safe() && answer.moved() > 1)
+                    .anyMatch(answer -> !answer.blocked().isEmpty())
+                    .anyMatch(answer -> !answer.lost().isEmpty());
+        } finally {
+            drains.values().forEach(Program::close);
+        }
+    }
+
+    private Map<RandomDrain, DrainAnswer> ask(List<RandomDrain> cases) {
+        Instant now = Instant.now();
+        Snapshot snapshot = DumpReader.read(Scratch.file(
+                        "dump.json",
+                        kubectl("get", KINDS, "-A", "-o", "json").run().output()))
+                .snapshot(now);
+        Report report = Diagnosis.DEFAULT.report(snapshot, now);
+        Questions questions = new Questions(Diagnosis.DEFAULT.runtimes(), snapshot);
+        Map<RandomDrain, DrainAnswer> answers = new LinkedHashMap<>();
+        cases.forEach(one -> answers.put(one, DrainQuestion.answer(questions, report, one.request)));
+        return answers;
+    }
+
+    private static String describe(DrainAnswer answer) {
+        return Stream.of(
+                        Stream.concat(answer.blocked().stream(), answer.lost().stream())
+                                .map(one -> one.pod().name() + " " + one.reason() + " (" + one.detail() + ")"),
+                        answer.stranded().stream().map(one -> one.key().name() + " " + one.cause()))
+                .flatMap(lines -> lines)
+                .toList()
+                .toString();
+    }
+
+    private Command kubectl(Object... args) {
+        return Command.of("kubectl", "--kubeconfig=" + plane.kubeconfig(), "--cache-dir=")
+                .args(args);
+    }
+
+    private Program drain(DrainRequest request) {
+        return kubectl(
+                        "drain",
+                        request.nodes().get(0),
+                        "--ignore-daemonsets",
+                        "--force=" + request.force(),
+                        "--delete-emptydir-data=" + request.deleteEmptyDirData())
+                .start();
+    }
+
+    private boolean hasFinished(RandomDrain one) {
+        return !drains.get(one).isAlive() && drains.get(one).awaitExit(Duration.ZERO) == 0;
+    }
+
+    /** Plays the kubelets until no pod has changed for a while, and the condition holds. */
+    private void await(Duration quiet, Supplier<Boolean> condition) {
+        changed = Instant.now();
+        Wait.atMost(Wait.PATIENCE.multipliedBy(2))
+                .pollInterval(Duration.ofMillis(500))
+                .until(() -> {
+                    List<JsonNode> present = items("/api/v1/pods");
+                    if (!present.equals(pods)) {
+                        changed = Instant.now();
+                    }
+                    pods = present;
+                    pods.forEach(this::playKubelet);
+                    return isQuietFor(quiet) && condition.get();
+                });
+    }
+
+    private boolean isQuietFor(Duration period) {
+        return Instant.now().isAfter(changed.plus(period));
+    }
+
+    /** A pod may be gone by the time it is written, so the answers are not looked at. */
+    private void playKubelet(JsonNode pod) {
+        String path = "/api/v1/namespaces/%s/pods/%s"
+                .formatted(
+                        pod.at("/metadata/namespace").asString(),
+                        pod.at("/metadata/name").asString());
+        String uid = pod.at("/metadata/uid").asString();
+        String phase = pod.at("/status/phase").asString();
+        String status =
+                "{metadata: {uid: '" + uid + "'}, status: {phase: %s, containerStatuses: [{name: app, state: %s}]%s}}";
+        if (pod.at("/spec/nodeName").isMissingNode()) {
+            return;
+        }
+        if (pod.at("/metadata/deletionTimestamp").isString()) {
+            if (!phase.equals("Failed")) {
+                api.send(
+                        "PATCH",
+                        path + "/status",
+                        Json.yaml(status.formatted("Failed", "{terminated: {exitCode: 143}}", ""))
+                                .toString());
+            }
+            api.send(
+                    "DELETE",
+                    path,
+                    Json.yaml("{gracePeriodSeconds: 0, preconditions: {uid: '" + uid + "'}}")
+                            .toString());
+        } else if (phase.equals("Pending")) {
+            String ready = pod.at("/metadata/labels").has(RandomDrain.UNREADY) ? "False" : "True";
+            api.send(
+                    "PATCH",
+                    path + "/status",
+                    Json.yaml(status.formatted(
+                                    "Running",
+                                    "{running: {}}",
+                                    ", conditions: [{type: Ready, status: '" + ready + "'}]"))
+                            .toString());
+        }
+    }
+
+    private boolean haveAllStarted() {
+        return Stream.of("deployments", "statefulsets", "daemonsets")
+                        .flatMap(plural -> items("/apis/apps/v1/" + plural).stream())
+                        .allMatch(one -> one.at("/status/observedGeneration").isNumber())
+                && items("/apis/batch/v1/jobs").stream()
+                        .allMatch(job -> job.at("/status/active").isNumber())
+                && pods.stream().allMatch(pod -> !pod.at("/status/conditions").isEmpty());
+    }
+
+    /** A budget that its controller cannot count, such as one with a percentage over a Job's pods, gets only a condition. */
+    private boolean haveAllPoliciesCounted() {
+        return items("/apis/policy/v1/poddisruptionbudgets").stream()
+                        .allMatch(budget -> !budget.at("/status/conditions").isEmpty())
+                && items("/api/v1/resourcequotas").stream()
+                        .allMatch(quota -> !quota.at("/status/used").isEmpty());
+    }
+
+    private List<JsonNode> items(String path) {
+        return api.get(path).required("items").valueStream().toList();
+    }
+
+    private Stream<JsonNode> podsOf(RandomDrain one) {
+        return pods.stream()
+                .filter(pod -> pod.at("/metadata/namespace").asString().equals(one.name));
+    }
+
+    /** By workload, the pods that run on any other node. Those of DaemonSets are left out. */
+    private Map<String, Long> running(RandomDrain one, String notOn) {
+        return podsOf(one)
+                .filter(pod -> pod.at("/status/phase").asString().equals("Running")
+                        && pod.at("/metadata/deletionTimestamp").isMissingNode()
+                        && !pod.at("/spec/nodeName").asString().equals(notOn)
+                        && !pod.at("/metadata/ownerReferences/0/kind")
+                                .asString("")
+                                .equals("DaemonSet"))
+                .collect(Collectors.groupingBy(
+                        pod -> pod.at("/metadata/labels/app").asString(), Collectors.counting()));
+    }
+
+    private static String state(JsonNode pod) {
+        return Stream.of("/metadata/name", "/metadata/ownerReferences/0/kind", "/spec/nodeName", "/status/phase")
+                .map(field -> pod.at(field).asString("-"))
+                .collect(Collectors.joining(" "));
+    }
+}
