@@ -1,6 +1,8 @@
 package kraftlet.exporter.scheduling.nodes;
 
 import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.RandomAccess;
 import java.util.Set;
@@ -31,6 +33,17 @@ public final class BoundPods extends AbstractList<Pod> implements RandomAccess {
     @Override
     public Pod get(int i) {
         return all.get(positions[from + Objects.checkIndex(i, size())]);
+    }
+
+    /** Its DaemonSet pods, found without reading the others. */
+    public List<Pod> daemons() {
+        List<Pod> daemons = new ArrayList<>();
+        for (int i = from; i < to; i++) {
+            if (all.isDaemon(positions[i])) {
+                daemons.add(all.get(positions[i]));
+            }
+        }
+        return daemons;
     }
 
     public Resources requested() {

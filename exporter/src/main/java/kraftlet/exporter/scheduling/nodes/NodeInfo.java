@@ -33,6 +33,7 @@ public final class NodeInfo {
     private @Nullable Resources free;
     private @Nullable Resources committed;
     private @Nullable List<Pod> withHostPorts;
+    private @Nullable List<Pod> daemons;
 
     public NodeInfo(Node node, int index, BoundPods bound) {
         this(node, index, bound, null, bound.requested(), List.of());
@@ -126,6 +127,16 @@ public final class NodeInfo {
         List<Pod> pods = new ArrayList<>(bound);
         for (Assumed one = assumed; one != null; one = one.earlier) {
             pods.add(one.pod);
+        }
+        return pods;
+    }
+
+    /** The DaemonSet pods that the snapshot has on it. */
+    public List<Pod> daemons() {
+        List<Pod> pods = daemons;
+        if (pods == null) {
+            pods = List.copyOf(bound.daemons());
+            daemons = pods;
         }
         return pods;
     }
