@@ -201,7 +201,7 @@ public record Pod(
                 && !isReplica()
                 && !isDaemon()
                 && !isControlledBy(ApiResource.INSTANCES)
-                && status.containers().stream().anyMatch(ContainerStatus::ready)
+                && status.containers().stream().anyMatch(one -> one.running() != null)
                 && status.containers().stream()
                         .anyMatch(one -> one.role() == ContainerStatus.Role.MAIN && one.terminated() != null)
                 && status.containers().stream()

@@ -24,6 +24,7 @@ import static kraftlet.exporter.fixtures.Dumps.node;
 import static kraftlet.exporter.fixtures.Dumps.object;
 import static kraftlet.exporter.fixtures.Dumps.only;
 import static kraftlet.exporter.fixtures.Dumps.pod;
+import static kraftlet.exporter.fixtures.Dumps.running;
 import static kraftlet.exporter.fixtures.Dumps.snapshot;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -276,5 +277,29 @@ class StartErrorsTest {
                 .status(conditions(condition("Ready", "False", "ContainersNotReady", 3000)));
 
         assertThat(judge(node("k"), pod).findings()).hasSize(findings);
+    }
+
+    @Test
+    void aNodeNameThatNoSchedulerChoseMayBeATypo() {
+        Item pinned = bound("p", "nosuch");
+        Item placed = bound("p", "gone").status(conditions(condition("PodScheduled", "True", "", 3600)));
+
+        assertThat(judged(pinned)).isEqualTo("node_lost unknown");
+        assertThat(judged(placed)).isEqualTo("node_lost platform");
+    }
+
+    @Test
+    void aPodOnADeletedNodeHasWaitedSinceItsOwnDeletionWasDue() {
+        Item pod = running("p", "gone").metadata("deletionTimestamp: " + ago(900));
+
+        assertThat(only(node("k"), pod).durationSeconds(NOW)).isEqualTo(900);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"batch.kubernetes.io/job-tracking, platform", "example.com/mine, unknown"})
+    void aFinalizerIsThePlatformsOnlyIfKubernetesOwnsIt(String finalizer, String fault) {
+        Item pod = up("p", 3600).metadata("deletionTimestamp: " + ago(900) + ", finalizers: [" + finalizer + "]");
+
+        assertThat(judged(pod)).isEqualTo("stuck_terminating " + fault);
     }
 }

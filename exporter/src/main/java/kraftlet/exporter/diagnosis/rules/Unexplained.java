@@ -23,10 +23,10 @@ public final class Unexplained {
         Instance instance = seen.instance();
         Verdict verdict = Verdict.of(
                 Cause.UNKNOWN,
-                Obstacle.UNCLEAR,
+                pod != null && pod.phase() == Pod.Phase.UNKNOWN ? Obstacle.NODE : Obstacle.UNCLEAR,
                 () -> new Words(
                         pod == null ? "" : "pod " + pod.phase().name().toLowerCase(Locale.ROOT),
-                        "It is not running, and nothing that is known here says why."
+                        "It is not Ready, and nothing that is known here says why."
                                 + (pod == null
                                         ? ""
                                         : " Its pod's phase is "

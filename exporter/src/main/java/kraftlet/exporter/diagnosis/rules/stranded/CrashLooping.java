@@ -122,6 +122,11 @@ record CrashLooping(Context context) implements Rule<Observation.OfPod> {
                                     + " a memory request and a memory limit that cover what it uses, or make it use less."
                             : "Raise the memory limit of container " + name + ", or make it use less.");
         }
+        if (exit != null && exit.reason().equals("ContainerStatusUnknown")) {
+            return new Errors.Hint(
+                    Obstacle.UNCLEAR,
+                    "Read the log of the kubelet on NODE, which has lost track of container " + name + ".");
+        }
         if (exit != null && NEVER_RAN.contains(exit.reason())) {
             return StartErrors.of(pod, said)
                     .orElse(new Errors.Hint(

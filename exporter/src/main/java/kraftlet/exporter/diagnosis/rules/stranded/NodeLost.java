@@ -15,6 +15,7 @@ import kraftlet.exporter.diagnosis.subjects.Observation;
 import kraftlet.exporter.model.Deletion;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Times;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Words;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
@@ -50,11 +51,29 @@ final class NodeLost implements Rule<Observation.OfPod> {
         if (since == null) {
             return Optional.empty();
         }
+        if (info == null && pod.phase() == Pod.Phase.PENDING && pod.scheduled() == null) {
+            return Optional.of(neverFound(pod.nodeName()).began(seen.since()));
+        }
         Verdict verdict = byNode.computeIfAbsent(
                 pod.nodeName(), name -> lost(name, info).began(since).certain());
         Deletion deletion = pod.deletion();
         return Optional.of(
-                deletion == null ? verdict : verdict.reworded(words -> Phrases.plus(words, terminating(deletion))));
+                deletion == null
+                        ? verdict
+                        : verdict.reworded(words -> Phrases.plus(words, terminating(deletion)))
+                                .began(info == null ? Times.earlier(since, deletion.due()) : since));
+    }
+
+    /** No scheduler chose the node and no kubelet took the pod, so the name may be a typo. */
+    private static Verdict neverFound(String name) {
+        return Verdict.of(
+                        Cause.NODE_LOST,
+                        Obstacle.DEMAND,
+                        () -> new Words(
+                                name,
+                                "The pod's own nodeName is " + name + ", and no such node exists.",
+                                "Correct or remove the nodeName, or bring that node back."))
+                .certain();
     }
 
     private Verdict lost(String name, @Nullable NodeInfo info) {

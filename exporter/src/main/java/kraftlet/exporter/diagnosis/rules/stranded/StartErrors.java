@@ -90,7 +90,7 @@ final class StartErrors {
                     Obstacle.DEMAND,
                     "Correct the sysctl that the pod asks for.")
             .or(
-                    "unsatisfied condition: cuda|cannot load seccomp profile|apparmor profile not found",
+                    "unsatisfied condition: cuda|cannot load seccomp profile|apparmor profile not found|Cannot enforce AppArmor",
                     Obstacle.DEMAND,
                     "Give NODE the driver or the profile that the error names, or change the pod to do without.")
             .or(

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The pod is still there, a grace period after it should have been gone. */
 record StuckTerminating(Context context) implements Rule<Observation.OfPod> {
+    /** The one finalizer that kube-controller-manager itself puts on a pod. */
+    private static final String JOB_TRACKING = "batch.kubernetes.io/job-tracking";
+
     static final String FINALIZER_REMEDY =
             "Check the controller that owns the finalizer. Remove it by hand only once its clean-up is done.";
 
@@ -33,7 +36,9 @@ record StuckTerminating(Context context) implements Rule<Observation.OfPod> {
         List<Event> events = PodEvents.aboutStopping(pod, deletion.due(), context);
         return Optional.of(Verdict.of(
                         Cause.STUCK_TERMINATING,
-                        deletion.finalizers().isEmpty() ? Obstacle.NODE : Obstacle.DEMAND,
+                        deletion.finalizers().isEmpty()
+                                ? Obstacle.NODE
+                                : deletion.finalizers().contains(JOB_TRACKING) ? Obstacle.CONTROLLER : Obstacle.DEMAND,
                         () -> words(pod, deletion, events, seen.instance()))
                 .citing(events)
                 .began(deletion.due())
