@@ -15,8 +15,15 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kraftlet.exporter.model.ApiResource;
+import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Limits;
+import kraftlet.exporter.source.decode.Memo;
+import kraftlet.exporter.source.decode.Pool;
+import kraftlet.exporter.source.decode.Schema;
+import kraftlet.exporter.source.decode.Wire;
 import kraftlet.exporter.source.kinds.Body;
+import kraftlet.exporter.source.kinds.KindReader;
 import kraftlet.exporter.source.kinds.Kinds;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -125,6 +132,51 @@ class ProtobufTest {
                 1 << 16);
 
         assertThat(seen).containsExactly("not valid protobuf", Limits.TOO_LARGE, "fine");
+    }
+
+    private static Pod decode(Pool pool, String namespace, String node, byte[]... spec) {
+        KindReader kind = Kinds.of(ApiResource.PODS);
+        byte[] pod = join(field(1, text(1, "p"), text(3, namespace)), field(2, join(spec), text(10, node)));
+        Fields fields = kind.protobuf().readProtobuf(new Wire(pod, 0, pod.length));
+        return (Pod) kind.decode(kind.key(fields), fields, pool);
+    }
+
+    @Test
+    void whatWasDecodedForOnePodIsNeverTakenForAnotherThatDiffers() {
+        byte[] apart = field(18, field(3, field(1, field(1), text(3, "zone"))));
+        byte[] claim = field(1, text(1, "data"), field(2, field(10, text(1, "data-0"))));
+        List<byte[]> specs = List.of(
+                field(2, text(1, "app"), text(2, "one")),
+                field(2, text(1, "app"), text(2, "two")),
+                join(field(2, text(1, "app")), field(2, text(2, "one"))),
+                field(2, text(1, "app"), text(2, "x".repeat(20_000))),
+                join(field(2, text(1, "app")), apart),
+                join(field(2, text(1, "app")), claim),
+                join(field(2, text(1, "app")), field(1, text(1, "data"), field(2, field(10, text(1, "data-1"))))));
+        Pool shared = new Pool();
+
+        for (String namespace : List.of("a", "b", "a")) {
+            for (byte[] spec : specs) {
+                assertThat(decode(shared, namespace, namespace + "-node", spec))
+                        .isEqualTo(decode(new Pool(), namespace, namespace + "-node", spec));
+            }
+        }
+    }
+
+    @Test
+    void aSpecThatOnlyDiffersInWhatIsNotReadIsDecodedOnce() {
+        Schema read = Schema.EMPTY.object(2, "spec", Schema.EMPTY.text(1, "name"));
+        Memo memo = new Memo();
+        for (String unread : List.of("one", "two")) {
+            byte[] object = field(2, text(1, "app"), text(2, unread));
+            memo.decode(
+                    Schema.EMPTY.readProtobuf(new Wire(object, 0, object.length)),
+                    read,
+                    known -> true,
+                    fields -> seen.add(unread));
+        }
+
+        assertThat(seen).containsExactly("one");
     }
 
     @Test
