@@ -1,12 +1,14 @@
 package kraftlet.exporter.cli;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import kraftlet.exporter.app.query.Cluster;
@@ -76,6 +78,12 @@ record Lookup(List<String> words, Scope within, boolean scoped) {
 
     /** One meaning, and what the cluster says of it. */
     record Answer(Filter filter, ReportView view) {
+        Set<String> stuck() {
+            return view.findings().stream()
+                    .map(finding -> finding.kind() + " " + finding.key())
+                    .collect(toSet());
+        }
+
         boolean isFound() {
             return Boolean.TRUE.equals(view.has(filter));
         }
@@ -118,8 +126,9 @@ record Lookup(List<String> words, Scope within, boolean scoped) {
                 : found.stream()
                         .min(Comparator.comparing(answer -> answer.view.matching() == 0))
                         .orElseThrow();
+        Set<String> shown = chosen.stuck();
         found.stream()
-                .filter(other -> !chosen.view.findings().containsAll(other.view.findings()))
+                .filter(other -> !shown.containsAll(other.stuck()))
                 .forEach(other -> warn.accept(describe(other.filter.scope()) + " is something else, with "
                         + other.view.matching() + " stuck"));
         return chosen;
