@@ -44,10 +44,6 @@ public record PodTemplate(String kind, Pod pod, Scale scale, Update update, List
         }
     }
 
-    public PodTemplate(String kind, Pod pod, int replicas, List<Claim> claimTemplates, List<Claim> unused) {
-        this(kind, pod, Scale.of(replicas), Update.OLD_FIRST, claimTemplates);
-    }
-
     public boolean is(ApiResource resource) {
         return kind.equals(resource.kind());
     }

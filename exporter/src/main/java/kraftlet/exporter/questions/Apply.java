@@ -1,5 +1,7 @@
 package kraftlet.exporter.questions;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -8,7 +10,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kraftlet.exporter.admission.QuotaLedger;
 import kraftlet.exporter.model.Claim;
@@ -29,13 +30,17 @@ final class Apply {
     private static final int LAST_PODS = 4;
 
     final List<Rollout> rollouts = new ArrayList<>();
-    final List<Tally> tallies = new ArrayList<>();
+
     final List<String> notes = new ArrayList<>();
     final Packing packing;
 
     /** How many pods that were waiting, or lost their node, came first. */
     int others;
 
+    /** For each rollout, where the packing put its batches. */
+    private final Map<Rollout, List<Map<Integer, Integer>>> placed = new HashMap<>();
+
+    private final Map<Rollout, Stall> stalls = new HashMap<>();
     private final Fork fork;
     private final QuotaLedger ledger;
     private final Effort effort;
@@ -85,13 +90,7 @@ final class Apply {
                 effort);
         int from = 0;
         for (Rollout rollout : rollouts) {
-            tallies.add(Tally.of(
-                    rollout,
-                    packing.placed().subList(from, from + rollout.batches.size()),
-                    packing.fork(),
-                    ledger,
-                    false,
-                    effort));
+            placed.put(rollout, packing.placed().subList(from, from + rollout.batches.size()));
             from += rollout.batches.size();
         }
         if (shortfall() == 0) {
@@ -106,12 +105,24 @@ final class Apply {
 
     /** How many of the wanted pods would not run. */
     int shortfall() {
-        return IntStream.range(0, rollouts.size())
-                .map(i -> Math.max(
-                        0,
-                        Math.min(FitAnswer.MOST_COPIES, rollouts.get(i).wanted)
-                                - tallies.get(i).copies()))
-                .sum();
+        return rollouts.stream().mapToInt(this::shortfall).sum();
+    }
+
+    int shortfall(Rollout rollout) {
+        Stall stall = stalls.get(rollout);
+        int running = rollout.kept.size()
+                + requireNonNull(placed.get(rollout)).stream()
+                        .mapToInt(Packing::total)
+                        .sum();
+        return stall != null ? stall.lacking : Math.max(0, Math.min(FitAnswer.MOST_COPIES, rollout.wanted) - running);
+    }
+
+    /** Counted anew on each call, since a tally holds up to 10,000 further copies and a manifest has many workloads. */
+    Tally tally(Rollout rollout) {
+        Stall stall = stalls.get(rollout);
+        return stall == null
+                ? Tally.of(rollout, requireNonNull(placed.get(rollout)), packing.fork(), ledger, false, effort)
+                : Tally.of(rollout, List.of(Map.of()), stall.step.state, stall.step.quotas, true, effort);
     }
 
     private void letOthersGoFirst(FitQuestion.Input input, List<Pod> displaced, boolean roomAppears) {
@@ -156,14 +167,14 @@ final class Apply {
                 .filter(rollout -> rollout.alwaysReady() > rollout.kept.size())
                 .toList();
         List<Rollout> waiting = new ArrayList<>(rolling);
-        Map<Rollout, Tally> stalls = new HashMap<>();
+
         for (int before = -1; !waiting.isEmpty() && waiting.size() != before; ) {
             before = waiting.size();
             Step first = new Step();
             waiting.forEach(rollout -> first.revert(rollout, atFirst(rollout)));
             stalls.clear();
             waiting.forEach(rollout -> first.require(
-                    rollout, rollout.alwaysReady() - atFirst(rollout).size() + 1, stalls));
+                    rollout, rollout.alwaysReady() - atFirst(rollout).size() + 1));
             waiting.retainAll(stalls.keySet());
         }
         for (Rollout rollout : rolling) {
@@ -172,10 +183,9 @@ final class Apply {
             byNode.values().stream().limit(LAST_PODS).forEach(pod -> {
                 Step last = new Step();
                 last.revert(rollout, List.of(pod));
-                last.require(rollout, rollout.alwaysReady(), stalls);
+                last.require(rollout, rollout.alwaysReady());
             });
         }
-        stalls.forEach((rollout, stall) -> tallies.set(rollouts.indexOf(rollout), stall));
     }
 
     /** The old pods that cannot go until a new one is ready. */
@@ -183,6 +193,9 @@ final class Apply {
         List<Pod> old = rollout.applicant.outdated();
         return old.subList(0, Math.min(old.size(), rollout.alwaysReady() - rollout.kept.size()));
     }
+
+    /** A step that a rolling update would not get past, and for how many new pods it lacks room there. */
+    private record Stall(Step step, int lacking) {}
 
     /** The cluster as it ends, but with some rolling updates under way. */
     private final class Step {
@@ -202,15 +215,14 @@ final class Apply {
             }
         }
 
-        void require(Rollout rollout, int newPods, Map<Rollout, Tally> stalls) {
+        void require(Rollout rollout, int newPods) {
             int missing = newPods - rollout.kept.size();
-            if (rollout.quota(quotas, 0).copies() < missing
-                    || rollout.last()
-                                    .times(missing)
-                                    .place(new Fork(state), Map.of(), effort)
-                                    .total()
-                            < missing) {
-                stalls.putIfAbsent(rollout, Tally.of(rollout, List.of(Map.of()), state, quotas, true, effort));
+            int made = rollout.last()
+                    .times(Math.min(missing, rollout.quota(quotas, 0).copies()))
+                    .place(new Fork(state), Map.of(), effort)
+                    .total();
+            if (made < missing) {
+                stalls.putIfAbsent(rollout, new Stall(this, missing - made));
             }
         }
     }

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kraftlet.exporter.admission.Admission;
 import kraftlet.exporter.admission.ObjectCounts;
@@ -110,8 +112,8 @@ final class FitQuestion {
                 input.applicants().stream().allMatch(Applicant::isInstance)
                         ? List.of()
                         : input.admission().notes());
-        List<FitAnswer> answers = IntStream.range(0, asked.rollouts.size())
-                .mapToObj(i -> answer(asked, asked.rollouts.get(i), asked.tallies.get(i)))
+        List<FitAnswer> answers = asked.rollouts.stream()
+                .map(rollout -> answer(asked, rollout, asked.tally(rollout)))
                 .toList();
         int more = like != null && answers.stream().anyMatch(answer -> answer.outcome() == Outcome.NO)
                 ? nodesNeeded(asked, like, cost)
@@ -136,14 +138,19 @@ final class FitQuestion {
         return new Apply(input, fork, displaced, like != null, effort);
     }
 
-    /** For the first workload that falls short, or else the first. */
+    /** For the first workload that falls short, or else the first. Where its zone matters, the one whose like helps most. */
     private @Nullable NodeInfo bestNode(Apply apply) {
-        int first = IntStream.range(0, apply.rollouts.size())
-                .filter(i -> apply.tallies.get(i).copies() < apply.rollouts.get(i).wanted)
+        Rollout first = apply.rollouts.stream()
+                .filter(rollout -> apply.shortfall(rollout) > 0)
                 .findFirst()
-                .orElse(0);
+                .orElse(apply.rollouts.get(0));
         Fork whole = new Fork(index);
-        return Additions.best(whole, new Rollout(input.applicants().get(first), whole, input.newClaims()).last());
+        List<NodeInfo> best = Additions.best(whole, new Rollout(first.applicant, whole, input.newClaims()).last());
+        Map<NodeInfo, Integer> left = new HashMap<>();
+        return best.stream()
+                .min(Comparator.comparing(node ->
+                        left.computeIfAbsent(node, like -> apply(like, 1).shortfall())))
+                .orElse(null);
     }
 
     /**

@@ -1,11 +1,9 @@
 package kraftlet.exporter.questions;
 
 import java.util.List;
-import java.util.Map;
 import java.util.function.BooleanSupplier;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Manifest;
-import kraftlet.exporter.model.PodTemplate;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.report.Report;
@@ -13,7 +11,6 @@ import kraftlet.exporter.scheduling.index.ClusterIndex;
 import kraftlet.exporter.scheduling.nodes.Lazy;
 import kraftlet.exporter.scheduling.placement.Effort;
 import kraftlet.exporter.scheduling.placement.RuntimeRoom;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Answers for one snapshot, as the scheduler would without preemption. Any thread may ask, and a question changes
@@ -66,18 +63,6 @@ public final class Questions {
         return new FitQuestion(index(), input, scenario, report, effort).answers();
     }
 
-    public FitAnswer fit(Report report, InstanceShape shape, int replicas) {
-        return fit(report, shape, Scenario.of(replicas));
-    }
-
-    public FitAnswer fit(Report report, PodTemplate template, @Nullable Integer replicas) {
-        return fit(
-                        report,
-                        new Manifest(List.of(template), List.of(), List.of(), Map.of(), List.of(), List.of()),
-                        new Scenario(replicas, 0, List.of()))
-                .get(0);
-    }
-
     private List<RuntimeRoom> rooms(Report report) {
         return runtimes.stream()
                 .map(runtime -> new RuntimeRoom(
@@ -85,13 +70,5 @@ public final class Questions {
                         report.runtimes().stream()
                                 .anyMatch(status -> status.name().equals(runtime.name()) && status.sizedByLimits())))
                 .toList();
-    }
-
-    /** Naming no node, or one that does not exist, is a {@link BadInputException}. */
-    public DrainAnswer drainCheck(Report report, List<String> nodes) {
-        if (nodes.isEmpty()) {
-            throw new BadInputException("name a node to drain");
-        }
-        return DrainQuestion.answer(index(), runtimes, nodes, Freshness.of(report, snapshot));
     }
 }

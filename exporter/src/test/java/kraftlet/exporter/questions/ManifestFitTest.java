@@ -250,6 +250,29 @@ class ManifestFitTest {
     }
 
     @Test
+    void theNodesNeededAreInTheZoneThatHoldsTheSpreadBack() {
+        String spread = ONE_CPU
+                + ", topologySpreadConstraints: [{topologyKey: zone, maxSkew: 1, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: web}}}]";
+        Item large = node("a").labels("zone: east").status("allocatable: {cpu: 64, memory: 8Gi, pods: 110}");
+
+        assertThat(fit(web(20, spread), large, node("b").labels("zone: west")).needed())
+                .isEqualTo(new FitAnswer.MoreNodes(2, "b"));
+    }
+
+    @Test
+    void aNamespaceMustExistWhereTheListOfThemIsWhole() {
+        Object[] cluster = {
+            node("a"), object("Namespace", "kube-system"), running("dns", "a").metadata("namespace: kube-system")
+        };
+        String elsewhere = web(1, ONE_CPU).replace("name: web}", "name: web, namespace: shop}");
+
+        assertNo(fit(elsewhere, cluster), Cause.POD_REFUSED, "Namespace shop does not exist");
+        assertThat(fit("{kind: Namespace, metadata: {name: shop}}\n---\n" + elsewhere, cluster)
+                        .fits())
+                .isTrue();
+    }
+
+    @Test
     void aPartnerMayComeLaterInTheManifest() {
         String beside = ONE_CPU
                 + ", affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: cache}}}]}}";

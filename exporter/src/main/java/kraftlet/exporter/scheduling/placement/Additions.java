@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import kraftlet.exporter.model.AffinityTerm;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
@@ -16,6 +18,7 @@ import kraftlet.exporter.model.Node;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.model.Spread;
 import kraftlet.exporter.scheduling.Attempt;
 import kraftlet.exporter.scheduling.Fork;
 import kraftlet.exporter.scheduling.Narrowing;
@@ -23,13 +26,15 @@ import kraftlet.exporter.scheduling.index.ClusterIndex;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
 import kraftlet.exporter.scheduling.result.Check;
 import kraftlet.exporter.scheduling.result.TaintKind;
-import org.jspecify.annotations.Nullable;
 
 /** A cluster with nodes or claims that it does not have yet. */
 public final class Additions {
     private static final String HOSTNAME = "kubernetes.io/hostname";
     private static final Set<TaintKind> LASTING =
             EnumSet.of(TaintKind.CONTROL_PLANE, TaintKind.PROVIDER, TaintKind.OTHER);
+    private static final Set<Check> RULING_OUT =
+            EnumSet.of(Check.NODE_SIZE, Check.VOLUMES, Check.DEVICES, Check.POD_AFFINITY);
+    private static final int MOST_ZONES = 6;
 
     private Additions() {}
 
@@ -45,7 +50,7 @@ public final class Additions {
                 .mapToObj(number -> fresh(like.node(), like.name() + "+" + number))
                 .toList();
         Fork fork = new Fork(new ClusterIndex(extended(index.snapshot(), nodes, List.of())));
-        List<Pod> daemons = daemons(like);
+        List<Pod> daemons = like.daemons();
         for (Node node : nodes) {
             daemons.forEach(daemon -> fork.assume(daemon, requireNonNull(fork.node(node.name()))));
         }
@@ -53,35 +58,43 @@ public final class Additions {
     }
 
     /**
-     * Of the nodes that the pod is meant for, the one whose like would take most copies; null if there is none. Nodes
-     * that only room keeps the pod off come first, since a new node in a zone that is closed to it would not help.
+     * Of the nodes that the pod is meant for, the one whose like would take most copies; or one for each of a few zones,
+     * best first, if its spread or anti-affinity tells zones apart. A node that its volumes, devices or partners rule out
+     * comes last.
      */
-    public static @Nullable NodeInfo best(ClusterIndex index, Batch batch) {
+    public static List<NodeInfo> best(ClusterIndex index, Batch batch) {
         Pod pod = batch.pod();
         Attempt attempt = new Narrowing(index).attempt(pod);
-        NodeInfo best = null;
-        long most = -1;
+        List<String> zones = Stream.concat(
+                        pod.constraints().spread().stream().map(Spread::topologyKey),
+                        pod.constraints().antiAffinity().stream().map(AffinityTerm::topologyKey))
+                .filter(key -> !key.equals(HOSTNAME))
+                .distinct()
+                .toList();
+        Map<List<String>, Map.Entry<NodeInfo, Long>> best = new LinkedHashMap<>();
         for (NodeInfo node : index.matching(pod.constraints().nodeAffinity())) {
             if (pod.constraints().repellent(node.node(), taint -> LASTING.contains(TaintKind.of(taint))) == null) {
                 long slots = slotsWhenNew(node, batch);
                 Check failed = slots == 0 ? Check.NODE_SIZE : attempt.failedCheck(node);
-                boolean closed = failed == Check.NODE_SIZE
-                        || failed == Check.VOLUMES
-                        || failed == Check.DEVICES
-                        || failed == Check.POD_AFFINITY;
-                long score = slots + (closed ? 0 : 1L << Integer.SIZE);
-                if (score > most) {
-                    best = node;
-                    most = score;
-                }
+                long score = slots + (failed != null && RULING_OUT.contains(failed) ? 0 : 1L << Integer.SIZE);
+                best.merge(
+                        zones.stream()
+                                .map(key -> String.valueOf(node.label(key)))
+                                .toList(),
+                        Map.entry(node, score),
+                        (one, other) -> other.getValue() > one.getValue() ? other : one);
             }
         }
-        return best;
+        return best.values().stream()
+                .sorted(Map.Entry.<NodeInfo, Long>comparingByValue().reversed())
+                .limit(MOST_ZONES)
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     private static long slotsWhenNew(NodeInfo node, Batch batch) {
         Resources room = node.node().allocatable();
-        for (Pod daemon : daemons(node)) {
+        for (Pod daemon : node.daemons()) {
             room = room.less(daemon.constraints().requests());
         }
         long slots = Slots.in(room, batch.pod().constraints().requests());
@@ -96,10 +109,6 @@ public final class Additions {
             }
         }
         return slots;
-    }
-
-    private static List<Pod> daemons(NodeInfo node) {
-        return node.pods().stream().filter(Pod::isDaemon).toList();
     }
 
     private static Node fresh(Node like, String name) {

@@ -68,8 +68,8 @@ public record RuntimeRoom(RuntimeSpec runtime, boolean byLimits) {
             return 0;
         }
         long taken = (limits ? host.committed() : host.requested()).get(resource);
-        for (Pod pod : host.pods()) {
-            if (pod.isDaemon() && pod.workload().key().equals(runtime.agent())) {
+        for (Pod pod : host.daemons()) {
+            if (pod.workload().key().equals(runtime.agent())) {
                 taken -= (limits ? pod.spec().committed() : pod.constraints().requests()).get(resource);
             }
         }
