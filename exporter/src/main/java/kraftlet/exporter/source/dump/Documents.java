@@ -16,7 +16,6 @@ import kraftlet.exporter.model.Immutable;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.JsonTokens;
 import kraftlet.exporter.source.decode.Pool;
-import kraftlet.exporter.source.decode.Schema;
 import kraftlet.exporter.source.decode.SyntaxException;
 import kraftlet.exporter.source.decode.Tokens;
 import kraftlet.exporter.source.decode.Tokens.Token;
@@ -65,10 +64,6 @@ final class Documents {
     private boolean foreign;
 
     /** The name and the advice are for errors: what the file is called, and how to get a right one. */
-    Documents(Reader text, String name, Schema schema, String advice, Listener listener) {
-        this(text, name, schema::readField, advice, listener);
-    }
-
     Documents(Reader text, String name, FieldReader fieldReader, String advice, Listener listener) {
         this.text = new TextInput(text);
         this.name = name;
