@@ -66,7 +66,8 @@ final class Applications {
                 .forEach(item -> effort.spend(20L * admission.rules(item.key().namespace())));
         List<Applicant> applicants = new ArrayList<>();
         for (PodTemplate template : manifest.workloads()) {
-            effort.spend(1 + inventory.pods().size() / 4);
+            // Every copy that is counted updates every term. Charged now, a manifest with too many is refused at once.
+            effort.spend(inventory.pods().size() / 4 + (long) FitAnswer.MOST_COPIES * Effort.terms(template.pod()));
             applicants.add(Applicant.of(
                     template,
                     wanted.applyAsInt(template.scale().replicas(incumbents.replicas(template))),

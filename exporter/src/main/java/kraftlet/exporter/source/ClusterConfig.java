@@ -1,5 +1,8 @@
 package kraftlet.exporter.source;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.client.Config;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -31,9 +34,11 @@ public record ClusterConfig(
         return files.exists() ? Optional.of(files.choose(context)) : Optional.empty();
     }
 
-    /** The namespace in which kubectl would put an object that names none. */
+    /** The namespace in which kubectl would put an object that names none: the context's, or in a pod its own. */
     public String namespace() {
         Kubeconfig files = Kubeconfig.read(kubeconfig);
-        return files.exists() ? files.namespace(files.choose(context)) : "default";
+        return files.exists()
+                ? files.namespace(files.choose(context))
+                : requireNonNullElse(Config.autoConfigure(null).getNamespace(), "default");
     }
 }

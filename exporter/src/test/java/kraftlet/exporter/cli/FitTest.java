@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kraftlet.exporter.app.Application;
 import kraftlet.exporter.testkit.Scratch;
@@ -175,6 +177,20 @@ class FitTest {
                         .as(command)
                         .isEqualTo(ask(MANIFEST + TOO_BIG, command));
             }
+        }
+    }
+
+    @Test
+    void anExporterRefusesAManifestThatWouldTakeTooMuchWorkAndAnswersTheNext() {
+        String terms = IntStream.range(0, 100)
+                .mapToObj(i -> "{topologyKey: k" + i + ", labelSelector: {}}")
+                .collect(Collectors.joining(", "));
+        String costly =
+                "kind: List\nitems:\n- {kind: Pod, spec: &spec {containers: [{name: a}], affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: ["
+                        + terms + "]}}}}\n" + "- {kind: Pod, spec: *spec}\n".repeat(99);
+        try (Application exporter = ServerOptionTest.exporter(snapshot(CLUSTER)).start()) {
+            run(costly, "fit -f -", "--server", exporter.url()).assertRefused("more work than the limit");
+            run(MANIFEST, "fit -f -", "--server", exporter.url()).assertStatus(0);
         }
     }
 

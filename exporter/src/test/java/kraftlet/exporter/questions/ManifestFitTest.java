@@ -393,8 +393,9 @@ class ManifestFitTest {
 
         assertThatThrownBy(() -> questions.fit(report, costly, Scenario.AS_IT_IS, () -> false))
                 .hasMessageContaining("more work than the limit");
-        assertThatThrownBy(() -> questions.fit(report, costly, Scenario.AS_IT_IS, () -> asked.incrementAndGet() > 1000))
+        assertThatThrownBy(() -> questions.fit(
+                        report, read(web(1, spec)), Scenario.AS_IT_IS, () -> asked.incrementAndGet() > 100))
                 .hasMessageContaining("client has gone");
-        assertThat(asked).hasValue(1001);
+        assertThat(asked).hasValue(101);
     }
 }

@@ -44,25 +44,28 @@ public final class Effort {
     /** For setting up the pod's filters, each of which reads every node, and some of which read the cluster's pods. */
     public void prepare(Pod pod, ClusterIndex index) {
         Constraints asked = pod.constraints();
-        int terms = asked.affinity().size()
-                + asked.antiAffinity().size()
-                + asked.spread().size();
         int values = asked.nodeAffinity().alternatives().size()
                 + asked.nodeAffinity().common().requirements().size();
         spend(weight(pod) * index.nodes().size()
                 + values * (1L + index.nodes().size() / Long.SIZE)
-                + (long) terms
+                + (long) terms(pod)
                         * (index.snapshot().inventory().pods().size() / 8
                                 + index.assumptions().pods().size()));
+    }
+
+    /** Its rules that read other pods. */
+    public static int terms(Pod pod) {
+        Constraints asked = pod.constraints();
+        return asked.affinity().size()
+                + asked.antiAffinity().size()
+                + asked.spread().size();
     }
 
     /** What it takes to try the pod on one node. */
     static long weight(Pod pod) {
         Constraints asked = pod.constraints();
         return 4L
-                + asked.affinity().size()
-                + asked.antiAffinity().size()
-                + asked.spread().size()
+                + terms(pod)
                 + asked.hostPorts().size()
                 + asked.tolerations().size()
                 + asked.requests().others().size()
