@@ -67,10 +67,10 @@ public record Instance(
         return ready != null && ready.isTrue();
     }
 
-    /** Whether it runs, given its pod. The pod of an Instance that is scaled to zero is Running and not Ready. */
+    /** Whether it runs, given its pod or by its own word without one. The pod of an Instance that is scaled to zero is Running and not Ready. */
     public boolean runsWith(@Nullable Pod pod) {
         if (pod == null) {
-            return !spec.sandbox && ready();
+            return ready();
         }
         return ready() ? pod.phase() == Pod.Phase.RUNNING : lastWritten(Condition.READY) == null && pod.isReady();
     }

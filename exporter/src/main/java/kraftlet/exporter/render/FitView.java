@@ -59,7 +59,7 @@ public record FitView(
     }
 
     public static FitView of(Views views, InstanceShape shape, Scenario scenario) {
-        return of(views, List.of(views.ask().fit(views.report(), shape, scenario)), List.of());
+        return of(views, List.of(views.questions().fit(views.report(), shape, scenario)), List.of());
     }
 
     /** For the workloads of a manifest, of which there is at least one, with notes on what else it held. */

@@ -7,7 +7,6 @@ import java.util.function.Predicate;
 import kraftlet.exporter.history.History;
 import kraftlet.exporter.history.HistoryQuery;
 import kraftlet.exporter.model.ApiResource;
-import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.DrainRequest;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
@@ -28,21 +27,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Makes the views of one report. Making this is free; the work is in its methods.
  *
- * @param questions over the objects that the report was made from; without them a view has no {@code read},
- *     {@code exists} or verdicts per node, and no question is answered
+ * @param questions over the objects that the report was made from
  */
-public record Views(
-        Provenance provenance, Report report, @Nullable Questions questions, History history) {
+public record Views(Provenance provenance, Report report, Questions questions, History history) {
     /** A small cap on findings leaves the problems whole, since they stand for what was left out. */
     private static final int LEAST_PROBLEM_CAP = 1000;
 
     /** A name can be in many namespaces, and each verdict is as long as the list of nodes. */
     private static final int MOST_WITH_VERDICTS = 5;
-
-    /** Of a report alone. */
-    public Views(Report report) {
-        this(Provenance.UNNAMED, report, null, History.NONE);
-    }
 
     public HistoryView history(HistoryQuery query) {
         return HistoryView.of(provenance, report, history, query);
@@ -63,10 +55,10 @@ public record Views(
         List<Problem> kept = Problem.sharedOut(problems, Math.max(cap, LEAST_PROBLEM_CAP));
         int matching = selection.findings().size() + selection.omitted();
         Report.Backlog backlog = report.backlog();
-        Snapshot snapshot = questions == null ? null : questions.snapshot();
+        Snapshot snapshot = questions.snapshot();
         Finder finder = finder();
-        Match match = finder != null && Finder.namesSomething(filter.scope()) ? finder.match(filter.scope()) : null;
-        List<String> gaps = finder == null ? report.gaps() : report.gaps(finder.namespaces(filter.scope()));
+        Match match = Finder.namesSomething(filter.scope()) ? finder.match(filter.scope()) : null;
+        List<String> gaps = report.gaps(finder.namespaces(filter.scope()));
         return new ReportView(
                 ifAny(provenance.cluster()),
                 provenance.origin().label(),
@@ -78,11 +70,9 @@ public record Views(
                 report.findings().size() - matching,
                 match == null ? null : matching > 0 || match.summary() != null,
                 match,
-                snapshot == null
-                        ? null
-                        : new ReportView.Read(
-                                snapshot.inventory().nodes().size(),
-                                snapshot.inventory().pods().size()),
+                new ReportView.Read(
+                        snapshot.inventory().nodes().size(),
+                        snapshot.inventory().pods().size()),
                 backlog.pods() == 0 ? null : new ReportView.Backlog(backlog.pods(), backlog.ageSeconds(report.time())),
                 report.runtimes().stream()
                         .map(runtime -> RuntimeView.of(runtime, report.serving(runtime), true))
@@ -115,29 +105,17 @@ public record Views(
                 : null;
     }
 
-    /** Null if the objects are not at hand. */
-    public @Nullable Finder finder() {
-        return questions == null
-                ? null
-                : new Finder(questions.snapshot().inventory(), questions.runtimes(), report.findings());
+    public Finder finder() {
+        return new Finder(questions.snapshot().inventory(), questions.runtimes(), report.findings());
     }
 
     public DrainView drainCheck(DrainRequest drain) {
-        return DrainView.of(provenance, report.coverage(), DrainQuestion.answer(ask(), report, drain));
-    }
-
-    /** Throws {@link BadInputException} if the objects are not at hand. */
-    public Questions ask() {
-        if (questions == null) {
-            throw new BadInputException("this server has only a report, and answers no questions");
-        }
-        return questions;
+        return DrainView.of(provenance, report.coverage(), DrainQuestion.answer(questions, report, drain));
     }
 
     /** The findings that match, oldest first. A controller's name finds those of its pods too. */
     public List<Finding> select(Filter filter) {
-        Finder finder = finder();
-        Predicate<Finding> inScope = finder == null ? filter.scope() : finder.findingsOf(filter.scope());
+        Predicate<Finding> inScope = finder().findingsOf(filter.scope());
         return report.findings().stream()
                 .filter(inScope.and(Search.of(filter.words(), report.findings())))
                 .toList();
@@ -157,8 +135,7 @@ public record Views(
         String name = filter.scope()
                 .filters()
                 .getOrDefault(Scope.Field.POD, filter.scope().value(Scope.Field.NAME));
-        ClusterIndex index = questions != null
-                        && !name.isEmpty()
+        ClusterIndex index = !name.isEmpty()
                         && findings.size() <= MOST_WITH_VERDICTS
                         && findings.stream().anyMatch(NodeVerdicts::applyTo)
                 ? questions.index()

@@ -81,7 +81,7 @@ final class Api {
                     Manifest manifest = read(body, namespace.isEmpty() ? "default" : namespace);
                     return FitView.of(
                             latest,
-                            latest.ask().fit(latest.report(), manifest, scenario, ended::get),
+                            latest.questions().fit(latest.report(), manifest, scenario, ended::get),
                             manifest.notes());
                 }));
     }

@@ -1,16 +1,21 @@
 package kraftlet.exporter.diagnosis;
 
+import static kraftlet.exporter.diagnosis.Statuses.born;
+import static kraftlet.exporter.diagnosis.Statuses.condition;
+import static kraftlet.exporter.diagnosis.Statuses.conditions;
 import static kraftlet.exporter.diagnosis.Statuses.controller;
 import static kraftlet.exporter.diagnosis.Statuses.up;
 import static kraftlet.exporter.diagnosis.Statuses.warning;
 import static kraftlet.exporter.fixtures.Dumps.KRAFTLET;
 import static kraftlet.exporter.fixtures.Dumps.NOW;
 import static kraftlet.exporter.fixtures.Dumps.ago;
+import static kraftlet.exporter.fixtures.Dumps.instance;
 import static kraftlet.exporter.fixtures.Dumps.judge;
 import static kraftlet.exporter.fixtures.Dumps.node;
 import static kraftlet.exporter.fixtures.Dumps.object;
 import static kraftlet.exporter.fixtures.Dumps.only;
 import static kraftlet.exporter.fixtures.Dumps.rejected;
+import static kraftlet.exporter.fixtures.Dumps.snapshot;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.stream.IntStream;
@@ -20,6 +25,7 @@ import kraftlet.exporter.report.Autoscaler;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Fault;
 import kraftlet.exporter.report.Finding;
+import kraftlet.exporter.report.Report;
 import kraftlet.exporter.report.SubjectType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -117,5 +123,48 @@ class NothingMadeTest {
                         .grounds()
                         .autoscaler())
                 .isEqualTo(expected);
+    }
+
+    private static Item ofClass(String name, String runtimeClass, String ready) {
+        return instance(name)
+                .spec("runtime: {class: " + runtimeClass + ", sandbox: {}}")
+                .status(conditions(condition("Ready", ready, "", 3000)));
+    }
+
+    @Test
+    void aReadyInstanceOfAnUnclaimedClassNeedsAPodOnlyIfOthersOfItsClassHaveOne() {
+        Item podless = ofClass("a", "vm", "True");
+
+        assertThat(Diagnosis.DEFAULT
+                        .report(snapshot(node("k"), podless, SOME_POD), NOW.plusSeconds(120))
+                        .findings())
+                .isEmpty();
+        assertThat(Diagnosis.DEFAULT
+                        .report(
+                                snapshot(node("k"), podless, ofClass("b", "vm", "True"), up("b", 3000)),
+                                NOW.plusSeconds(120))
+                        .findings())
+                .extracting(Finding::cause)
+                .containsExactly(Cause.NO_POD);
+    }
+
+    @Test
+    void tenantsCannotMakeUpRuntimesWithoutEnd() {
+        Stream<Item> invented =
+                IntStream.range(0, 40).mapToObj(i -> born(ofClass("i" + i, "a" + i, "False"), "i" + i, 3100));
+        Report report = judge(Stream.concat(
+                        invented,
+                        Stream.of(
+                                node("k"),
+                                SOME_POD,
+                                ofClass("old", "zeta", "False"),
+                                ofClass("poser", "unikraft", "False")))
+                .toArray());
+
+        assertThat(report.findings()).hasSize(42);
+        assertThat(report.census().wanted().keySet())
+                .contains("zeta", "unclaimed")
+                .doesNotContain("unikraft")
+                .hasSizeLessThanOrEqualTo(11);
     }
 }

@@ -12,11 +12,10 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import kraftlet.exporter.fixtures.Dumps;
+import kraftlet.exporter.fixtures.Shown;
 import kraftlet.exporter.render.Filter;
-import kraftlet.exporter.render.Views;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Report;
-import kraftlet.exporter.testkit.Json;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -42,8 +41,7 @@ class ScenariosTest {
     void givesExactlyTheExpectedFindings(String name) throws IOException {
         JsonNode expected = CASES.expected().get(name);
         Report report = CASES.judge(name);
-        JsonNode actual =
-                Json.parse(new String(kraftlet.exporter.render.Json.write(new Views(report).of(Filter.ALL)), UTF_8));
+        JsonNode actual = Shown.json(report, Filter.ALL);
 
         assertThat(actual.at("/runtimes/0/nodes")).isEqualTo(expected.get("nodes"));
         assertThat(actual.get("findings").size())

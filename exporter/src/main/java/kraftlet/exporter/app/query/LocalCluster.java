@@ -26,7 +26,8 @@ record LocalCluster(Views views, String namespace, boolean isDumpWithoutPods) im
     public FitView fit(FitRequest request) {
         if (request instanceof FitRequest.OfManifest workloads) {
             Manifest manifest = workloads.read(namespace);
-            return FitView.of(views, views.ask().fit(views.report(), manifest, request.scenario()), manifest.notes());
+            return FitView.of(
+                    views, views.questions().fit(views.report(), manifest, request.scenario()), manifest.notes());
         }
         return FitView.of(views, ((FitRequest.OfInstance) request).shape(), request.scenario());
     }

@@ -32,9 +32,7 @@ record Focus(Filter filter, String name, Answer answer, List<Link> nearest, List
     static Focus of(Views views, Filter asked) {
         List<String> notes = new ArrayList<>();
         Finder finder = views.finder();
-        Filter filter = finder == null
-                ? asked
-                : resolve(views, finder, new Filter(finder.respelt(asked.scope()), asked.words()));
+        Filter filter = resolve(views, finder, new Filter(finder.respelt(asked.scope()), asked.words()));
         if (!asked.scope().filters().keySet().stream().allMatch(filter.scope()::has)) {
             notes.add("Nothing matched within the filters, so the whole cluster was searched.");
         }
@@ -49,7 +47,7 @@ record Focus(Filter filter, String name, Answer answer, List<Link> nearest, List
         boolean missing = Boolean.FALSE.equals(view.exists());
         List<Name> nearest = view.nearest();
         String summary = filter.words().isEmpty() ? view.summary() : null;
-        if (finder != null && !missing && isOneWord(filter)) {
+        if (!missing && isOneWord(filter)) {
             Optional<Scope> named = meaning(finder, filter);
             summary = named.map(scope -> finder.match(scope).summary()).orElse(null);
             missing = named.isEmpty()
