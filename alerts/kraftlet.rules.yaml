@@ -30,7 +30,7 @@ groups:
       # The inventory: every cluster that has reported, but for the retired ones. Put your own query here if you have one.
       # 1. Those that report.
       # 2. Those that were expected. An exporter with no cluster label that goes as a new cluster comes has gained the label.
-      # 3. The same, after an outage of the rules.
+      # 3, 4. Those that were expected, or that reported, while the rules did not run.
       - record: cluster:kraftlet_exporter:expected
         expr: |-
           group by (cluster, region) (
@@ -45,6 +45,8 @@ groups:
               )
             or on (cluster)
               last_over_time(cluster:kraftlet_exporter:expected{cluster!="", cluster!~"none"}[1d])
+            or on (cluster)
+              last_over_time(kraftlet_exporter_build_info{cluster!="", cluster!~"none"}[1d])
           )
 
       # 1 for the clusters that have a usable node of a runtime, 0 for those that have none, absent where nobody knows.
@@ -844,6 +846,18 @@ groups:
             stop advertising it. Next, in that cluster: kraftlet-exporter explain
           runbook_url: http://localhost:8080/runbooks/KraftletAdvertisedNotServing.md
           dashboard_url: /d/kraftlet-cluster?var-cluster={{ urlquery (or $labels.cluster "") }}
+
+      # For dashboards and rules of your own: the longest wait for each platform cause, also while nobody can confirm it.
+      - record: cluster_runtime_cause:kraftlet_stuck_instances_held_duration_seconds:max
+        expr: |-
+          max by (cluster, region, runtime, state, cause) (cluster_runtime_cause:kraftlet_wait_seconds:max{scope="instance"} or cluster_runtime_cause:kraftlet_wait_seconds:held{scope="instance"})
+
+      # The same for whether a finding that is gone can be taken as fixed. 0: yes. 1: not yet. 2: Instances cannot be read.
+      - record: cluster_runtime:kraftlet_exporter:doubt
+        expr: |-
+          max by (cluster, region, runtime) (
+            0 * cluster_runtime:kraftlet_runtime_available:max + on (cluster) group_left () clamp_min(cluster:kraftlet_exporter:doubt - 1, 0)
+          )
 
       # 1 for a runtime node that is not Ready or has no capacity, else 0.
       - record: cluster_node:kraftlet_node_unusable:max

@@ -126,6 +126,14 @@ tests:
               runbook_url: http://localhost:8080/runbooks/KraftletInstancesUnschedulable.md
               dashboard_url: /d/kraftlet-cluster?var-cluster=
     promql_expr_test:
+      - eval_time: 30m
+        expr: cluster_runtime:kraftlet_exporter:doubt
+        exp_samples:
+          - {labels: 'cluster_runtime:kraftlet_exporter:doubt{runtime="unikraft"}', value: 2}
+      - eval_time: 30m
+        expr: max by (cause) (cluster_runtime_cause:kraftlet_stuck_instances_held_duration_seconds:max)
+        exp_samples:
+          - {labels: '{cause="scheduling_gated"}', value: 1240}
       # From 2m until Instances show that it is fixed, at 35m.
       - eval_time: 40m
         expr: sum by (alertname) (count_over_time(ALERTS{alertstate="firing", severity="critical"}[2d]))

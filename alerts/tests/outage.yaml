@@ -94,3 +94,36 @@ tests:
         exp_samples:
           - {labels: '{alertname="KraftletOutage"}', value: 17}
           - {labels: '{alertname="KraftletInstancesUnschedulable"}', value: 3}
+
+  - name: a hub pages for an exporter of 0.2.0 by its one clock, and for a newer one by the fault's
+    interval: 1m
+    input_series:
+      - series: kraftlet_exporter_build_info{cluster="old"}
+        values: 1x20
+      - series: kraftlet_runtime_available{cluster="old", runtime="unikraft"}
+        values: 1x20
+      - series: kraftlet_exporter_data_age_seconds{cluster="old", resource="pods"}
+        values: 20x20
+      - series: kraftlet_stuck_instances_max_duration_seconds{cluster="old", runtime="unikraft", cause="node_lost", fault="platform", state="stranded"}
+        values: 0+60x20
+      - series: kraftlet_instance_stranded_duration_seconds{cluster="old", runtime="unikraft", cause="node_lost", fault="platform", project="orchard", instance_namespace="ns-a1", instance_name="web-0"}
+        values: 0+60x20
+      - series: kraftlet_exporter_build_info{cluster="new"}
+        values: 1x20
+      - series: kraftlet_runtime_available{cluster="new", runtime="unikraft"}
+        values: 1x20
+      - series: kraftlet_exporter_data_age_seconds{cluster="new", resource="pods"}
+        values: 20x20
+      - series: kraftlet_stuck_instances_max_duration_seconds{cluster="new", runtime="unikraft", cause="node_lost", fault="platform", state="stranded"}
+        values: 0+60x20
+      - series: kraftlet_instance_stranded_duration_seconds{cluster="new", runtime="unikraft", cause="node_lost", fault="platform", project="orchard", instance_namespace="ns-a1", instance_name="web-0"}
+        values: 7200+60x20
+      - series: kraftlet_instance_fault_duration_seconds{cluster="new", runtime="unikraft", cause="node_lost", fault="platform", project="orchard", instance_namespace="ns-a1", instance_name="web-0"}
+        values: 0+60x20
+    promql_expr_test:
+      # Each from 18m on.
+      - eval_time: 20m
+        expr: sum by (cluster) (count_over_time(ALERTS{alertstate="firing", severity="critical"}[2d]))
+        exp_samples:
+          - {labels: '{cluster="old"}', value: 3}
+          - {labels: '{cluster="new"}', value: 3}

@@ -51,7 +51,7 @@ async function load(choice) {
   for (const panel of dashboard.panels) {
     const results = {};
     for (const { refId, expr, range } of panel.targets ?? []) {
-      results[refId] = await run(expr.replace(/\$(\w+)/g, variable), range);
+      results[refId] = await run(expr.replace(/\$([a-z]\w*)/g, variable), range);
     }
     panels.push({ panel, results });
   }

@@ -18,7 +18,10 @@ panels:
     empty: No cluster has a runtime, or no data
     queries:
       - expr: "@servingState"
-      - expr: "@advertised"
+      - expr: |-
+          @advertised
+          or
+          0 * (@servingState)
     columns:
       cluster: {title: Cluster, style: cluster}
       runtime: {title: Runtime, width: 140}

@@ -73,7 +73,7 @@ problems:
     detail: {title: Detail, style: detail}
     A: {title: Stuck, width: 90}
     subject: {title: Subject, width: 105}
-    runtime: {title: Runtime, style: optional, width: 110}
+    runtime: {title: Runtime, style: optional, width: 140}
     B: {title: For, style: wait, width: 105}
     C: {title: Since, style: date, width: 130}
   hide: [fault]
@@ -91,7 +91,7 @@ instances:
     project: {title: Project, width: 130}
     instance_namespace: {title: Namespace, width: 150}
     instance_name: {title: Instance, width: 170}
-    runtime: {title: Runtime, width: 110}
+    runtime: {title: Runtime, width: 140}
     cause: {title: Cause, width: 195}
     fault: {title: Fault, style: fault, width: 95}
     detail: {title: Detail, style: detail}

@@ -36,7 +36,7 @@ status:
     1: {text: Healthy, color: green}
     2: {text: Tenant faults, color: yellow}
     3: {text: Unexplained, color: orange}
-    4: {text: Not serving, color: dark-orange}
+    4: {text: Not serving, color: orange}
     5: {text: Half blind, color: purple}
     6: {text: No data, color: purple}
     7: {text: Stuck, color: red}
@@ -47,7 +47,7 @@ serving:
     1: {text: not known, color: purple}
     2: {text: "no", color: orange}
     3: {text: "no, yet offered", color: red}
-offered: {noValue: "-", values: {1: {text: "yes"}}}
+offered: {values: {0: {text: "-"}, 1: {text: "yes"}}}
 fault:
   cell: color-text
   values: {platform: {color: red}, unknown: {color: orange}, tenant: {color: yellow}}

@@ -15,7 +15,7 @@
 # The inventory: every cluster that has reported, but for the retired ones. Put your own query here if you have one.
 # 1. Those that report.
 # 2. Those that were expected. An exporter with no cluster label that goes as a new cluster comes has gained the label.
-# 3. The same, after an outage of the rules.
+# 3, 4. Those that were expected, or that reported, while the rules did not run.
 - record: @expected
   expr: |-
     group by (cluster, region) (
@@ -30,6 +30,8 @@
         )
       or on (cluster)
         last_over_time(@expected{cluster!="", cluster!~"@retiredClusters"}[@expectedFor])
+      or on (cluster)
+        last_over_time(kraftlet_exporter_build_info{cluster!="", cluster!~"@retiredClusters"}[@expectedFor])
     )
 
 # 1 for the clusters that have a usable node of a runtime, 0 for those that have none, absent where nobody knows.

@@ -22,6 +22,18 @@
       stop advertising it. @explain
     @links(KraftletAdvertisedNotServing)
 
+# For dashboards and rules of your own: the longest wait for each platform cause, also while nobody can confirm it.
+- record: cluster_runtime_cause:kraftlet_stuck_instances_held_duration_seconds:max
+  expr: |-
+    max by (@runtime, state, cause) (@wait{scope="instance"} or @held{scope="instance"})
+
+# The same for whether a finding that is gone can be taken as fixed. 0: yes. 1: not yet. 2: Instances cannot be read.
+- record: cluster_runtime:kraftlet_exporter:doubt
+  expr: |-
+    max by (@runtime) (
+      0 * cluster_runtime:kraftlet_runtime_available:max + on (cluster) group_left () clamp_min(@doubt - 1, 0)
+    )
+
 # 1 for a runtime node that is not Ready or has no capacity, else 0.
 - record: cluster_node:kraftlet_node_unusable:max
   expr: |-

@@ -17,8 +17,6 @@ import kraftlet.exporter.report.Report;
  * @param lastDiagnosis how long the last diagnosis took, once there has been one
  */
 public record Catalogue(int maxSeries, Supplier<Optional<Duration>> lastDiagnosis, Supplier<History> history) {
-    private static final Supplier<Optional<Duration>> UNTIMED = Optional::empty;
-
     private static final MetricReader CORES = MetricReader.gauge(
             "kraftlet_cluster_cpu_cores",
             "Allocatable cores on physical and on virtual nodes.",
@@ -33,12 +31,8 @@ public record Catalogue(int maxSeries, Supplier<Optional<Duration>> lastDiagnosi
             .flatMap(List::stream)
             .toList();
 
-    public Catalogue(int maxSeries, Supplier<Optional<Duration>> lastDiagnosis) {
-        this(maxSeries, lastDiagnosis, () -> History.NONE);
-    }
-
     public Catalogue(int maxSeries) {
-        this(maxSeries, UNTIMED);
+        this(maxSeries, Optional::empty, () -> History.NONE);
     }
 
     /** Every metric that can be served. */

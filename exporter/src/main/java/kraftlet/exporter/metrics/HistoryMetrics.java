@@ -6,7 +6,6 @@ import static kraftlet.exporter.metrics.MetricReader.gauge;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import kraftlet.exporter.history.Change;
 import kraftlet.exporter.history.Occurrence;
 import kraftlet.exporter.report.Fault;
 import kraftlet.exporter.report.SubjectType;
@@ -46,9 +45,7 @@ final class HistoryMetrics {
         for (Occurrence problem : reading.history().open().values()) {
             Occurrence.Description said = problem.description();
             if (said.subject() == SubjectType.INSTANCE && said.fault() != Fault.TENANT) {
-                problem.changes().stream()
-                        .filter(change -> change.type() != Change.Type.IMAGE)
-                        .min(Change.MOST_TELLING_FIRST)
+                problem.mostTellingChange()
                         .filter(change -> shown.add(List.of(said.runtime(), said.cause())))
                         .ifPresent(change -> series.add(
                                 (double) change.time().getEpochSecond(),

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import kraftlet.exporter.diagnosis.Diagnosis;
+import kraftlet.exporter.history.History;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Coverage;
 import kraftlet.exporter.model.Key;
@@ -113,7 +114,7 @@ class CatalogueTest {
 
     @Test
     void theLastDiagnosisIsTimedOnceThereHasBeenOne() {
-        Catalogue timed = new Catalogue(1, () -> Optional.of(Duration.ofMillis(250)));
+        Catalogue timed = new Catalogue(1, () -> Optional.of(Duration.ofMillis(250)), () -> History.NONE);
 
         Scrape scrape = Scrape.parse(new Exposition(timed).write(judge(node("a")), Exposition.contentType(null)));
 

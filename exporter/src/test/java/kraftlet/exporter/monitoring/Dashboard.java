@@ -14,7 +14,7 @@ record Dashboard(String name, JsonNode json) {
     static final Dashboard FLEET = read("fleet");
     static final Dashboard CLUSTER = read("cluster");
 
-    private static final Pattern VARIABLE = Pattern.compile("\\$(\\w+)");
+    private static final Pattern VARIABLE = Pattern.compile("\\$([a-z]\\w*)");
 
     private static Dashboard read(String name) {
         return new Dashboard(name, Json.parse(Scratch.read(Repository.path("dashboards/" + name + ".json"))));

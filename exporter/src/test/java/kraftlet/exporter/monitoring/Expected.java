@@ -6,11 +6,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import kraftlet.exporter.testkit.Scratch;
 import kraftlet.exporter.testkit.Wait;
 
-/** The texts under expected/. With -Dgolden.update the first answer rewrites a file, and later ones must match it. */
+/** The texts under expected/. With -Dgolden.update the first answer that repeats rewrites a file, and later ones must match it. */
 final class Expected {
     private static final Set<String> REWRITTEN = new HashSet<>();
 
@@ -20,10 +21,17 @@ final class Expected {
     static void await(String name, Supplier<String> actual) {
         Path file = Fleet.RESOURCES.resolve("expected").resolve(name);
         if (Boolean.getBoolean("golden.update") && REWRITTEN.add(name)) {
-            Scratch.write(file, actual.get());
+            Scratch.write(file, settled(actual));
         }
         Wait.atMost(Duration.ofMinutes(1))
                 .pollInterval(Duration.ofSeconds(1))
                 .untilAsserted(() -> assertThat(actual.get()).as(name).isEqualTo(Scratch.read(file)));
+    }
+
+    private static String settled(Supplier<String> actual) {
+        AtomicReference<String> last = new AtomicReference<>();
+        return Wait.patiently()
+                .pollInterval(Duration.ofSeconds(5))
+                .until(actual::get, text -> text.equals(last.getAndSet(text)));
     }
 }

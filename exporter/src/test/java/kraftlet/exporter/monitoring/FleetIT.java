@@ -157,7 +157,7 @@ class FleetIT {
 
         for (Dashboard dashboard : Dashboard.all()) {
             assertThat(new Screen(monitor.url(), dashboard, Map.of()).values("cluster"))
-                    .hasSize(28)
+                    .hasSize(29)
                     .contains(Fleet.WEST, Fleet.BLIND, Fleet.SILENT);
         }
     }
@@ -192,8 +192,8 @@ class FleetIT {
         fleet.addSilentCluster();
         fleet.addStarts(Fleet.LAB, 995, 5);
         for (Monitor monitor : monitors) {
-            awaitCount(monitor, "cluster:kraftlet_exporter:expected", 28);
-            awaitCount(monitor, "cluster:kraftlet_exporter:fresh", 27);
+            awaitCount(monitor, "cluster:kraftlet_exporter:expected", 29);
+            awaitCount(monitor, "cluster:kraftlet_exporter:fresh", 28);
         }
     }
 

@@ -43,6 +43,15 @@ class IncidentReplayIT {
         timeline.expect(
                 RULES_RUN, "round(%s)".formatted(cookbook("How much of this month's start budget is left?")), -99);
         timeline.expect(Duration.ofMinutes(13), "count(ALERTS{severity='critical', alertstate='firing'})", 1);
+        // The three instances have waited since the fifth minute, whichever replica saw it.
+        timeline.expect(
+                RULES_RUN,
+                "sum(%s)".formatted(cookbook("Who was hit in the last day, and how long did they wait?")),
+                3 * 25 * 60);
+        timeline.expect(
+                RULES_RUN,
+                "sum(%s)".formatted(cookbook("How many instance-minutes did each project lose in the last day?")),
+                3 * 26);
         timeline.check();
 
         // The rest of the four days adds nothing.

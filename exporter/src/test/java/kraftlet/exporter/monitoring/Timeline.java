@@ -14,31 +14,31 @@ import kraftlet.exporter.testkit.Json;
 import kraftlet.exporter.testkit.Scratch;
 
 /** Samples at a fixed step, as a scrape would store them, for promtool to run the shipped rules over. */
-final class Timeline {
+public final class Timeline {
     private final int step;
     private final Map<String, NavigableMap<Integer, Double>> series = new TreeMap<>();
     private final List<Map<String, ?>> checks = new ArrayList<>();
     private final List<Map<String, ?>> alertChecks = new ArrayList<>();
 
-    Timeline(Duration step) {
+    public Timeline(Duration step) {
         this.step = (int) step.toSeconds();
     }
 
-    int step() {
+    public int step() {
         return step;
     }
 
     /** Of two values at one time, the larger stays. */
-    void put(int second, String name, double value) {
+    public void put(int second, String name, double value) {
         series.computeIfAbsent(name, any -> new TreeMap<>()).merge(second / step, value, Math::max);
     }
 
-    void expectNothing(Duration at, String query) {
+    public void expectNothing(Duration at, String query) {
         checks.add(Map.of("eval_time", at.toSeconds() + "s", "expr", query, "exp_samples", List.of()));
     }
 
     /** The query gives one sample, with no labels. */
-    void expect(Duration at, String query, double value) {
+    public void expect(Duration at, String query, double value) {
         List<Map<String, ?>> sample = List.of(Map.of("labels", "{}", "value", value));
         checks.add(Map.of("eval_time", at.toSeconds() + "s", "expr", query, "exp_samples", sample));
     }
@@ -48,7 +48,7 @@ final class Timeline {
         alertChecks.add(Map.of("eval_time", "0s", "alertname", name, "exp_alerts", alerts));
     }
 
-    void check() {
+    public void check() {
         List<Map<String, String>> input = new ArrayList<>();
         series.forEach((name, samples) -> input.add(Map.of("series", name, "values", values(samples))));
         Map<String, ?> test = Map.of(

@@ -17,7 +17,7 @@ class VmalertIT {
     private static final String[][] TEXTS = {
         {
             "KraftletRuntimeMissing",
-            "This cluster has no kata node (katacontainers.io/kata-runtime=true); 200 instances in at least 1 project are waiting, the oldest for 1h 6m. The autoscaler is adding a node. Caused by DaemonSet kata/agent (crash_looping). Oldest: ns-a1/vm-0."
+            "This cluster has no kata node (katacontainers.io/kata-runtime=true); 200 instances in at least 1 project are waiting, the oldest for 1h 6m. The autoscaler is adding a node. Caused by DaemonSet kata/agent (crash_looping). Affected: project orchard, workload shop."
         },
         {
             "KraftletInstancesUnschedulable",
@@ -26,6 +26,14 @@ class VmalertIT {
         {
             "KraftletInstancesStranded",
             "This cluster has stranded unikraft instances: stuck_terminating ({{$value}}%d\" Next); 1 instance"
+        },
+        {"KraftletOutage", "Instances that were running are down: This cluster cannot place unikraft instances: no_pod;"
+        },
+        {
+            "KraftletInstancesUnexplained",
+            "Nothing shows whose fault this is: This cluster has stranded unikraft instances"
+        },
+        {"KraftletAdvertisedNotServing", "The hub advertises kata in this cluster, where no such instance could start."
         },
         {"KraftletNodeUnusable", "kraftlet-host-1 in this cluster is not Ready (not_ready)"},
         {"KraftletRuntimeNearlyFull", "This cluster has 95% of the memory on its usable unikraft nodes requested."},
@@ -82,7 +90,7 @@ class VmalertIT {
             await(monitor, "KraftletRuntimeLost", "This cluster has lost its last usable kraftlet node (1 not_ready).");
         }
 
-        // That one needs the others' `for`, and FleetIT has vmalert send it.
+        // That one needs the others' `for`, and HeldPagesIT has vmalert send it.
         assertThat(Rule.alerts())
                 .extracting(Rule::name)
                 .filteredOn(name -> !seen.contains(name))

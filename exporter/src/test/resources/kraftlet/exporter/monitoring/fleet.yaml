@@ -9,7 +9,7 @@ incident:
 # One cluster can run the runtime. Most of the rest have a stuck workload, which must not page.
 others:
   us-central-1-lab: {dump: scenarios/healthy-runtime.yaml}
-  us-central-1-alice: {dump: scenarios/no-runtime-no-demand.yaml}
+  us-central-1-alice: {dump: kraftlet/exporter/monitoring/hub.yaml}
   us-west-1-bob: {dump: scenarios/no-runtime-no-demand.yaml}
   ap-east-1-alice: {dump: scenarios/affinity-target-other-namespace.yaml}
   ap-east-1-bob: {dump: scenarios/daemonset-on-virtual-node.yaml}
@@ -35,3 +35,4 @@ findings:
   eu-west-2-zero: {dump: scenarios/kraftlet-zero-capacity.yaml}
   eu-west-3-down: {dump: kraftlet/exporter/monitoring/runtime-down.yaml}
   eu-west-3-tenant: {dump: kraftlet/exporter/monitoring/tenant-fault.yaml}
+  eu-west-3-unknown: {dump: kraftlet/exporter/monitoring/unknown-fault.yaml}

@@ -20,4 +20,4 @@ items:
   status:
     phase: Pending
     conditions: [{type: PodScheduled, status: 'True', lastTransitionTime: '2026-09-14T18:50:00Z'}]
-    containerStatuses: [{name: app, state: {waiting: {reason: ImagePullBackOff}}}]
+    containerStatuses: [{name: app, state: {waiting: {reason: ErrImagePull, message: 'ap: not found'}}}]
