@@ -26,6 +26,8 @@ import kraftlet.exporter.source.DumpReader;
 import kraftlet.exporter.testkit.Command;
 import kraftlet.exporter.testkit.ControlPlane;
 import kraftlet.exporter.testkit.ControllerManager;
+import kraftlet.exporter.testkit.Exporter;
+import kraftlet.exporter.testkit.Http;
 import kraftlet.exporter.testkit.Json;
 import kraftlet.exporter.testkit.KubeApi;
 import kraftlet.exporter.testkit.Program;
@@ -43,13 +45,14 @@ class DrainAgreementIT {
     private static final int CASES = Integer.getInteger("drain.cases", 30);
     private static final long SEED = Long.getLong("drain.seed", 1);
     private static final String KINDS = "nodes,namespaces,pods,deployments,replicasets,statefulsets,daemonsets,jobs,"
-            + "poddisruptionbudgets,resourcequotas,limitranges,priorityclasses";
+            + "poddisruptionbudgets,resourcequotas,limitranges,priorityclasses,serviceaccounts";
 
     /** kubectl retries an eviction after 5 s, and a Job replaces a failed pod after 10 s. */
     private static final Duration LONGEST_RETRY = Duration.ofSeconds(11);
 
     @AutoClose
-    private final ControlPlane plane = ControlPlane.start();
+    private final ControlPlane plane =
+            ControlPlane.builder().withDefaultAdmission().start();
 
     private final KubeApi api = plane.api();
     private final Map<RandomDrain, Program> drains = new LinkedHashMap<>();
@@ -61,7 +64,7 @@ class DrainAgreementIT {
         List<RandomDrain> cases = IntStream.range(0, CASES)
                 .mapToObj(number -> new RandomDrain(SEED, number))
                 .toList();
-        cases.parallelStream().forEach(one -> one.workloads().forEach(api::create));
+        cases.parallelStream().forEach(one -> one.create(api));
         plane.startScheduler();
         try (ControllerManager controllers = ControllerManager.start(
                 plane, "deployment", "replicaset", "statefulset", "daemonset", "job", "resourcequota", "disruption")) {
@@ -69,6 +72,7 @@ class DrainAgreementIT {
             cases.forEach(one -> one.addPolicies(api, (int) podsOf(one).count()));
             await(Duration.ofSeconds(1), this::haveAllPoliciesCounted);
             Map<RandomDrain, DrainAnswer> answers = ask(cases);
+            assertThatAnExporterAgrees(answers);
             Map<RandomDrain, Map<String, Long>> before = new HashMap<>();
             cases.forEach(one -> before.put(one, running(one, "")));
 
@@ -133,6 +137,31 @@ class DrainAgreementIT {
         Map<RandomDrain, DrainAnswer> answers = new LinkedHashMap<>();
         cases.forEach(one -> answers.put(one, DrainQuestion.answer(questions, report, one.request)));
         return answers;
+    }
+
+    /** It reads the cluster in protobuf, where the dump is JSON. */
+    private void assertThatAnExporterAgrees(Map<RandomDrain, DrainAnswer> answers) {
+        try (Exporter exporter = Exporter.start("--kubeconfig", plane.kubeconfig())) {
+            answers.forEach((one, answer) -> Wait.patiently().untilAsserted(() -> {
+                JsonNode live =
+                        Json.parse(Http.body(exporter.get("/api/v1/drain-check?node=%s&force=%s&deleteEmptyDirData=%s"
+                                .formatted(
+                                        one.request.nodes().get(0),
+                                        one.request.force(),
+                                        one.request.deleteEmptyDirData()))));
+                assertThat(List.of(
+                                live.path("safe").asBoolean(),
+                                live.path("blocked").size(),
+                                live.path("lost").size(),
+                                live.path("moved").asInt()))
+                        .as("%s of seed %d: %s", one.name, SEED, live)
+                        .isEqualTo(List.of(
+                                answer.safe(),
+                                answer.blocked().size(),
+                                answer.lost().size(),
+                                answer.moved()));
+            }));
+        }
     }
 
     private static String describe(DrainAnswer answer) {

@@ -35,22 +35,26 @@ final class RandomDrain {
     }
 
     /** The node to drain is the largest, so that the scheduler gives it the most pods. */
-    List<ObjectNode> workloads() {
-        List<ObjectNode> objects = new ArrayList<>(List.of(
-                Manifests.namespace(name),
-                Json.yaml("{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: %s}, value: 0}"
-                        .formatted(name))));
+    void create(KubeApi api) {
+        api.create(Manifests.namespace(name));
+        api.create("{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: %s}, value: 0}"
+                .formatted(name));
+        for (String account : List.of("default", "own")) {
+            api.create("{apiVersion: v1, kind: ServiceAccount, metadata: {namespace: %s, name: %s}}"
+                    .formatted(name, account));
+        }
         for (int i = 0; i < 3; i++) {
             ObjectNode node = Manifests.node(name + "-n" + i);
             node.withObject("/metadata/labels").put("case", name);
             node.withObject("/status/allocatable").put("cpu", i == 0 ? "64" : pick(calm == 1 ? "1" : "3", "2", "4"));
-            objects.add(node);
+            api.create(node);
+            // Admission taints a new node as not ready, and no node controller runs to lift that.
+            api.patch(node, "spec: {taints: null}");
         }
         for (int i = 1 + random.nextInt(3); i > 0; i--) {
             apps.add("app" + i);
-            objects.add(workload("app" + i));
+            api.create(workload("app" + i));
         }
-        return objects;
     }
 
     private ObjectNode workload(String app) {
@@ -107,7 +111,7 @@ final class RandomDrain {
                                 + "}]}}",
                         "topologySpreadConstraints: [" + term + ", maxSkew: 1, whenUnsatisfiable: DoNotSchedule}]",
                         oneIn(calm) ? pick("tolerations: [{operator: Exists}]", "nodeName: " + name + "-n0") : "{}",
-                        pick("priorityClassName: " + name, "hostPID: true"))
+                        pick("priorityClassName: " + name, "hostPID: true", "serviceAccountName: own"))
                 .filter(unused -> oneIn(7))
                 .forEach(more -> spec.setAll(Json.yaml(more)));
         if (oneIn(12)) {
@@ -153,6 +157,7 @@ final class RandomDrain {
         }
         if (oneIn(3)) {
             api.delete("/apis/scheduling.k8s.io/v1/priorityclasses/" + name);
+            api.delete("/api/v1/namespaces/" + name + "/serviceaccounts/own");
         }
     }
 
