@@ -55,16 +55,6 @@ public final class DrainQuestion {
         this.now = now;
     }
 
-    static DrainAnswer answer(ClusterIndex index, List<RuntimeSpec> runtimes, List<String> names, Freshness freshness) {
-        return new DrainQuestion(
-                        index,
-                        runtimes.stream()
-                                .map(one -> new RuntimeRoom(one, false))
-                                .toList(),
-                        Instant.EPOCH)
-                .answer(new DrainRequest(names, false, false), freshness);
-    }
-
     /** Naming no node, or one that does not exist, is a {@link BadInputException}. */
     public static DrainAnswer answer(Questions cluster, Report report, DrainRequest drain) {
         if (drain.nodes().isEmpty()) {

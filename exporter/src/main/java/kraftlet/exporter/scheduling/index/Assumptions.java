@@ -8,10 +8,13 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.NodeAffinity;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Requirement;
+import kraftlet.exporter.model.Selector;
 import kraftlet.exporter.model.Volume;
 import kraftlet.exporter.scheduling.nodes.Placed;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +35,11 @@ public final class Assumptions {
     private final Map<Key, NodeAffinity> devicePlaces = new HashMap<>();
     private final BitSet takenDevices = new BitSet();
     private int generation;
+
+    /** The first {@link #filed} assumed pods, by the keys and values of their labels. */
+    private final Map<String, Map<String, List<Placed>>> byLabel = new HashMap<>();
+
+    private int filed;
 
     public Assumptions copy() {
         Assumptions copy = new Assumptions();
@@ -61,6 +69,34 @@ public final class Assumptions {
         return pods;
     }
 
+    /** The assumed pods that have the rarest of the labels that the selector asks for, or all if it asks for none. */
+    List<Placed> candidates(Selector selector) {
+        for (; filed < pods.size(); filed++) {
+            Placed one = pods.get(filed);
+            one.pod()
+                    .labels()
+                    .forEach((key, value) -> byLabel.computeIfAbsent(key, unused -> new HashMap<>())
+                            .computeIfAbsent(value, unused -> new ArrayList<>())
+                            .add(one));
+        }
+        List<Placed> fewest = pods;
+        for (Requirement one : selector.requirements()) {
+            if (one.operator() == Requirement.Operator.IN && one.values().size() == 1) {
+                List<Placed> having = byLabel.getOrDefault(one.key(), Map.of())
+                        .getOrDefault(one.values().get(0), List.of());
+                fewest = having.size() < fewest.size() ? having : fewest;
+            }
+        }
+        return fewest;
+    }
+
+    private void removeIf(Predicate<Placed> gone) {
+        if (pods.removeIf(gone)) {
+            byLabel.clear();
+            filed = 0;
+        }
+    }
+
     public void add(Placed pod) {
         pods.add(pod);
     }
@@ -73,14 +109,14 @@ public final class Assumptions {
     }
 
     public void remove(Set<Key> keys, BitSet nodes) {
-        pods.removeIf(one -> keys.contains(one.pod().key()));
+        removeIf(one -> keys.contains(one.pod().key()));
         removedPods.addAll(keys);
         nodesWithRemovals.or(nodes);
         invalidate();
     }
 
     public void removeNode(int node) {
-        pods.removeIf(one -> one.node() == node);
+        removeIf(one -> one.node() == node);
         removedNodes.set(node);
         nodesWithRemovals.set(node);
         invalidate();

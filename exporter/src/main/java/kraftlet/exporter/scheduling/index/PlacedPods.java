@@ -63,7 +63,7 @@ public final class PlacedPods {
             }
         }
         List<Placed> assumed = new ArrayList<>();
-        for (Placed one : assumptions.pods()) {
+        for (Placed one : assumptions.candidates(first.selector())) {
             if (selectAll(terms, one.pod())) {
                 assumed.add(one);
             }
