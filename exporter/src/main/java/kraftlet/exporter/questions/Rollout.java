@@ -55,8 +55,10 @@ final class Rollout {
                 .map(claim -> NewClaims.made(fork, claim))
                 .toList();
         Pod pod = withClaims(fork, applicant.pod(), made);
-        BitSet onePer =
-                template.is(ApiResource.DAEMON_SETS) ? Pods.meantFor(fork, pod).bits() : null;
+        // The controller picks the nodes by its template, before a RuntimeClass adds to that.
+        BitSet onePer = template.is(ApiResource.DAEMON_SETS)
+                ? Pods.meantFor(fork, Pods.ofDaemonSet(template.pod())).bits()
+                : null;
         wanted = onePer == null ? applicant.wanted() : Math.max(Math.min(1, applicant.wanted()), onePer.cardinality());
         if (onePer != null) {
             notes.add("A DaemonSet wants one pod on each node that it selects and tolerates: " + onePer.cardinality()

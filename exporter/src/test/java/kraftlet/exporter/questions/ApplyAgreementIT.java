@@ -108,7 +108,15 @@ class ApplyAgreementIT {
 
         Map<RandomRelease, FitView> answers = ask(cases);
         String errors = apply(join(cases, one -> one.manifest));
-        settle(() -> cases.stream().allMatch(one -> !answers.get(one).fits() || runs(one, errors)));
+        BooleanSupplier kept =
+                () -> cases.stream().allMatch(one -> !answers.get(one).fits() || runs(one, errors));
+        settle(() -> true);
+        if (!kept.getAsBoolean()) {
+            // A controller that was refused for a while backs off for minutes. Any change makes it try again at once.
+            kubectl("annotate", "replicasets,statefulsets,daemonsets,jobs", "-A", "--all", "retry=now")
+                    .run();
+            settle(kept);
+        }
 
         List<String> wrong = new ArrayList<>();
         Map<String, Integer> counts = new TreeMap<>();
@@ -164,18 +172,16 @@ class ApplyAgreementIT {
 
     /** Returns the errors, since kubectl goes on after an object that is refused. */
     private String apply(String manifest) {
-        return Command.of(
-                        "kubectl",
-                        "--kubeconfig=" + plane.kubeconfig(),
-                        "--cache-dir=" + Scratch.folder("kubectl"),
-                        "apply",
-                        "--validate=false",
-                        "-f",
-                        "-")
+        return kubectl("apply", "--validate=false", "-f", "-")
                 .stdin("---\n" + manifest)
-                .timeout(Wait.PATIENCE)
                 .run()
                 .stderr();
+    }
+
+    private Command kubectl(Object... args) {
+        return Command.of("kubectl", "--kubeconfig=" + plane.kubeconfig(), "--cache-dir=" + Scratch.folder("kubectl"))
+                .args(args)
+                .timeout(Wait.PATIENCE);
     }
 
     /** Plays the kubelets until nothing changes. What is expected is waited for much longer. */

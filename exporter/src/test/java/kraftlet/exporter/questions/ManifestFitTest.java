@@ -164,6 +164,15 @@ class ManifestFitTest {
         assertThat(fit(web(1, ONE_CPU + ", runtimeClassName: kata"), node("a"), node("b"), kata)
                         .copies())
                 .isEqualTo(2);
+        // A DaemonSet makes a pod for each node of its template, whether or not the class lets it run there.
+        assertNo(
+                fit(
+                        workload("DaemonSet", "agent", "minReadySeconds: 0", ONE_CPU + ", runtimeClassName: kata"),
+                        node("a"),
+                        node("b"),
+                        kata),
+                Cause.NO_MATCHING_NODE,
+                "hostname=b");
     }
 
     @ParameterizedTest

@@ -122,11 +122,7 @@ public final class RandomNamespace {
     public String podSpec() {
         return fields(
                 "containers: [" + fields(container("app"), maybe(15, container("helper"))) + "]",
-                maybe(
-                        15,
-                        "initContainers: ["
-                                + container("first").replace("{name:", oneOf("{name:", "{restartPolicy: Always, name:"))
-                                + "]"),
+                maybe(15, "initContainers: [" + initContainer() + "]"),
                 risky(12, "resources: {limits: {cpu: 8, memory: 8Gi}}", "resources: {requests: {cpu: 4}}"),
                 risky(18, "serviceAccountName: builder", "serviceAccountName: builder", "serviceAccountName: absent"),
                 risky(22, "priorityClassName: high", "priorityClassName: high", "priorityClassName: absent"),
@@ -141,6 +137,14 @@ public final class RandomNamespace {
                         "securityContext: {sysctls: [{name: net.ipv4.tcp_keepalive_time, value: '9'}]}",
                         "securityContext: {seLinuxOptions: {type: " + oneOf("spc_t", "container_engine_t") + "}}",
                         "securityContext: {appArmorProfile: {type: Unconfined}}"));
+    }
+
+    private String initContainer() {
+        String container = container("first");
+        // Only a sidecar may have a probe or a hook.
+        return container.contains("port:") || random.nextBoolean()
+                ? container.replace("{name:", "{restartPolicy: Always, name:")
+                : container;
     }
 
     private String container(String containerName) {

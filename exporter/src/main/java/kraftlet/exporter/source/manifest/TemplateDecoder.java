@@ -70,6 +70,9 @@ record TemplateDecoder(String kind, Key key, Fields object, Pool pool) {
         check(spec);
         Pod pod = pod(template);
         Fields workload = workloadSpec(object);
+        if (checked) {
+            checkSelector(workload.object("selector"), pod.labels());
+        }
         Map<String, Claim> perCopy = new LinkedHashMap<>();
         for (Fields claim : workload.objects("volumeClaimTemplates")) {
             String volume = claim.object("metadata").text("name");
@@ -218,6 +221,13 @@ record TemplateDecoder(String kind, Key key, Fields object, Pool pool) {
         if (spec.objects("containers").isEmpty()) {
             throw spec.bad("containers", "is missing");
         }
+        for (Fields first : spec.objects("initContainers")) {
+            for (String field : List.of("lifecycle", "livenessProbe", "readinessProbe", "startupProbe")) {
+                if (first.has(field) && !first.text("restartPolicy").equals("Always")) {
+                    throw first.bad(field, "is allowed only with restartPolicy: Always");
+                }
+            }
+        }
         List<Fields> holders = new ArrayList<>();
         CONTAINERS.forEach(field -> holders.addAll(spec.objects(field)));
         atMost(MOST_CONTAINERS, holders.size(), "containers");
@@ -229,6 +239,12 @@ record TemplateDecoder(String kind, Key key, Fields object, Pool pool) {
         }
         atMost(Resources.MOST_NAMES, names.size(), "resource names");
         holders.forEach(holder -> checkAmounts(holder.object("resources")));
+    }
+
+    private static void checkSelector(Fields selector, Map<String, String> labels) {
+        if (!labels.entrySet().containsAll(selector.textMap("matchLabels").entrySet())) {
+            throw selector.bad("matchLabels", "does not match the template's labels");
+        }
     }
 
     private static void atMost(int limit, int count, String what) {

@@ -130,6 +130,8 @@ class ManifestReaderTest {
             {apiVersion: v1, kind: Service, spec: {port: 80}}                                            | unknown field "spec.port"
             {apiVersion: a.example/v1, kind: Rollout, spec: {template: {spec: {containers: [{resource: {}}]}}}} | unknown field "spec.template.spec.containers[0].resource"
             {kind: Workload, spec: {template: {spec: {runtime: {resources: {instanceType: s}}}}}}        | spec.placements: is missing
+            {kind: Pod, spec: {containers: [{}], initContainers: [{readinessProbe: {}}]}}                | readinessProbe: is allowed only with
+            {kind: Deployment, spec: {selector: {matchLabels: {a: b}}, template: {spec: {containers: [{}]}}}} | does not match the template's labels
             {kind: Job, spec: {parallelism: -1, template: {spec: {containers: [{}]}}}}                   | spec.parallelism: is negative
             {kind: Pod, spec: {containers: [{resources: {requests: {memory: 2GB}}}]}}                    | requests.memory: '2GB' is not a quantity
             {kind: Pod, spec: {containers: [{resources: {requests: {cpu: "1\\n2"}}}]}}                   | is not a quantity
