@@ -53,10 +53,10 @@ class ReleasedIT {
         assertThat(result.exitCode()).as(result.stderr()).isEqualTo(status);
     }
 
-    @Test
-    void theReleasedChartValuesStillRender() {
-        Command helm = Command.of(
-                        "helm", "template", Repository.path("chart"), "--values", FOLDER.resolve("values.yaml"))
+    @ParameterizedTest
+    @CsvSource({"values.yaml", "values-0.2.0.yaml"})
+    void theReleasedChartValuesStillRender(String file) {
+        Command helm = Command.of("helm", "template", Repository.path("chart"), "--values", FOLDER.resolve(file))
                 .args("--set", "prometheusRule.enabled=true,dashboards.configMap.enabled=true");
 
         assertThat(helm.run().output()).contains("kind: Deployment", "kind: PrometheusRule");
