@@ -1,7 +1,5 @@
 package kraftlet.exporter.diagnosis.episodes;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Instant;
 import java.util.Objects;
 import kraftlet.exporter.diagnosis.blame.Ruling;
@@ -29,21 +27,23 @@ public record Sighting(Observation seen, Verdict verdict, Ruling ruling, Ruling 
 
     public boolean isSamePod(@Nullable Pod other) {
         Pod pod = seen.pod();
-        return pod == null || other == null
-                ? pod == null && other == null
-                : pod.uid().equals(other.uid()) && Objects.equals(pod.created(), other.created());
+        if (pod == null || other == null) {
+            return pod == null && other == null;
+        }
+        return pod.uid().equals(other.uid()) && Objects.equals(pod.created(), other.created());
     }
 
     /** When the present trouble began. A node's clock may be wrong, so nothing counts from before the pod or from the future. */
     Instant began(Instant now) {
         Instant began = verdict.beganOr(seen.since());
         Pod pod = seen.pod();
-        boolean bound = seen instanceof Observation.OfPod
-                && pod != null
-                && pod.isBound()
-                && seen.stage() != Observation.Stage.LEAVING;
-        return Times.earlier(
-                now, bound && requireNonNull(pod).created() != null ? Times.later(began, pod.created()) : began);
+        Instant made = seen instanceof Observation.OfPod
+                        && pod != null
+                        && pod.isBound()
+                        && seen.stage() != Observation.Stage.LEAVING
+                ? pod.created()
+                : null;
+        return Times.earlier(now, made == null ? began : Times.later(began, made));
     }
 
     /** The clocks as the objects alone give them. */
