@@ -77,8 +77,6 @@ final class Fleet implements AutoCloseable {
                         .resolve("../../..")
                         .resolve(entry.required("dump").asString())
                         .normalize()));
-        // What has no time of its own counts from first sight, which must not depend on the order of the scrapes.
-        dump.snapshot(JUDGED_AT);
         Report report = Diagnosis.DEFAULT.report(dump.snapshot(at), at);
         Catalogue catalogue = new Catalogue(entry.path("maxSeries").asInt(5000));
         String scrape = new Exposition(catalogue).write(report, Exposition.contentType(null));
