@@ -85,8 +85,8 @@ groups:
       # 4: there is no fresh replica.
       # 3: it cannot read Instances. An exporter that knows no WorkloadDeployments is too old to tell `forbidden` from
       #    `absent`, so there it takes another sign that Instances exist.
-      # 2: Instances have just turned absent; or it has just started, and is listing or has instances within their grace.
-      #    Those of a class that no runtime claims are not counted by state, so any of them may be.
+      # 2: Instances have just turned absent; or it has just started or got them back, and is listing or has instances within
+      #    their grace. Those of a class that no runtime claims are not counted by state, so any may be.
       # 1: it has just restarted, so its clocks may be short.
       - record: cluster:kraftlet_exporter:doubt
         expr: |-
@@ -125,12 +125,16 @@ groups:
                     or kraftlet_wanted_instance_seconds_total unless kraftlet_runtime_available
                   )
                 and ignoring (resource, state, runtime)
-                  group without (runtime) (
-                      kraftlet_runtime_available
-                    unless
-                      (kraftlet_runtime_available offset 1m and kraftlet_runtime_available offset 2m and kraftlet_runtime_available offset 3m)
+                  (
+                      last_over_time(kraftlet_exporter_source{resource="instances", state=~"forbidden|stale"}[3m])
                     or
-                      kraftlet_runtime_available and ignoring (runtime) (time() - process_start_time_seconds < 180)
+                      group without (runtime) (
+                          kraftlet_runtime_available
+                        unless
+                          (kraftlet_runtime_available offset 1m and kraftlet_runtime_available offset 2m and kraftlet_runtime_available offset 3m)
+                        or
+                          kraftlet_runtime_available and ignoring (runtime) (time() - process_start_time_seconds < 180)
+                      )
                   )
               )
             or

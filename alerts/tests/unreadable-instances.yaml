@@ -95,3 +95,25 @@ tests:
       - eval_time: 20m
         expr: sum by (alertname) (count_over_time(ALERTS{alertstate="firing", severity="critical"}[2d]))
         exp_samples: []
+
+  - name: a page holds through the grace of Instances that have just come back
+    interval: 1m
+    input_series:
+      - series: kraftlet_exporter_build_info
+        values: 1x15
+      - series: kraftlet_runtime_available{runtime="unikraft"}
+        values: 1x15
+      - series: kraftlet_exporter_data_age_seconds{resource="pods"}
+        values: 20x15
+      - series: kraftlet_exporter_source{resource="instances", state="stale"}
+        values: _x5 1x4 stale
+      - series: kraftlet_instances{runtime="unikraft", state="starting"}
+        values: 0x9 1 0x4
+      - series: kraftlet_stuck_instances_max_duration_seconds{runtime="unikraft", state="unschedulable", cause="no_pod", fault="platform"}
+        values: 1000+60x4 stale _x4 _ 1660+60x4
+    promql_expr_test:
+      # From 2m on.
+      - eval_time: 15m
+        expr: sum by (alertname) (count_over_time(ALERTS{alertstate="firing", severity="critical"}[2d]))
+        exp_samples:
+          - {labels: '{alertname="KraftletInstancesUnschedulable"}', value: 14}

@@ -53,8 +53,8 @@
 # 4: there is no fresh replica.
 # 3: it cannot read Instances. An exporter that knows no WorkloadDeployments is too old to tell `forbidden` from
 #    `absent`, so there it takes another sign that Instances exist.
-# 2: Instances have just turned absent; or it has just started, and is listing or has instances within their grace.
-#    Those of a class that no runtime claims are not counted by state, so any of them may be.
+# 2: Instances have just turned absent; or it has just started or got them back, and is listing or has instances within
+#    their grace. Those of a class that no runtime claims are not counted by state, so any may be.
 # 1: it has just restarted, so its clocks may be short.
 - record: @doubt
   expr: |-
@@ -85,7 +85,11 @@
               or kraftlet_wanted_instance_seconds_total unless kraftlet_runtime_available
             )
           and ignoring (resource, state, runtime)
-            @newReplica
+            (
+                last_over_time(@instancesSource(forbidden|stale)[3m])
+              or
+                @newReplica
+            )
         )
       or
         @replica

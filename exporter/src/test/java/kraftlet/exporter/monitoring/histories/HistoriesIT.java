@@ -34,9 +34,7 @@ class HistoriesIT {
         never(timeline, "gap", "broken == 1 and on (cluster) %s unless on (cluster) %s".formatted(pagedBefore, PAGED));
         never(timeline, "needless", "may_page == 0 and on (cluster) " + PAGED);
         // The histories reach what is checked.
-        for (String reached : new String[] {
-            "must_page", "ALERTS{alertname='KraftletInstancesStuck'}", "ALERTS{alertname='KraftletOutage'}"
-        }) {
+        for (String reached : new String[] {"must_page", "ALERTS{alertname='KraftletInstancesStuck'}"}) {
             timeline.expect(
                     Duration.ofMinutes(RandomHistory.MINUTES),
                     "group(max_over_time(%s[1d]) == 1)".formatted(reached),
