@@ -20,6 +20,7 @@ final class Workout {
     private final Blueprint blueprint;
     private final Updates updates;
     private final List<Run> runs;
+    private int markers;
 
     Workout(Cluster cluster, int updatesPerSecond, List<Run> runs) {
         this.cluster = cluster;
@@ -121,7 +122,8 @@ final class Workout {
     }
 
     private Pod writeMarker() {
-        Pod marker = new Pod(cluster.shape().pods(), Stage.CREATED, 0, 0);
+        // Each has a name of its own: a stuck pod that keeps coming back is one finding, which outlasts its gaps.
+        Pod marker = new Pod(cluster.shape().pods() + markers++, Stage.CREATED, 0, 0);
         cluster.create(marker);
         cluster.writeStatus(marker.at(Stage.REJECTED));
         return marker;
