@@ -54,7 +54,7 @@ record Subject(String name, Command command, String url, Predicate<String> isCom
                 "peer",
                 command,
                 "http://" + Loopback.HOST + ":" + port,
-                scrape -> series(scrape, "kube_pod_labels").size() == shape.pods()
+                scrape -> series(scrape, "kube_pod_labels").size() >= shape.pods()
                         && series(scrape, "kube_node_labels").size() == shape.nodes()
                         && series(scrape, "kube_namespace_labels").size() >= shape.namespaces());
     }

@@ -20,7 +20,6 @@ final class Workout {
     private final Blueprint blueprint;
     private final Updates updates;
     private final List<Run> runs;
-    private int markers;
 
     Workout(Cluster cluster, int updatesPerSecond, List<Run> runs) {
         this.cluster = cluster;
@@ -122,8 +121,8 @@ final class Workout {
     }
 
     private Pod writeMarker() {
-        // Each has a name of its own: a stuck pod that keeps coming back is one finding, which outlasts its gaps.
-        Pod marker = new Pod(cluster.shape().pods() + markers++, Stage.CREATED, 0, 0);
+
+        Pod marker = new Pod(cluster.shape().pods(), Stage.CREATED, 0, 0);
         cluster.create(marker);
         cluster.writeStatus(marker.at(Stage.REJECTED));
         return marker;
@@ -135,8 +134,11 @@ final class Workout {
         runs.forEach(run -> run.await("shows a new stuck pod", scrape -> scrape.contains(name)));
     }
 
+    /** It runs before it goes: the finding of an instance whose pod is only deleted lasts for a grace period more. */
     private void removeMarker(Pod marker) {
-        cluster.delete(marker);
+        cluster.bind(marker.at(Stage.BOUND));
+        cluster.writeStatus(marker.at(Stage.RUNNING));
         runs.forEach(Run::awaitComplete);
+        cluster.delete(marker);
     }
 }
