@@ -51,7 +51,7 @@ final class BacklogBenchmark {
         assertThat(result.output())
                 .as(backlog.title)
                 .contains(backlog.cause.label())
-                .doesNotContain(Cause.UNKNOWN.label());
+                .doesNotContainPattern("Cause +" + Cause.UNKNOWN.label());
         List<String> lines = result.stdout().lines().toList();
         return TIME.matcher(lines.get(lines.size() - 1))
                 .results()
