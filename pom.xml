@@ -5,7 +5,7 @@
 
   <groupId>kraftlet</groupId>
   <artifactId>kraftlet-exporter-parent</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
 
   <modules>
@@ -201,7 +201,6 @@
                   <ignoredUnusedDeclaredDependencies>
                     <dependency>org.junit.jupiter:junit-jupiter-engine</dependency>
                     <dependency>net.jqwik:jqwik-engine</dependency>
-                    <dependency>io.kubernetes:client-java-proto</dependency>
                   </ignoredUnusedDeclaredDependencies>
                 </configuration>
               </execution>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>kraftlet</groupId>
     <artifactId>kraftlet-exporter-parent</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>kraftlet-exporter</artifactId>
 
@@ -275,12 +275,6 @@
     <dependency>
       <groupId>com.google.protobuf</groupId>
       <artifactId>protobuf-java</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.kubernetes</groupId>
-      <artifactId>client-java-proto</artifactId>
-      <version>24.0.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>kraftlet</groupId>
     <artifactId>kraftlet-exporter-parent</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>kraftlet-tools</artifactId>
   <description>The generator of the rules and dashboards, and the benchmark. The exporter's jar holds neither.</description>

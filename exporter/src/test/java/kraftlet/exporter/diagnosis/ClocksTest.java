@@ -1,7 +1,28 @@
 package kraftlet.exporter.diagnosis;
 
 import static kraftlet.exporter.diagnosis.Statuses.*;
+import static kraftlet.exporter.diagnosis.Statuses.NO_SECRET;
+import static kraftlet.exporter.diagnosis.Statuses.TYPO;
+import static kraftlet.exporter.diagnosis.Statuses.born;
+import static kraftlet.exporter.diagnosis.Statuses.condition;
+import static kraftlet.exporter.diagnosis.Statuses.conditions;
+import static kraftlet.exporter.diagnosis.Statuses.creating;
+import static kraftlet.exporter.diagnosis.Statuses.ownedBy;
+import static kraftlet.exporter.diagnosis.Statuses.podIn;
+import static kraftlet.exporter.diagnosis.Statuses.uid;
+import static kraftlet.exporter.diagnosis.Statuses.up;
+import static kraftlet.exporter.diagnosis.Statuses.warning;
 import static kraftlet.exporter.fixtures.Dumps.*;
+import static kraftlet.exporter.fixtures.Dumps.KRAFTLET;
+import static kraftlet.exporter.fixtures.Dumps.MANAGED;
+import static kraftlet.exporter.fixtures.Dumps.NOW;
+import static kraftlet.exporter.fixtures.Dumps.ago;
+import static kraftlet.exporter.fixtures.Dumps.bound;
+import static kraftlet.exporter.fixtures.Dumps.instance;
+import static kraftlet.exporter.fixtures.Dumps.node;
+import static kraftlet.exporter.fixtures.Dumps.pod;
+import static kraftlet.exporter.fixtures.Dumps.rejected;
+import static kraftlet.exporter.fixtures.Dumps.snapshot;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -215,5 +236,21 @@ class ClocksTest {
 
         assertThat(first.findings()).hasSize(1);
         assertThat(Diagnosis.DEFAULT.next(retried, NOW, memory).report()).isEqualTo(first);
+    }
+
+    @Test
+    void soDoesThatOfAPodWhichCameBackOftenBeforeItWent() {
+        for (int age = 900; age > 800; age -= 10) {
+            history.at(age, born(pod("p"), "p", 5000).labels(MANAGED));
+            history.at(
+                    age - 2,
+                    born(rejected("p", 5000), "p", 5000).labels(MANAGED).requests("cpu: 9"));
+            history.at(age - 5);
+        }
+        for (int age = 800; age > 745; age -= 5) {
+            assertThat(history.findingsAt(age)).hasSize(1);
+        }
+
+        assertThat(history.findingsAt(740)).isEmpty();
     }
 }
