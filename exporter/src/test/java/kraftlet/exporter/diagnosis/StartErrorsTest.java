@@ -24,11 +24,14 @@ import static kraftlet.exporter.fixtures.Dumps.node;
 import static kraftlet.exporter.fixtures.Dumps.object;
 import static kraftlet.exporter.fixtures.Dumps.only;
 import static kraftlet.exporter.fixtures.Dumps.pod;
+import static kraftlet.exporter.fixtures.Dumps.rejected;
 import static kraftlet.exporter.fixtures.Dumps.running;
 import static kraftlet.exporter.fixtures.Dumps.snapshot;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import kraftlet.exporter.fixtures.Dumps.Item;
 import kraftlet.exporter.model.Snapshot;
@@ -301,5 +304,23 @@ class StartErrorsTest {
         Item pod = up("p", 3600).metadata("deletionTimestamp: " + ago(900) + ", finalizers: [" + finalizer + "]");
 
         assertThat(judged(pod)).isEqualTo("stuck_terminating " + fault);
+    }
+
+    @Test
+    void aMessageThatExplainsNothingChangesNoPod() {
+        for (Supplier<Item> pod : List.<Supplier<Item>>of(
+                () -> rejected("p"), () -> up("p", 900), () -> podIn("Running", "p", 900, BACKING_OFF))) {
+            assertThat(snapshot(node("k"), pod.get().status("message: news"))
+                            .inventory()
+                            .pods())
+                    .isEqualTo(snapshot(node("k"), pod.get()).inventory().pods());
+        }
+        assertThat(snapshot(node("k"), creating("p", 900).status("message: news"))
+                        .inventory()
+                        .pods()
+                        .get(0)
+                        .status()
+                        .message())
+                .isEqualTo("news");
     }
 }

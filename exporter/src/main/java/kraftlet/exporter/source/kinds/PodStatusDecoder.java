@@ -61,6 +61,7 @@ final class PodStatusDecoder {
 
     private final Fields status;
     private final Pool pool;
+    private final boolean bound;
     private final @Nullable Instant created;
 
     /** How far the node's clock is known to be behind: it cannot have accepted the pod before the pod was made. */
@@ -71,7 +72,8 @@ final class PodStatusDecoder {
 
     /** Takes when the API server made the pod; null for a static pod, which may have run before that. */
     PodStatusDecoder(Fields spec, Fields status, @Nullable Instant created, Pool pool) {
-        this.created = spec.text("nodeName").isEmpty() ? null : created;
+        bound = !spec.text("nodeName").isEmpty();
+        this.created = bound ? created : null;
         Instant accepted = status.time("startTime");
         lag = created != null && accepted != null && accepted.isBefore(created)
                 ? Duration.between(accepted, created)
@@ -136,12 +138,18 @@ final class PodStatusDecoder {
                 phase(),
                 scheduled(),
                 quiet ? "" : Metadata.reason(status, pool),
-                quiet ? "" : Metadata.message(status.text("message"), pool),
+                quiet || !hasTellingMessage() ? "" : Metadata.message(status.text("message"), pool),
                 pool.share(status.text("nominatedNodeName")),
                 List.copyOf(kept),
                 List.copyOf(containers));
         // Containers have times of their own, so their status would only push shared values out of the pool.
         return containers.isEmpty() ? pool.share(whole) : whole;
+    }
+
+    /** Without a reason, only a provider's message about a start or an end explains anything. */
+    private boolean hasTellingMessage() {
+        return !status.text("reason").isEmpty()
+                || (phase() != Pod.Phase.RUNNING && (bound || phase() != Pod.Phase.PENDING));
     }
 
     private static boolean isKept(Fields condition, boolean quiet) {
