@@ -10,7 +10,9 @@ import java.time.Duration;
 final class Throttle {
     static final Duration DEFAULT_MIN_PAUSE = Duration.ofMillis(250);
 
-    private static final long MAX_LATENCY_NANOS = Duration.ofSeconds(3).toNanos();
+    /** Three seconds, less the time for which a watch lets events gather. */
+    private static final long MAX_LATENCY_NANOS = Duration.ofMillis(2700).toNanos();
+
     private static final long BUCKET_NANOS = Duration.ofMillis(200).toNanos();
     private static final int PAUSE_PER_TOKEN = 200;
 
@@ -25,7 +27,8 @@ final class Throttle {
     Duration pauseAfter(Duration cpu) {
         tokenNanos -= cpu.toNanos();
         // A change that arrives just after a diagnosis began waits for that one, the pause, and the next one.
-        long maxPause = MAX_LATENCY_NANOS - 2 * cpu.toNanos();
+        // Their garbage collections take about as long as a third.
+        long maxPause = MAX_LATENCY_NANOS - 3 * cpu.toNanos();
         long pause = Math.max(minPause.toNanos(), Math.min(maxPause, -tokenNanos * PAUSE_PER_TOKEN));
         // The bucket never stays below empty: otherwise a busy hour would slow down the quiet hour after it.
         tokenNanos = Math.max(0, Math.min(BUCKET_NANOS, tokenNanos + pause / PAUSE_PER_TOKEN));
