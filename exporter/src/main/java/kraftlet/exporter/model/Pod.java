@@ -64,36 +64,6 @@ public record Pod(
             String message,
             @Nullable Instant changed) {}
 
-    /** A whole pod. */
-    public Pod(
-            Key key,
-            String uid,
-            Map<String, String> labels,
-            Lineage lineage,
-            @Nullable Instant created,
-            @Nullable Deletion deletion,
-            String nodeName,
-            Constraints constraints,
-            List<String> claims,
-            List<String> ephemeralClaims,
-            PodSpec spec,
-            PodStatus status) {
-        this(
-                key,
-                uid,
-                labels,
-                lineage,
-                created,
-                deletion,
-                nodeName,
-                constraints,
-                claims,
-                ephemeralClaims,
-                spec,
-                status,
-                "");
-    }
-
     /** A pod that does not exist, to ask questions about. */
     public static Pod unborn(Key key, Map<String, String> labels, Constraints constraints) {
         return new Pod(
@@ -108,7 +78,8 @@ public record Pod(
                 List.of(),
                 List.of(),
                 PodSpec.DEFAULT,
-                PodStatus.NONE);
+                PodStatus.NONE,
+                "");
     }
 
     /** The same pod, asking something else of a node. */

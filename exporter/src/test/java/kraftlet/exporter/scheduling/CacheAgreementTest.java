@@ -216,7 +216,8 @@ class CacheAgreementTest {
                     List.of(),
                     List.of(),
                     PodSpec.DEFAULT,
-                    PodStatus.NONE);
+                    PodStatus.NONE,
+                    "");
             fork.assume(copy, info);
             pods.add(copy);
         }

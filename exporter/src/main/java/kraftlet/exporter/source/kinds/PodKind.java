@@ -150,7 +150,8 @@ final class PodKind {
                 claims(key, volumes, true),
                 claims(key, volumes, false),
                 shared.spec,
-                new PodStatusDecoder(spec, status, lineage.mirror().isEmpty() ? created : null, pool).status());
+                new PodStatusDecoder(spec, status, lineage.mirror().isEmpty() ? created : null, pool).status(),
+                "");
     }
 
     private static Shared shared(Fields object, String namespace, Map<String, String> labels, Pool pool) {
