@@ -26,8 +26,12 @@ public final class Evictions {
     private final Set<String> doubts = new LinkedHashSet<>();
     private final Policies policies;
 
-    /** A pod that does not come back never returns its share of the budget. */
-    public Evictions(Snapshot snapshot, List<Pod> pods, Predicate<Pod> comesBack) {
+    /**
+     * A pod that does not come back never returns its share of the budget.
+     *
+     * @param mayComeBack also holds for a pod whose loss depends on timing
+     */
+    public Evictions(Snapshot snapshot, List<Pod> pods, Predicate<Pod> comesBack, Predicate<Pod> mayComeBack) {
         policies = new Policies(snapshot, Map.of());
         Map<String, Function<Pod, List<DisruptionBudget>>> byNamespace = new HashMap<>();
         Map<DisruptionBudget, List<Pod>> charged = new LinkedHashMap<>();
@@ -53,7 +57,7 @@ public final class Evictions {
                         .add(pod);
             }
         }
-        charged.forEach((budget, its) -> charge(budget, its, comesBack));
+        charged.forEach((budget, its) -> charge(budget, its, comesBack, mayComeBack));
     }
 
     /** Finds a pod's budgets by the labels that they ask for, so that many budgets do not each cost a test per pod. */
@@ -78,7 +82,7 @@ public final class Evictions {
     }
 
     /** kubectl retries, so one allowed disruption is enough for any number of pods, as long as each comes back. */
-    private void charge(DisruptionBudget budget, List<Pod> pods, Predicate<Pod> comesBack) {
+    private void charge(DisruptionBudget budget, List<Pod> pods, Predicate<Pod> comesBack, Predicate<Pod> mayComeBack) {
         DisruptionBudget.Status status = budget.status();
         boolean counted = status.observedGeneration() >= budget.generation();
         int allowed = counted ? Math.max(0, status.disruptionsAllowed()) : 0;
@@ -103,7 +107,7 @@ public final class Evictions {
         }
         boolean sure = counted
                 && (allowed > 0
-                        ? !comesBack.test(worstFirst.get(pods.size() - 1))
+                        ? pods.stream().noneMatch(mayComeBack)
                         : status.currentHealthy() >= status.expectedPods());
         worstFirst
                 .subList(allowed, pods.size())

@@ -93,10 +93,12 @@ public final class Remakes {
                 : null;
     }
 
-    /** Takes all the pods of a drain, since a Job counts its failures together. */
+    /** Takes all the pods of a drain, since a Job counts its failures together, and a quota its pods. */
     public void evict(List<Pod> pods) {
         Map<ObjectRef, Long> perWorkload =
                 pods.stream().collect(Collectors.groupingBy(Pod::workload, Collectors.counting()));
+        Map<String, Long> perNamespace =
+                pods.stream().collect(Collectors.groupingBy(Pod::namespace, Collectors.counting()));
         for (Pod pod : pods) {
             PodController controller = controller(pod);
             if (controller != null && controller.state() == PodController.State.FINISHED) {
@@ -106,7 +108,7 @@ public final class Remakes {
                     ? withoutController(pod)
                     : byController(pod, controller, perWorkload.getOrDefault(pod.workload(), 1L));
             if (obstacle == null) {
-                admit(pod, controller);
+                admit(pod, controller, perNamespace.getOrDefault(pod.namespace(), 1L) == 1);
             } else {
                 lost.add(obstacle);
             }
@@ -227,7 +229,11 @@ public final class Remakes {
         };
     }
 
-    private void admit(Pod pod, @Nullable PodController controller) {
+    /**
+     * Among several evictions a quota's refusal is not sure. Their order decides who gets what is freed, and the quota's
+     * controller recounts at each one, which can wipe out the charge for a replacement that it has not seen yet.
+     */
+    private void admit(Pod pod, @Nullable PodController controller, boolean aloneInNamespace) {
         Decision decision = admission.remake(pod);
         doubts.addAll(decision.doubts());
         notes.addAll(decision.notes());
@@ -239,7 +245,7 @@ public final class Remakes {
                     Reason.CONTROLLER_REFUSED,
                     denial.detail(),
                     denial.explanation() + " " + denial.remedy(),
-                    true));
+                    aloneInNamespace || denial.reason() != Denial.Reason.QUOTA));
         } else if (rival != null && !rival.equals(controller)) {
             lost.add(new Obstacle(
                     pod,

@@ -123,7 +123,15 @@ public final class DrainQuestion {
         lost.stream()
                 .filter(one -> one.reason() == Obstacle.Reason.RETURNS_TO_NODE)
                 .forEach(one -> back.add(one.pod().key()));
-        Evictions evictions = new Evictions(index.snapshot(), evicted, pod -> back.contains(pod.key()));
+        Set<Key> mayBeBack = new HashSet<>(back);
+        lost.stream()
+                .filter(one -> !one.sure())
+                .forEach(one -> mayBeBack.add(one.pod().key()));
+        if (result.estimate()) {
+            result.stranded().forEach(one -> mayBeBack.add(one.pod().key()));
+        }
+        Evictions evictions = new Evictions(
+                index.snapshot(), evicted, pod -> back.contains(pod.key()), pod -> mayBeBack.contains(pod.key()));
         blocked.addAll(evictions.refused());
         List<Obstacle> obstacles =
                 Stream.concat(blocked.stream(), lost.stream()).toList();

@@ -220,6 +220,18 @@ class DrainObstaclesTest {
     }
 
     @Test
+    void aQuotaIsSureToRefuseOnlyThePodThatIsEvictedAlone() {
+        Item quota = object("ResourceQuota", "q").spec("hard: {pods: 0}").status("hard: {pods: 0}, used: {pods: 2}");
+        assertThat(drain(web("p"), quota).estimate()).isFalse();
+
+        DrainAnswer together = drain(web("p"), web("q"), quota, budget("b", 1, 2, 1));
+        assertThat(together.lost()).hasSize(2);
+        assertThat(together.blocked()).hasSize(1);
+        assertThat(together.safe()).isFalse();
+        assertThat(together.estimate()).isTrue();
+    }
+
+    @Test
     void aStatefulSetMakesNoPodWhileAnEarlierOneIsNotReady() {
         Item first = running("db-0", "b").ownedBy("StatefulSet", "db").status(UNREADY);
         Item second = running("db-1", "a").ownedBy("StatefulSet", "db");
