@@ -64,4 +64,9 @@ public record ContainerStatus(
     public boolean isCompletedInit() {
         return role == Role.INIT && state instanceof Terminated exit && exit.exitCode == 0;
     }
+
+    /** Empty if it is not waiting. */
+    public String waitingReason() {
+        return state instanceof Waiting waiting ? waiting.reason : "";
+    }
 }

@@ -27,4 +27,9 @@ public record Event(
     public static final String EXPORTER = "kraftlet-exporter";
 
     public static final String FAILED_CREATE = "FailedCreate";
+
+    /** Whether it was last seen before that time; false if either is not known. */
+    public boolean isBefore(@Nullable Instant time) {
+        return lastSeen != null && time != null && lastSeen.isBefore(time);
+    }
 }

@@ -2,6 +2,7 @@ package kraftlet.exporter.wording;
 
 import java.util.Collection;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kraftlet.exporter.report.Words;
@@ -9,6 +10,8 @@ import kraftlet.exporter.scheduling.nodes.Sample;
 
 /** The small pieces that sentences are made of. */
 public final class Phrases {
+    private static final Pattern PLAIN_WORD = Pattern.compile("[\\w./:=@-]+");
+
     private Phrases() {}
 
     /** Up to three of the items, and how many more there are: "a, b, c and 2 more". */
@@ -56,7 +59,7 @@ public final class Phrases {
     /** A command that can be pasted into a shell. It must come last in its text, with no full stop after it. */
     public static String command(String... words) {
         return Stream.of(words)
-                .map(word -> word.matches("[\\w./:=@-]+") ? word : "'" + word.replace("'", "'\\''") + "'")
+                .map(word -> PLAIN_WORD.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'")
                 .collect(Collectors.joining(" "));
     }
 }

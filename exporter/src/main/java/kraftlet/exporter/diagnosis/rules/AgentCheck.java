@@ -17,7 +17,6 @@ import kraftlet.exporter.model.PodController;
 import kraftlet.exporter.model.PodList;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Text;
-import kraftlet.exporter.report.Words;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
 import kraftlet.exporter.wording.NodeWording;
 
@@ -27,14 +26,14 @@ public final class AgentCheck {
     public record Below(String sentence, String remedy, ObjectRef causedBy) {
         /** Adds the sentence, and puts this remedy in the place of the verdict's own. */
         public Verdict explain(Verdict verdict) {
-            return verdict.causedBy(causedBy)
-                    .reworded(words -> new Words(words.detail(), words.explanation() + " " + sentence, remedy));
+            return verdict.causedBy(causedBy).adding(() -> sentence).advising(remedy);
         }
     }
 
     private final Context context;
     private final Map<Key, Map<String, List<Pod>>> podsByAgentAndHost = new HashMap<>();
     private final Map<Key, Optional<PodController>> daemonSets = new HashMap<>();
+    private final Map<String, Optional<Below>> byRuntime = new HashMap<>();
 
     public AgentCheck(Context context) {
         this.context = context;
@@ -46,7 +45,20 @@ public final class AgentCheck {
             return Optional.empty();
         }
         String host = nodeName.substring(runtime.nodePrefix().length());
-        return hostDown(host).or(() -> agentOn(runtime, host)).or(() -> agentAbsent(runtime, host));
+        Key agent = runtime.agent();
+        return hostDown(host)
+                .or(() ->
+                        agent == null ? Optional.empty() : agentOn(agent, host).or(() -> agentAbsent(agent, host)));
+    }
+
+    /** Why the first of the runtime's nodes that are down may be so. */
+    public Optional<Below> ofNodes(RuntimeSpec runtime) {
+        return byRuntime.computeIfAbsent(
+                runtime.name(),
+                unused -> context.index().matching(runtime.nodeSelector()).stream()
+                        .filter(node -> !node.node().ready())
+                        .flatMap(node -> ofNode(runtime, node.name()).stream())
+                        .findFirst());
     }
 
     /** Why the runtime may have no node at all. */
@@ -61,21 +73,17 @@ public final class AgentCheck {
                                 "The runtime's agent " + agent + " cannot run. " + down.sentence,
                                 down.remedy,
                                 down.causedBy))
-                        .or(() -> agentOn(runtime, host))
+                        .or(() -> agentOn(agent, host))
                         .stream())
                 .toList();
         if (found.isEmpty()) {
             return pods(agent).isEmpty() ? withoutPods(agent) : Optional.empty();
         }
         Below first = found.get(0);
-        return Optional.of(
-                found.size() == 1
-                        ? first
-                        : new Below(
-                                first.sentence + " It is not running on " + Text.count(found.size() - 1, "more host")
-                                        + " either.",
-                                first.remedy,
-                                first.causedBy));
+        String more = found.size() == 1
+                ? ""
+                : " It is not running on " + Text.count(found.size() - 1, "more host") + " either.";
+        return Optional.of(new Below(first.sentence + more, first.remedy, first.causedBy));
     }
 
     private Optional<Below> hostDown(String name) {
@@ -87,15 +95,14 @@ public final class AgentCheck {
                 "Its host " + name + " is not Ready." + NodeWording.readyMessage(host.node()),
                 "Bring host " + name
                         + " back; its virtual node follows. If the machine is gone for good, place the instances elsewhere.",
-                new ObjectRef(ApiResource.NODES.kind(), Key.of(name))));
+                ObjectRef.node(name)));
     }
 
-    private Optional<Below> agentOn(RuntimeSpec runtime, String host) {
-        Key agent = runtime.agent();
-        List<Pod> pods = agent == null ? List.of() : pods(agent).getOrDefault(host, List.of());
+    private Optional<Below> agentOn(Key agent, String host) {
+        List<Pod> pods = pods(agent).getOrDefault(host, List.of());
         List<String> failures =
                 pods.stream().flatMap(pod -> failure(pod).stream()).toList();
-        if (agent == null || pods.isEmpty() || failures.size() < pods.size()) {
+        if (pods.isEmpty() || failures.size() < pods.size()) {
             return Optional.empty();
         }
         return Optional.of(failing(
@@ -105,10 +112,8 @@ public final class AgentCheck {
     }
 
     /** Only where all the pods that the DaemonSet counts are in view: a dump may leave its namespace out. */
-    private Optional<Below> agentAbsent(RuntimeSpec runtime, String host) {
-        Key agent = runtime.agent();
-        if (agent == null
-                || context.index().node(host) == null
+    private Optional<Below> agentAbsent(Key agent, String host) {
+        if (context.index().node(host) == null
                 || pods(agent).containsKey(host)
                 || daemonSet(agent)
                         .filter(daemonSet -> daemonSet.existing() <= pods(agent).size())
@@ -124,7 +129,7 @@ public final class AgentCheck {
     private Optional<PodController> daemonSet(Key agent) {
         return daemonSets.computeIfAbsent(
                 agent,
-                unused -> context.snapshot().inventory().all(ApiResource.DAEMON_SETS, PodController.class).stream()
+                unused -> context.inventory().all(ApiResource.DAEMON_SETS, PodController.class).stream()
                         .filter(daemonSet -> daemonSet.key().equals(agent))
                         .findFirst());
     }
@@ -155,7 +160,7 @@ public final class AgentCheck {
         for (ContainerStatus container : pod.status().containers()) {
             ContainerStatus.Terminated exit = container.latestExit();
             ContainerStatus.Waiting waiting = container.waiting();
-            if (exit != null && CrashLoop.holds(container, pod, null, context)) {
+            if (exit != null && CrashLoop.holds(new Container(container, pod, context), null)) {
                 return Optional.of("keeps exiting (" + (exit.reason().isEmpty() ? "" : exit.reason() + ", ")
                         + "exit code " + exit.exitCode() + ")");
             }
@@ -164,10 +169,8 @@ public final class AgentCheck {
             }
         }
         if (pod.phase() != Pod.Phase.RUNNING) {
-            return Optional.of("is not running"
-                    + (pod.status().reason().isEmpty()
-                            ? ""
-                            : " (" + pod.status().reason() + ")"));
+            String reason = pod.status().reason();
+            return Optional.of("is not running" + (reason.isEmpty() ? "" : " (" + reason + ")"));
         }
         Condition ready = pod.status().condition("Ready");
         return ready == null || ready.isTrue() ? Optional.empty() : Optional.of("is running but not ready");
@@ -175,7 +178,7 @@ public final class AgentCheck {
 
     /** By host name, in order. A DaemonSet's pod that has no node yet names its host in its affinity. */
     private Map<String, List<Pod>> pods(Key agent) {
-        PodList pods = context.snapshot().inventory().podList();
+        PodList pods = context.inventory().podList();
         return podsByAgentAndHost.computeIfAbsent(
                 agent,
                 unused -> pods.where(i -> pods.isDaemon(i) && pods.namespace(i).equals(agent.namespace())).stream()

@@ -2,16 +2,22 @@ package kraftlet.exporter.diagnosis.rules;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.subjects.Moment;
+import kraftlet.exporter.diagnosis.subjects.Observation;
 import kraftlet.exporter.model.ApiResource;
+import kraftlet.exporter.model.ContainerStatus;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.EventList;
+import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Lease;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.RuntimeSpec;
@@ -67,6 +73,52 @@ public final class Context {
         return runtimes;
     }
 
+    public Inventory inventory() {
+        return snapshot().inventory();
+    }
+
+    public boolean isListed(ApiResource resource) {
+        return snapshot().health(resource).listed();
+    }
+
+    /** Whether pods were watched for that long from that time. */
+    public boolean hasLasted(Instant since, Duration length) {
+        return moment.hasSeen(since.plus(length), List.of(ApiResource.PODS));
+    }
+
+    /**
+     * Whether the containers' states say something about a start. They do not once the pod is told to stop, since
+     * containers then exit, nor where the node of a Running pod has stopped reporting.
+     */
+    public boolean isTrying(Observation.OfPod seen) {
+        Pod pod = seen.pod();
+        return switch (seen.stage()) {
+            // An Instance that still wants a pod is as stuck while its old one, which never ran, is being replaced.
+            case STARTING -> pod.phase() == Pod.Phase.PENDING;
+            case STARTED -> pod.deletion() == null && !index.isLost(pod.nodeName());
+            default -> false;
+        };
+    }
+
+    public Stream<Container> containers(Pod pod) {
+        return pod.status().containers().stream().map(status -> new Container(status, pod, this));
+    }
+
+    /** The first of the pod's containers that passes the test. */
+    public Optional<Container> container(Pod pod, Predicate<Container> test) {
+        for (ContainerStatus status : pod.status().containers()) {
+            Container container = new Container(status, pod, this);
+            if (test.test(container)) {
+                return Optional.of(container);
+            }
+        }
+        return Optional.empty();
+    }
+
+    public Stream<Event> events(Pod pod) {
+        return events(pod.eventUid()).stream();
+    }
+
     /** The Events about the object with this uid, newest first, those that were {@link #recall}ed included. */
     public List<Event> events(String uid) {
         List<Event> found = uid.isEmpty() ? List.of() : about(uid);
@@ -109,7 +161,7 @@ public final class Context {
 
     /** The leader Lease of that control-plane component, if it has run out. One that is absent is no evidence. */
     public Optional<Lease> expiredLease(String component) {
-        return snapshot().inventory().all(ApiResource.LEASES, Lease.class).stream()
+        return inventory().all(ApiResource.LEASES, Lease.class).stream()
                 .filter(lease -> lease.name().equals(component)
                         && lease.renewed() != null
                         && moment.hasSeen(lease.expiry(), List.of(ApiResource.LEASES)))

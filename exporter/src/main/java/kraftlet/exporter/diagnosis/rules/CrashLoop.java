@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -14,7 +13,6 @@ import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.ContainerStatus;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Instance;
-import kraftlet.exporter.model.Pod;
 import org.jspecify.annotations.Nullable;
 
 /** The one test of whether a container keeps exiting: caught in back-off, just after an exit, or in a short run between two. */
@@ -38,123 +36,97 @@ public final class CrashLoop {
 
     private CrashLoop() {}
 
-    public static boolean holds(ContainerStatus container, Pod pod, @Nullable Instance instance, Context context) {
-        ContainerStatus.Terminated exit = container.latestExit();
-        if (container.isCompletedInit()) {
-            return false;
-        }
-        boolean backsOff = Containers.waitingReason(container).equals(Containers.BACK_OFF);
-        if (container.role() == ContainerStatus.Role.INIT) {
+    public static boolean holds(Container container, @Nullable Instance instance) {
+        boolean backsOff = container.reason().equals(Container.BACK_OFF);
+        if (container.is(ContainerStatus.Role.INIT)) {
             // Between crashes it runs; its last exit keeps the cause from flapping.
-            return backsOff || (exit != null && exit.exitCode() != 0 && container.waiting() == null);
+            return backsOff || (container.lastFailed() && !container.isWaiting());
         }
         if (backsOff) {
             // A Job's first retries are what its backoffLimit is for.
-            return !pod.isControlledBy(ApiResource.JOBS) || container.restarts() >= FEW;
+            return !container.pod().isControlledBy(ApiResource.JOBS)
+                    || container.status().restarts() >= FEW;
         }
-        boolean isKnown = context.wasLooping(pod, container.name())
+        boolean isKnown = container.context().wasLooping(container.pod(), container.name())
                 || isCalledCrashing(container, instance)
-                || isKilledOften(container, pod, context);
-        ContainerStatus.Running running = container.running();
+                || isKilledOften(container);
+        ContainerStatus.Running running = container.status().running();
         if (isKnown && running != null && running.since() != null) {
-            return !Containers.runsSoundly(container, context);
+            return !container.runsSoundly();
         }
-        if (exit == null
-                || !Containers.isShort(exit)
-                || mayBeIdle(exit, pod, context)
-                || !(isKnown || hasExitedOften(container, pod, context))) {
+        if (container.exit() == null
+                || !container.ranBriefly()
+                || container.mayBeIdle()
+                || !(isKnown || hasExitedOften(container))) {
             return false;
         }
-        if (running != null) {
-            return (running.since() != null || exit.finished() != null) && !Containers.runsSoundly(container, context);
-        }
-        // No back-off lasts as long as a sound run, so an older exit is one that nothing is retrying.
-        return BETWEEN_TRIES.contains(Containers.waitingReason(container))
-                && Containers.isRestarted(container, exit, pod)
-                && (exit.finished() == null
-                        || !context.moment()
-                                .hasSeen(exit.finished().plus(Containers.SOUND_RUN), List.of(ApiResource.PODS)));
+        return running != null
+                ? (running.since() != null || container.exited() != null) && !container.runsSoundly()
+                : BETWEEN_TRIES.contains(container.reason()) && container.isRestarted() && !container.exitedLongAgo();
     }
 
     /** A kraftlet may not count restarts, and the Instance's controller sees more of them. A machine that never started is no loop. */
-    private static boolean isCalledCrashing(ContainerStatus container, @Nullable Instance instance) {
+    private static boolean isCalledCrashing(Container container, @Nullable Instance instance) {
         Condition ready = instance == null ? null : instance.condition(Condition.READY);
-        ContainerStatus.Terminated exit = container.latestExit();
         return ready != null
                 && ready.isFalse()
-                && ready.reason().equals("InstanceCrashing")
-                && (container.restarts() > 0 || container.lastExit() != null)
-                && (exit == null || Containers.isShort(exit));
+                && ready.reason().equals(InstanceReasons.CRASHING)
+                && (container.status().restarts() > 0 || container.status().lastExit() != null)
+                && container.ranBriefly();
     }
 
-    /** A virtual kubelet may stop an idle instance and start it again at every request. */
-    private static boolean mayBeIdle(ContainerStatus.Terminated exit, Pod pod, Context context) {
-        return exit.exitCode() == 0 && context.isVirtual(pod.nodeName());
-    }
-
-    private static boolean isKilledOften(ContainerStatus container, Pod pod, Context context) {
-        ContainerStatus.Terminated exit = container.latestExit();
-        return exit != null
-                && kills(container, pod, context)
-                        .map(Kills::event)
-                        .filter(kill -> kill.count() > 1 && (Containers.isShort(exit) || isFrequent(kill)))
-                        .isPresent();
+    private static boolean isKilledOften(Container container) {
+        Event kill = container.exit() == null
+                ? null
+                : kills(container).map(Kills::event).orElse(null);
+        return kill != null && kill.count() > 1 && (container.ranBriefly() || isFrequent(kill));
     }
 
     private static boolean isFrequent(Event kill) {
-        return kill.firstSeen() != null
-                && kill.lastSeen() != null
-                && Duration.between(kill.firstSeen(), kill.lastSeen())
-                                .dividedBy(kill.count() - 1)
-                                .compareTo(Containers.SOUND_RUN.multipliedBy(2))
-                        < 0;
+        Duration span = Container.SOUND_RUN.multipliedBy(2L * (kill.count() - 1));
+        return kill.firstSeen() != null && kill.isBefore(kill.firstSeen().plus(span));
     }
 
     /** The kubelet's word that a probe or a hook has killed the container, unless that was long before its last exit. */
-    public static Optional<Kills> kills(ContainerStatus container, Pod pod, Context context) {
-        for (Event event : context.events(pod.eventUid())) {
-            if (!isOfTheLastExit(event, container)) {
-                break;
-            }
-            Matcher probe = PROBE.matcher(event.message());
-            if (event.reason().equals("Killing") && probe.matches()) {
+    public static Optional<Kills> kills(Container container) {
+        for (Event event : container
+                .events()
+                .filter(one -> isOfTheLastExit(one, container))
+                .toList()) {
+            if (event.reason().equals("Killing") || event.reason().equals("FailedPostStartHook")) {
+                Matcher probe = PROBE.matcher(event.message());
+                if (!probe.matches()) {
+                    return Optional.of(new Kills("postStart hook", event));
+                }
                 if (probe.group(1).equals(container.name())) {
                     return Optional.of(new Kills(probe.group(2), event));
                 }
-            } else if ((event.reason().equals("Killing") || event.reason().equals("FailedPostStartHook"))
-                    && isAbout(event, container)) {
-                return Optional.of(new Kills("postStart hook", event));
             }
         }
         return Optional.empty();
     }
 
     /** A busy recorder drops Events for a while, so the last exit need not have one of its own. */
-    public static boolean isOfTheLastExit(Event event, ContainerStatus container) {
-        ContainerStatus.Terminated exit = container.latestExit();
-        return exit == null
-                || exit.finished() == null
-                || event.lastSeen() == null
-                || !event.lastSeen().plus(Containers.SOUND_RUN.multipliedBy(3)).isBefore(exit.finished());
-    }
-
-    public static boolean isAbout(Event event, ContainerStatus container) {
-        return event.container().isEmpty() || event.container().equals(container.name());
+    public static boolean isOfTheLastExit(Event event, Container container) {
+        Instant exited = container.exited();
+        return exited == null || !event.isBefore(exited.minus(Container.SOUND_RUN.multipliedBy(3)));
     }
 
     /**
      * The restart count covers the pod's whole life, so an old pod needs more of them, unless the kubelet's back-off
      * shows that the last exits came in a row.
      */
-    public static boolean hasExitedOften(ContainerStatus container, Pod pod, Context context) {
-        long hours = Duration.between(requireNonNullElse(pod.schedulingChanged(), context.now()), context.now())
+    public static boolean hasExitedOften(Container container) {
+        ContainerStatus status = container.status();
+        Instant now = container.context().now();
+        long hours = Duration.between(requireNonNullElse(container.pod().schedulingChanged(), now), now)
                 .toHours();
-        if (container.restarts() < FEW || container.restarts() >= Math.min(MANY, hours)) {
-            return container.restarts() >= FEW;
+        if (status.restarts() < FEW || status.restarts() >= Math.min(MANY, hours)) {
+            return status.restarts() >= FEW;
         }
-        ContainerStatus.Terminated before = container.lastExit();
-        ContainerStatus.Running running = container.running();
-        ContainerStatus.Terminated ended = container.terminated();
+        ContainerStatus.Terminated before = status.lastExit();
+        ContainerStatus.Running running = status.running();
+        ContainerStatus.Terminated ended = status.terminated();
         Instant restarted = running != null ? running.since() : ended == null ? null : ended.started();
         return before != null
                 && before.finished() != null

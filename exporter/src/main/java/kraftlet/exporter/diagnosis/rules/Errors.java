@@ -1,39 +1,55 @@
 package kraftlet.exporter.diagnosis.rules;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A table from the words of errors to what they point at and what to do about it. The first row that matches holds. */
+/** A table from the words of errors to hints, in which $1 stands for the first group. The first row that matches holds. */
 public record Errors(List<Row> rows) {
-    public static final Errors NONE = new Errors(List.of());
+    public static final Errors TABLE = new Errors(List.of());
 
     /** What stands in quotes is a name that somebody chose, and may hold any word. An RPC's description is not. */
     private static final Pattern NAME = Pattern.compile("(?<!desc = )\\\\?\"[^\"\\s]*\\\\?\"");
 
-    /** What an error points at. The remedy has NODE where the node's name goes. */
-    public record Hint(Obstacle obstacle, String remedy) {
-        public String remedyOn(String node) {
-            return remedy.replace("NODE", "node " + node);
+    record Row(Pattern words, Hint hint) {}
+
+    /** A row that still lacks its hint. */
+    public record When(Errors above, Pattern words) {
+        public Errors then(Obstacle obstacle, String remedy) {
+            return then("$1", obstacle, remedy);
+        }
+
+        public Errors then(String culprit, Obstacle obstacle, String remedy) {
+            Row row = new Row(words, new Hint(obstacle, remedy, culprit));
+            return new Errors(Stream.concat(above.rows.stream(), Stream.of(row)).toList());
         }
     }
 
-    record Row(Pattern words, Hint hint) {}
+    public When when(String words) {
+        return new When(this, Pattern.compile(words, Pattern.CASE_INSENSITIVE));
+    }
 
-    public Errors or(String words, Obstacle obstacle, String remedy) {
-        return new Errors(Stream.concat(
-                        rows.stream(),
-                        Stream.of(
-                                new Row(Pattern.compile(words, Pattern.CASE_INSENSITIVE), new Hint(obstacle, remedy))))
-                .toList());
+    /** For a table that reads no names. */
+    public Optional<Hint> findWithoutNames(String message) {
+        return find(NAME.matcher(message).replaceAll("\"\""));
     }
 
     public Optional<Hint> find(String message) {
-        String said = NAME.matcher(message).replaceAll("\"\"");
-        return rows.stream()
-                .filter(row -> row.words.matcher(said).find())
-                .map(Row::hint)
-                .findFirst();
+        for (Row row : rows) {
+            Matcher found = row.words.matcher(message);
+            if (found.find()) {
+                String name = found.groupCount() == 0 ? "" : requireNonNullElse(found.group(1), "");
+                Hint hint = row.hint;
+                return Optional.of(new Hint(
+                        hint.obstacle(),
+                        hint.remedy().replace("$1", name),
+                        hint.culprit().replace("$1", name)));
+            }
+        }
+        return Optional.empty();
     }
 }

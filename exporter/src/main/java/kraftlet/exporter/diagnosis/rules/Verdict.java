@@ -3,6 +3,7 @@ package kraftlet.exporter.diagnosis.rules;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -14,11 +15,12 @@ import kraftlet.exporter.report.Autoscaler;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.StepResult;
 import kraftlet.exporter.report.Words;
+import kraftlet.exporter.scheduling.nodes.Lazy;
 import kraftlet.exporter.wording.Phrases;
 import org.jspecify.annotations.Nullable;
 
 /** A rule's answer: a cause, an obstacle and the evidence. Each change gives a new verdict, and words are made only when shown. */
-public final class Verdict {
+public final class Verdict implements Cloneable {
     /** How far the state alone shows that something is wrong. */
     public enum Certainty {
         /** Every healthy start passes through it, and it says nothing more. */
@@ -30,9 +32,9 @@ public final class Verdict {
     }
 
     private final Cause cause;
-    private final String container;
     private Obstacle obstacle;
-    private Supplier<Words> wording;
+    private Lazy<Words> wording;
+    private String container = "";
     private Certainty certainty = Certainty.FAILING;
     private List<StepResult> steps = List.of();
     private List<Event> evidence = List.of();
@@ -43,34 +45,33 @@ public final class Verdict {
     private int missing;
     private List<ApiResource> sources = List.of();
 
-    private Verdict(Cause cause, Obstacle obstacle, String container, Supplier<Words> wording) {
+    private Verdict(Cause cause, Obstacle obstacle, Supplier<Words> wording) {
         this.cause = cause;
         this.obstacle = obstacle;
-        this.container = container;
-        this.wording = wording;
-    }
-
-    public static Verdict of(Cause cause, Obstacle obstacle, String container, Supplier<Words> wording) {
-        return new Verdict(cause, obstacle, container, new Once(wording));
+        this.wording = new Lazy<>(wording);
     }
 
     public static Verdict of(Cause cause, Obstacle obstacle, Supplier<Words> wording) {
-        return of(cause, obstacle, "", wording);
+        return new Verdict(cause, obstacle, wording);
+    }
+
+    public static Verdict of(Cause cause, Hint hint, String detail, Supplier<String> explanation) {
+        return of(cause, hint.obstacle(), () -> new Words(detail, explanation.get(), hint.remedy()));
     }
 
     private Verdict with(Consumer<Verdict> change) {
-        Verdict copy = new Verdict(cause, obstacle, container, wording);
-        copy.certainty = certainty;
-        copy.steps = steps;
-        copy.evidence = evidence;
-        copy.pods = pods;
-        copy.autoscaler = autoscaler;
-        copy.causedBy = causedBy;
-        copy.began = began;
-        copy.missing = missing;
-        copy.sources = sources;
-        change.accept(copy);
-        return copy;
+        try {
+            Verdict copy = (Verdict) clone();
+            change.accept(copy);
+            return copy;
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    /** Names the container that the obstacle concerns. */
+    public Verdict in(String name) {
+        return with(copy -> copy.container = name);
     }
 
     public Verdict withSteps(List<StepResult> results) {
@@ -103,8 +104,8 @@ public final class Verdict {
     }
 
     public Verdict reworded(UnaryOperator<Words> change) {
-        Supplier<Words> before = wording;
-        return with(copy -> copy.wording = new Once(() -> change.apply(before.get())));
+        Lazy<Words> before = wording;
+        return with(copy -> copy.wording = new Lazy<>(() -> change.apply(before.get())));
     }
 
     /** Adds to the explanation. An empty sentence adds nothing. */
@@ -112,9 +113,28 @@ public final class Verdict {
         return reworded(words -> Phrases.plus(words, sentence.get()));
     }
 
+    /** Cites the Events, and quotes the first of them. */
+    public Verdict quoting(List<Event> events) {
+        return events.isEmpty() ? this : citing(events).adding(() -> Quotes.first(events));
+    }
+
+    /** Replaces the remedy. */
+    public Verdict advising(String remedy) {
+        return advising(words -> remedy);
+    }
+
+    public Verdict advising(Function<Words, String> remedy) {
+        return reworded(words -> new Words(words.detail(), words.explanation(), remedy.apply(words)));
+    }
+
+    /** Replaces the obstacle and the remedy. */
+    public Verdict following(Hint hint) {
+        return blockedBy(hint.obstacle()).advising(hint.remedy());
+    }
+
     /** With these words for good, so that it no longer keeps alive the snapshot that it was made from. */
     public Verdict detached(Words words) {
-        return with(copy -> copy.wording = () -> words);
+        return with(copy -> copy.wording = new Lazy<>(() -> words));
     }
 
     /** Says when the objects show that this began, where that is not when the stage did. */
@@ -187,22 +207,5 @@ public final class Verdict {
 
     public List<ApiResource> sources() {
         return sources;
-    }
-
-    private static final class Once implements Supplier<Words> {
-        private final Supplier<Words> source;
-        private @Nullable Words words;
-
-        Once(Supplier<Words> source) {
-            this.source = source;
-        }
-
-        @Override
-        public Words get() {
-            if (words == null) {
-                words = source.get();
-            }
-            return words;
-        }
     }
 }

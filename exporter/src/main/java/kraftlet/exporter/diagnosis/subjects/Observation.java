@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import java.time.Instant;
 import java.util.List;
 import kraftlet.exporter.model.ApiResource;
+import kraftlet.exporter.model.Condition;
+import kraftlet.exporter.model.ContainerStatus;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.ObjectId;
@@ -99,6 +101,17 @@ public sealed interface Observation {
             }
             // Only its Instance could say that it is not merely scaled to zero.
             return pod.isControlledBy(ApiResource.INSTANCES) ? pod.phase() != Pod.Phase.RUNNING : !pod.isReady();
+        }
+
+        /** When the pod stopped being Ready or, if it has never run, when it was bound. Null if no object says. */
+        public @Nullable Instant downSince() {
+            if (pod.phase() == Pod.Phase.PENDING
+                    && pod.status().containers().stream()
+                            .noneMatch(one -> one.role() == ContainerStatus.Role.MAIN && one.lastExit() != null)) {
+                return since;
+            }
+            Condition ready = pod.status().condition(Condition.READY);
+            return ready == null || ready.isTrue() ? null : ready.changed();
         }
     }
 

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Hint;
 import kraftlet.exporter.diagnosis.rules.Obstacle;
 import kraftlet.exporter.diagnosis.rules.Quotes;
 import kraftlet.exporter.diagnosis.rules.Rule;
@@ -18,7 +20,6 @@ import kraftlet.exporter.model.PodController;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.model.Times;
 import kraftlet.exporter.report.Cause;
-import kraftlet.exporter.report.Words;
 
 /** A controller has not observed its object, or has made no pod and given no reason. */
 record ControllerSilent(Context context) implements Rule<Observation.Shortfall> {
@@ -30,48 +31,38 @@ record ControllerSilent(Context context) implements Rule<Observation.Shortfall> 
             return Optional.empty();
         }
         PodController controller = seen.controllers().get(0);
+        PodController.Rollout rollout = controller.rollout();
         Optional<Lease> expired = context.expiredLease(MANAGER);
         boolean unobserved = controller.isUnobserved();
         // Other controllers report a refusal only in Events, which expire.
         boolean wouldSay =
                 seen.id().ref().is(ApiResource.DEPLOYMENTS) || seen.id().ref().is(ApiResource.REPLICA_SETS);
         List<Event> warnings = PodEvents.warningsSince(controller.uid(), seen.since(), context);
-        boolean plain = unobserved || expired.isPresent() || (wouldSay && warnings.isEmpty());
-        Verdict verdict = Verdict.of(
-                        Cause.CONTROLLER_SILENT,
-                        plain ? Obstacle.CONTROLLER : Obstacle.UNCLEAR,
-                        () -> new Words(
-                                MANAGER,
-                                (unobserved
-                                                ? "The " + seen.id().kind() + " controller has not observed "
-                                                        + (controller.rollout().observed() == 0
-                                                                ? "it at all."
-                                                                : "its generation "
-                                                                        + controller
-                                                                                .rollout()
-                                                                                .generation() + ".")
-                                                : "The " + seen.id().kind() + " is short of "
-                                                        + Text.count(seen.missing(), "pod")
-                                                        + ", and its controller has made none"
-                                                        + (warnings.isEmpty() ? " and given no reason." : "."))
-                                        + expired.map(Quotes::expired).orElse("")
-                                        + Quotes.first(warnings),
-                                (plain
-                                                ? "Check"
-                                                : "Read its events, since an earlier refusal may have expired. Then check")
-                                        + " that " + MANAGER + " is running and holds its Lease, and read its log."))
+        String check = " that " + MANAGER + " is running and holds its Lease, and read its log.";
+        Hint hint = unobserved || expired.isPresent() || (wouldSay && warnings.isEmpty())
+                ? new Hint(Obstacle.CONTROLLER, "Check" + check)
+                : new Hint(
+                        Obstacle.UNCLEAR,
+                        "Read its events, since an earlier refusal may have expired. Then check" + check);
+        Supplier<String> lead = () -> unobserved
+                ? "The " + seen.id().kind() + " controller has not observed "
+                        + (rollout.observed() == 0 ? "it at all." : "its generation " + rollout.generation() + ".")
+                : "The " + seen.id().kind() + " is short of " + Text.count(seen.missing(), "pod")
+                        + ", and its controller has made none" + (warnings.isEmpty() ? " and given no reason." : ".");
+        Verdict verdict = Verdict.of(Cause.CONTROLLER_SILENT, hint, MANAGER, lead)
+                .adding(() -> expired.map(Quotes::expired).orElse(""))
+                .quoting(warnings)
                 .about(List.of(), seen.missing())
-                .citing(warnings)
                 .sharpenedBy(ApiResource.EVENTS);
         if (expired.isPresent()) {
             return Optional.of(verdict.began(
                     Times.later(seen.since(), requireNonNull(expired.get().renewed()))));
         }
-        if (unobserved && controller.rollout().observed() == 0) {
+        if (unobserved && rollout.observed() == 0) {
             return Optional.of(verdict.passingIf(true));
         }
         // Pods that only a partial dump lacks are not missing, so the controller's own status must agree.
-        boolean attested = controller.rollout().generation() > 0 && (unobserved || controller.missing() > 0);
+        boolean attested = rollout.generation() > 0 && (unobserved || controller.missing() > 0);
         return Optional.of(MissingRules.undated(verdict, attested, seen, context));
     }
 }

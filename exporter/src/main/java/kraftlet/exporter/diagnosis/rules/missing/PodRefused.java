@@ -9,11 +9,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Hint;
 import kraftlet.exporter.diagnosis.rules.Obstacle;
-import kraftlet.exporter.diagnosis.rules.Refusal;
+import kraftlet.exporter.diagnosis.rules.Refusals;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.diagnosis.subjects.Observation;
@@ -25,7 +27,6 @@ import kraftlet.exporter.model.PodController;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.model.Times;
 import kraftlet.exporter.report.Cause;
-import kraftlet.exporter.report.Words;
 import org.jspecify.annotations.Nullable;
 
 /** A controller is short of pods because the API server will not admit them. There is no pod to look at. */
@@ -51,12 +52,10 @@ record PodRefused(Context context) implements Rule<Observation.Shortfall> {
                                         || !controller.kind().equals(ApiResource.DEPLOYMENTS.kind())))
                         .flatMap(controller -> judge(controller, seen).stream())
                         .toList();
+        int missing = refusals.stream().mapToInt(Refused::missing).sum();
         return refusals.stream()
                 .min(Comparator.comparing(Refused::since))
-                .map(oldest -> verdict(
-                        seen,
-                        oldest,
-                        refusals.stream().mapToInt(Refused::missing).sum()));
+                .map(oldest -> verdict(seen, oldest, missing));
     }
 
     private Optional<Refused> judge(PodController controller, Observation.Shortfall seen) {
@@ -86,9 +85,11 @@ record PodRefused(Context context) implements Rule<Observation.Shortfall> {
                 .max(Comparator.naturalOrder())
                 .orElse(Instant.MIN);
         Set<String> names = pods.stream().map(Pod::name).collect(Collectors.toSet());
+        Instant changed = failure == null ? null : failure.changed();
+        Instant refusedSince = changed == null ? null : changed.minusSeconds(1);
         List<Event> events = context.events(uid).stream()
                 .filter(event -> event.reason().equals(Event.FAILED_CREATE)
-                        && (failure == null ? stillHolds(event, lastMade, names) : isSince(event, failure.changed())))
+                        && (failure == null ? stillHolds(event, lastMade, names) : !event.isBefore(refusedSince)))
                 .toList();
         if (missing <= 0 || (failure == null && events.isEmpty())) {
             return Optional.empty();
@@ -101,12 +102,8 @@ record PodRefused(Context context) implements Rule<Observation.Shortfall> {
                 .map(event -> event.firstSeen() != null ? event.firstSeen() : event.lastSeen())
                 .filter(Objects::nonNull)
                 .reduce(context.now(), Times::earlier);
-        return Optional.of(new Refused(
-                missing,
-                ownPods,
-                failure != null && failure.changed() != null ? failure.changed() : Times.later(firstSeen, lastMade),
-                message,
-                events));
+        Instant since = changed != null ? changed : Times.later(firstSeen, lastMade);
+        return Optional.of(new Refused(missing, ownPods, since, message, events));
     }
 
     /** A pod that was made since, or that has the name that was refused, shows that the refusal is over. */
@@ -117,33 +114,27 @@ record PodRefused(Context context) implements Rule<Observation.Shortfall> {
                 && Stream.of(event.message().split("[\\s\"]", -1)).noneMatch(podNames::contains);
     }
 
-    private static boolean isSince(Event event, @Nullable Instant start) {
-        return start == null || event.lastSeen() == null || !event.lastSeen().isBefore(start.minusSeconds(1));
-    }
-
     private static Verdict verdict(Observation.Shortfall seen, Refused oldest, int missing) {
-        Refusal refusal = Refusal.in(oldest.message)
-                .orElse(new Refusal(Event.FAILED_CREATE, Obstacle.UNCLEAR, "Fix what the message reports.", false));
+        Hint hint = Refusals.in(oldest.message)
+                .orElse(new Hint(Obstacle.UNCLEAR, "Fix what the message reports.", Event.FAILED_CREATE));
         List<PodController> controllers = seen.controllers();
         int existing = controllers.stream()
                 .filter(controller ->
                         controllers.size() == 1 || controller.kind().equals(ApiResource.REPLICA_SETS.kind()))
                 .mapToInt(PodController::existing)
                 .sum();
-        boolean byOldPods = existing > oldest.ownPods && refusal.usedUp();
-        return Verdict.of(
-                        Cause.POD_REFUSED,
-                        refusal.obstacle(),
-                        () -> new Words(
-                                refusal.culprit(),
-                                "The " + seen.id().kind() + " is short of " + Text.count(missing, "pod") + ". "
-                                        + (byOldPods ? "Its rollout's own old pods use part of the quota. " : "")
-                                        + "Creation is refused: " + oldest.message,
-                                refusal.remedy()
-                                        + (byOldPods
-                                                ? " Or let the rollout remove an old pod first, with a maxUnavailable of 1 or more."
-                                                : "")
-                                        + " The controller tries again by itself, within 17 minutes."))
+        boolean byOldPods = existing > oldest.ownPods
+                && hint.obstacle() == Obstacle.POLICY
+                && oldest.message.contains("exceeded quota: ");
+        Supplier<String> explanation = () -> "The " + seen.id().kind() + " is short of " + Text.count(missing, "pod")
+                + ". " + (byOldPods ? "Its rollout's own old pods use part of the quota. " : "")
+                + "Creation is refused: " + oldest.message;
+        return Verdict.of(Cause.POD_REFUSED, hint, hint.culprit(), explanation)
+                .advising(hint.remedy()
+                        + (byOldPods
+                                ? " Or let the rollout remove an old pod first, with a maxUnavailable of 1 or more."
+                                : "")
+                        + " The controller tries again by itself, within 17 minutes.")
                 .about(List.of(), missing)
                 .citing(oldest.events.stream().limit(1).toList())
                 .began(oldest.since);

@@ -1,51 +1,41 @@
 package kraftlet.exporter.diagnosis.rules.rejected;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Obstacle;
 import kraftlet.exporter.diagnosis.rules.Quotes;
 import kraftlet.exporter.diagnosis.rules.Verdict;
-import kraftlet.exporter.diagnosis.subjects.Observation;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Times;
 import kraftlet.exporter.report.Autoscaler;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Words;
-import kraftlet.exporter.scheduling.result.Fit;
 
 /** Adds what a node autoscaler has said. It never changes the cause, since Events come and go. */
-public final class AutoscalerVerdict implements Refinement {
+public record AutoscalerVerdict(Context context) {
+    /** Where an autoscaler has a node group for the pod, these no longer say that the pod asks for the wrong thing. */
+    static final Set<Cause> NO_SUCH_NODE = Set.of(Cause.NO_MATCHING_NODE, Cause.EXCEEDS_NODE_SIZE);
+
     /** cluster-autoscaler and Karpenter both give a new node this long to register. */
     private static final Duration PROVISION_TIME = Duration.ofMinutes(15);
-
-    /** Where an autoscaler has a node group for the pod, these no longer say that the pod asks for the wrong thing. */
-    private static final Set<Cause> NO_SUCH_NODE = EnumSet.of(Cause.NO_MATCHING_NODE, Cause.EXCEEDS_NODE_SIZE);
 
     /** A pod can lose one new node to other pods, or two. */
     private static final int NODES_IN_VAIN = 3;
 
-    private record Word(Event event, Autoscaler says, Instant first, Instant last) {}
-
-    private final Context context;
-
-    public AutoscalerVerdict(Context context) {
-        this.context = context;
-    }
-
-    @Override
-    public Verdict refine(Verdict verdict, Observation.OfPod seen, Fit fit) {
-        return explain(verdict, seen.pod());
+    private record Word(Event event, Autoscaler says, Instant first, Instant last) {
+        boolean promises() {
+            return says == Autoscaler.SCALING;
+        }
     }
 
     public Verdict explain(Verdict verdict, Pod pod) {
@@ -58,42 +48,13 @@ public final class AutoscalerVerdict implements Refinement {
             return refused(verdict, newest.event);
         }
         // Back-off is the newest word after a failure, and only the failure's own Event gives the error.
-        Word failure = words.stream()
+        return words.stream()
                 .filter(word -> word.says == Autoscaler.FAILED)
                 .min(Comparator.comparing(word -> !word.event.warning()))
-                .orElse(null);
-        if (failure != null && (newest.says == Autoscaler.FAILED || repeatsAFailedTry(newest, failure))) {
-            // An autoscaler passes over a group that is in back-off before it tries the pod on it.
-            boolean tried = failure.event.warning() || words.stream().anyMatch(word -> word.says == Autoscaler.SCALING);
-            List<Event> events =
-                    Stream.of(failure.event, newest.event).distinct().toList();
-            return tried || !NO_SUCH_NODE.contains(verdict.cause())
-                    ? failed(verdict, events, tried)
-                    : Quotes.citing(verdict.withAutoscaler(Autoscaler.FAILED), events)
-                            .reworded(said -> new Words(
-                                    said.detail(),
-                                    said.explanation(),
-                                    "If the node group that is in back-off would suit the pod, fix what its scale-up failed on. Otherwise: "
-                                            + said.remedy()));
-        }
-        Instant promised = words.stream()
-                .takeWhile(word -> word.says == Autoscaler.SCALING)
-                .map(Word::first)
-                .reduce(newest.first, Times::earlier);
-        List<Event> nominations = words.stream()
-                .takeWhile(word -> word.says == Autoscaler.SCALING)
-                .map(Word::event)
-                .toList();
-        if (nominations.stream().map(Event::message).distinct().count() >= NODES_IN_VAIN) {
-            return withNodeGroup(
-                    said(verdict, Autoscaler.FAILED, nominations.subList(0, NODES_IN_VAIN)),
-                    true,
-                    "The autoscaler has named one new node after another for it, and none has come. "
-                            + Quotes.of(newest.event),
-                    unused ->
-                            "Read the autoscaler's log for why its machines do not start, or do not join the cluster.");
-        }
-        return scaling(verdict, newest.event, promised.plus(PROVISION_TIME));
+                .filter(failure -> newest.says == Autoscaler.FAILED || repeatsAFailedTry(newest, failure))
+                .map(failure -> failed(verdict, failure.event, words))
+                .orElseGet(() -> promised(
+                        verdict, words.stream().takeWhile(Word::promises).toList()));
     }
 
     /** The very scale-up that has failed more than once is being tried again. */
@@ -106,38 +67,76 @@ public final class AutoscalerVerdict implements Refinement {
         for (Event event : context.events(pod.eventUid())) {
             Autoscaler says = ScaleUp.of(event, pod);
             if (says != null) {
-                Instant last = Objects.requireNonNullElse(event.lastSeen(), context.now());
-                words.add(new Word(event, says, Objects.requireNonNullElse(event.firstSeen(), last), last));
+                Instant last = requireNonNullElse(event.lastSeen(), context.now());
+                words.add(new Word(event, says, requireNonNullElse(event.firstSeen(), last), last));
             }
         }
         // Within one second, a failure or a refusal comes after the try.
-        words.sort(Comparator.comparing(Word::last).reversed().thenComparing(word -> word.says == Autoscaler.SCALING));
+        words.sort(Comparator.comparing(Word::last).reversed().thenComparing(Word::promises));
         return words;
     }
 
     private static Verdict refused(Verdict verdict, Event event) {
-        Verdict refused = said(verdict, Autoscaler.REFUSED, List.of(event));
-        String sentence = "The autoscaler will add no node for it. " + Quotes.of(event);
         String raise = "Raise the limit that the autoscaler names";
-        if (verdict.cause() == Cause.NO_MATCHING_NODE && ScaleUp.namesOnlyABudget(event)) {
-            return refused.reworded(
-                    words -> new Words(words.detail(), noSuchNode(words) + " " + sentence, raise + "."));
+        boolean unmatched = verdict.cause() == Cause.NO_MATCHING_NODE;
+        boolean limited = ScaleUp.namesALimit(event);
+        boolean hasGroup = unmatched && ScaleUp.namesOnlyABudget(event);
+        String first = limited ? raise : "Give the autoscaler a node group that suits the pod";
+        return said(hasGroup ? noSuchNodeYet(verdict) : verdict, Autoscaler.REFUSED, List.of(event))
+                .adding(() -> "The autoscaler will add no node for it." + Quotes.of(event))
+                .advising(words -> {
+                    if (unmatched && limited) {
+                        return hasGroup
+                                ? raise + "."
+                                : raise
+                                        + ", if it is on the node group that the pod selects. If it is not, no group offers "
+                                        + words.detail() + ".";
+                    }
+                    return verdict.cause() == Cause.INSUFFICIENT_CAPACITY
+                            ? first + ", or free " + words.detail() + " on a suitable node."
+                            : "If it takes a new node: " + first.toLowerCase(Locale.ROOT) + ". Otherwise: "
+                                    + words.remedy();
+                });
+    }
+
+    private static Verdict failed(Verdict verdict, Event failure, List<Word> words) {
+        List<Event> events = Stream.of(failure, words.get(0).event).distinct().toList();
+        // An autoscaler passes over a group that is in back-off before it tries the pod on it.
+        boolean tried = failure.warning() || words.stream().anyMatch(Word::promises);
+        if (!tried && NO_SUCH_NODE.contains(verdict.cause())) {
+            return verdict.withAutoscaler(Autoscaler.FAILED)
+                    .quoting(events)
+                    .advising(said ->
+                            "If the node group that is in back-off would suit the pod, fix what its scale-up failed on. Otherwise: "
+                                    + said.remedy());
         }
-        if (verdict.cause() == Cause.NO_MATCHING_NODE && ScaleUp.namesALimit(event)) {
-            return refused.reworded(words -> new Words(
-                    words.detail(),
-                    words.explanation() + " " + sentence,
-                    raise + ", if it is on the node group that the pod selects. If it is not, no group offers "
-                            + words.detail() + "."));
+        return said(tried ? withNodeGroup(verdict) : verdict, Autoscaler.FAILED, events)
+                .adding(() -> "The autoscaler tried to add a node for it, and failed." + Quotes.of(failure))
+                .advising(
+                        "Fix what the scale-up failed on, or let the pod use another zone, machine type or node group.");
+    }
+
+    private Verdict promised(Verdict verdict, List<Word> promises) {
+        List<Event> events = promises.stream().map(Word::event).toList();
+        if (events.stream().map(Event::message).distinct().count() >= NODES_IN_VAIN) {
+            return said(withNodeGroup(verdict), Autoscaler.FAILED, events.subList(0, NODES_IN_VAIN))
+                    .adding(() -> "The autoscaler has named one new node after another for it, and none has come."
+                            + Quotes.first(events))
+                    .advising(
+                            "Read the autoscaler's log for why its machines do not start, or do not join the cluster.");
         }
-        String first = ScaleUp.namesALimit(event) ? raise : "Give the autoscaler a node group that suits the pod";
-        return refused.reworded(words -> new Words(
-                words.detail(),
-                words.explanation() + " " + sentence,
-                verdict.cause() == Cause.INSUFFICIENT_CAPACITY
-                        ? first + ", or free " + words.detail() + " on a suitable node."
-                        : "If it takes a new node: " + first.toLowerCase(Locale.ROOT) + ". Otherwise: "
-                                + words.remedy()));
+        Verdict scaling = said(withNodeGroup(verdict), Autoscaler.SCALING, events.subList(0, 1));
+        Instant first = promises.stream().map(Word::first).reduce(Instant.MAX, Times::earlier);
+        if (!context.moment().hasPassed(first.plus(PROVISION_TIME))) {
+            return scaling.adding(() -> "A node is on its way." + Quotes.first(events))
+                    .advising(
+                            "Wait for the new node. If it has not joined within 15 minutes, read the autoscaler's log.");
+        }
+        return scaling.adding(() -> "The autoscaler asked for a node over 15 minutes ago, and none has taken the pod."
+                        + Quotes.first(events))
+                .advising(words ->
+                        "Read the autoscaler's log, and check whether the new machine started and joined the cluster."
+                                + (NO_SUCH_NODE.contains(verdict.cause()) ? "" : " Otherwise: " + words.remedy()));
     }
 
     /** A provisioner's error is nearer to the cause than what the autoscaler makes of it, and so stays first. */
@@ -147,45 +146,16 @@ public final class AutoscalerVerdict implements Refinement {
                         .toList());
     }
 
-    private static Verdict failed(Verdict verdict, List<Event> events, boolean tried) {
-        return withNodeGroup(
-                said(verdict, Autoscaler.FAILED, events),
-                tried,
-                "The autoscaler tried to add a node for it, and failed. " + Quotes.of(events.get(0)),
-                words ->
-                        "Fix what the scale-up failed on, or let the pod use another zone, machine type or node group.");
-    }
-
-    private Verdict scaling(Verdict verdict, Event event, Instant due) {
-        Verdict scaling = said(verdict, Autoscaler.SCALING, List.of(event));
-        if (!context.moment().hasPassed(due)) {
-            return withNodeGroup(
-                    scaling,
-                    true,
-                    "A node is on its way. " + Quotes.of(event),
-                    words ->
-                            "Wait for the new node. If it has not joined within 15 minutes, read the autoscaler's log.");
-        }
-        return withNodeGroup(
-                scaling,
-                true,
-                "The autoscaler asked for a node over 15 minutes ago, and none has taken the pod. " + Quotes.of(event),
-                words -> "Read the autoscaler's log, and check whether the new machine started and joined the cluster."
-                        + (NO_SUCH_NODE.contains(verdict.cause()) ? "" : " Otherwise: " + words.remedy()));
-    }
-
     /** An autoscaler that has tried knows a kind of node that suits the pod, so the pod does not ask for the wrong thing. */
-    private static Verdict withNodeGroup(
-            Verdict verdict, boolean tried, String sentence, Function<Words, String> remedy) {
-        return (tried ? verdict.blockedBy(Obstacle.CAPACITY) : verdict)
-                .reworded(words -> new Words(
-                        words.detail(),
-                        (verdict.cause() == Cause.NO_MATCHING_NODE ? noSuchNode(words) : words.explanation()) + " "
-                                + sentence,
-                        remedy.apply(words)));
+    private static Verdict withNodeGroup(Verdict verdict) {
+        return (verdict.cause() == Cause.NO_MATCHING_NODE ? noSuchNodeYet(verdict) : verdict)
+                .blockedBy(Obstacle.CAPACITY);
     }
 
-    private static String noSuchNode(Words words) {
-        return "No node that is there now satisfies the pod's node selection (" + words.detail() + ").";
+    private static Verdict noSuchNodeYet(Verdict verdict) {
+        return verdict.reworded(words -> new Words(
+                words.detail(),
+                "No node that is there now satisfies the pod's node selection (" + words.detail() + ").",
+                words.remedy()));
     }
 }

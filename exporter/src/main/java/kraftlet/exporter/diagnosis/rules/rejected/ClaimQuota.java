@@ -7,22 +7,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Hint;
 import kraftlet.exporter.diagnosis.rules.Obstacle;
 import kraftlet.exporter.diagnosis.rules.Verdict;
-import kraftlet.exporter.diagnosis.subjects.Observation;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Quota;
-import kraftlet.exporter.report.Words;
 import kraftlet.exporter.scheduling.nodes.Lazy;
-import kraftlet.exporter.scheduling.result.ClaimLimit;
-import kraftlet.exporter.scheduling.result.Culprit;
-import kraftlet.exporter.scheduling.result.Fit;
 
 /** A claim that does not exist, in a namespace whose quota lets no claim be made. Whoever applied it saw the refusal, and no Event has it. */
-final class ClaimQuota implements Refinement {
+final class ClaimQuota {
     private static final String STORAGE = "requests.storage";
     private static final String CLAIMS = "persistentvolumeclaims";
 
@@ -31,7 +27,7 @@ final class ClaimQuota implements Refinement {
     private final Map<String, Optional<String>> exhausted = new HashMap<>();
 
     ClaimQuota(Context context) {
-        Inventory inventory = context.snapshot().inventory();
+        Inventory inventory = context.inventory();
         quotas = byNamespace(inventory.all(ApiResource.QUOTAS, Quota.class));
         claims = byNamespace(inventory.claims());
     }
@@ -41,22 +37,14 @@ final class ClaimQuota implements Refinement {
                 .collect(Collectors.groupingBy(object -> object.key().namespace())));
     }
 
-    @Override
-    public Verdict refine(Verdict verdict, Observation.OfPod seen, Fit fit) {
-        if (!(fit instanceof Fit.Blocked blocked
-                        && blocked.culprit() instanceof Culprit.ClaimUnusable claim
-                        && claim.limit() instanceof ClaimLimit.Missing)
-                || !verdict.evidence().isEmpty()) {
-            return verdict;
-        }
+    Verdict explain(Verdict verdict, String namespace) {
         return exhausted
-                .computeIfAbsent(seen.pod().namespace(), this::exhaustedIn)
-                .map(quota -> verdict.blockedBy(Obstacle.POLICY)
-                        .reworded(words -> new Words(
-                                words.detail(),
-                                words.explanation() + " No claim can be made in the namespace, because ResourceQuota "
-                                        + quota + " is used up.",
-                                "Raise ResourceQuota " + quota + " or free some of it, and then create the claim.")))
+                .computeIfAbsent(namespace, this::exhaustedIn)
+                .map(quota -> verdict.following(new Hint(
+                                Obstacle.POLICY,
+                                "Raise ResourceQuota " + quota + " or free some of it, and then create the claim."))
+                        .adding(() -> "No claim can be made in the namespace, because ResourceQuota " + quota
+                                + " is used up."))
                 .orElse(verdict);
     }
 

@@ -9,11 +9,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Verdict;
-import kraftlet.exporter.diagnosis.subjects.Observation;
 import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.report.Cause;
-import kraftlet.exporter.report.Words;
 import kraftlet.exporter.scheduling.Fork;
 import kraftlet.exporter.scheduling.Narrowing;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
@@ -21,7 +19,7 @@ import kraftlet.exporter.scheduling.result.Fit;
 import kraftlet.exporter.wording.Phrases;
 
 /** A rollout's new pod that would fit but for the old pods, which its controller keeps until the new one runs. */
-final class OwnRollout implements Refinement {
+final class OwnRollout {
     private static final Set<Cause> BY_OTHER_PODS = EnumSet.of(
             Cause.INSUFFICIENT_CAPACITY,
             Cause.HOST_PORT_CONFLICT,
@@ -34,55 +32,41 @@ final class OwnRollout implements Refinement {
     private static final Map<String, String> REVISION_LABELS =
             Map.of("Deployment", "pod-template-hash", "DaemonSet", "controller-revision-hash");
 
-    private record Workload(String namespace, ObjectRef controller) {
-        static Workload of(Pod pod) {
-            return new Workload(pod.namespace(), pod.workload());
-        }
-    }
-
-    private record Revision(Workload workload, String hash) {}
+    private record Revision(ObjectRef workload, String hash) {}
 
     private final Context context;
     private final Map<Revision, List<Pod>> blockers = new HashMap<>();
-    private final Map<String, Map<Workload, List<Pod>>> placedByNamespace = new HashMap<>();
+    private final Map<String, Map<ObjectRef, List<Pod>>> placedByNamespace = new HashMap<>();
 
     OwnRollout(Context context) {
         this.context = context;
     }
 
-    @Override
-    public Verdict refine(Verdict verdict, Observation.OfPod seen, Fit fit) {
-        Pod pod = seen.pod();
+    Verdict explain(Verdict verdict, Pod pod) {
         if (!BY_OTHER_PODS.contains(verdict.cause()) || revision(pod).isEmpty()) {
             return verdict;
         }
         // One trial per revision: a workload's finding has the words of one pod.
-        List<Pod> old =
-                blockers.computeIfAbsent(new Revision(Workload.of(pod), revision(pod)), unused -> blocking(pod));
+        List<Pod> old = blockers.computeIfAbsent(new Revision(pod.workload(), revision(pod)), unused -> blocking(pod));
         if (old.isEmpty()) {
             return verdict;
         }
-        boolean leaving = old.stream().allMatch(one -> one.deletion() != null);
-        return verdict.reworded(words -> new Words(
-                words.detail(),
-                words.explanation() + " The rollout is blocked by its own old pods: it would fit without "
-                        + Phrases.some(old, Pod::name) + ".",
-                leaving
-                        ? "The old pods are being deleted. If they stay, check their finalizers and their kubelet."
-                        : "Let the rollout remove an old pod first: set maxUnavailable to 1 or more"
-                                + (pod.isDaemon() ? " and maxSurge to 0" : ", or use the Recreate strategy")
-                                + ", or delete an old pod. Room for one more pod also does it."));
+        String remedy = old.stream().allMatch(one -> one.deletion() != null)
+                ? "The old pods are being deleted. If they stay, check their finalizers and their kubelet."
+                : "Let the rollout remove an old pod first: set maxUnavailable to 1 or more"
+                        + (pod.isDaemon() ? " and maxSurge to 0" : ", or use the Recreate strategy")
+                        + ", or delete an old pod. Room for one more pod also does it.";
+        return verdict.advising(remedy)
+                .adding(() -> "The rollout is blocked by its own old pods: it would fit without "
+                        + Phrases.some(old, Pod::name) + ".");
     }
 
     private List<Pod> blocking(Pod pod) {
-        List<Pod> old =
-                placedByNamespace
-                        .computeIfAbsent(pod.namespace(), this::placedIn)
-                        .getOrDefault(Workload.of(pod), List.of())
-                        .stream()
-                        .filter(other -> !revision(other).equals(revision(pod)) && !isNewer(other, pod))
-                        .sorted(Comparator.comparing(Pod::key))
-                        .toList();
+        Map<ObjectRef, List<Pod>> placed = placedByNamespace.computeIfAbsent(pod.namespace(), this::placedIn);
+        List<Pod> old = placed.getOrDefault(pod.workload(), List.of()).stream()
+                .filter(other -> !revision(other).equals(revision(pod)) && !isNewer(other, pod))
+                .sorted(Comparator.comparing(Pod::key))
+                .toList();
         if (old.isEmpty()) {
             return old;
         }
@@ -107,7 +91,7 @@ final class OwnRollout implements Refinement {
         return label == null ? "" : pod.labels().getOrDefault(label, "");
     }
 
-    private Map<Workload, List<Pod>> placedIn(String namespace) {
-        return context.index().placed().in(namespace).collect(Collectors.groupingBy(Workload::of));
+    private Map<ObjectRef, List<Pod>> placedIn(String namespace) {
+        return context.index().placed().in(namespace).collect(Collectors.groupingBy(Pod::workload));
     }
 }

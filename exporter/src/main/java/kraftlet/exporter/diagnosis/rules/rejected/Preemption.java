@@ -1,39 +1,29 @@
 package kraftlet.exporter.diagnosis.rules.rejected;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Verdict;
-import kraftlet.exporter.diagnosis.subjects.Observation;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.report.Words;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
-import kraftlet.exporter.scheduling.result.Fit;
 import kraftlet.exporter.wording.Phrases;
 
 /** A pod for which the scheduler has evicted others, and that waits for them to leave. */
-final class Preemption implements Refinement {
-    private final Context context;
-
-    Preemption(Context context) {
-        this.context = context;
-    }
-
-    @Override
-    public Verdict refine(Verdict verdict, Observation.OfPod seen, Fit fit) {
-        Pod pod = seen.pod();
+record Preemption(Context context) {
+    Verdict explain(Verdict verdict, Pod pod) {
         NodeInfo node = context.index().node(pod.status().nominatedNode());
         List<Pod> victims = node == null ? List.of() : victims(pod, node);
         if (node == null || victims.isEmpty()) {
             return verdict;
         }
         String names = Phrases.some(victims, victim -> victim.key().toString());
-        return verdict.causedBy(
-                        new ObjectRef(ApiResource.PODS.kind(), victims.get(0).key()))
+        return verdict.causedBy(ObjectRef.of(ApiResource.PODS, victims.get(0).key()))
                 .reworded(words -> new Words(
                         words.detail(),
                         "The pod is nominated for node " + node.name()
@@ -48,8 +38,8 @@ final class Preemption implements Refinement {
     private List<Pod> victims(Pod pod, NodeInfo node) {
         List<Pod> leaving = node.pods().stream()
                 .filter(other -> other.deletion() != null)
-                .sorted(Comparator.comparing((Pod other) ->
-                                Objects.requireNonNull(other.deletion()).due())
+                .sorted(Comparator.comparing(
+                                (Pod other) -> requireNonNull(other.deletion()).due())
                         .thenComparing(Pod::key))
                 .toList();
         List<Pod> marked = leaving.stream().filter(this::wasPreempted).toList();
@@ -63,7 +53,6 @@ final class Preemption implements Refinement {
     private boolean wasPreempted(Pod pod) {
         Condition disruption = pod.status().condition("DisruptionTarget");
         return (disruption != null && disruption.reason().equals("PreemptionByScheduler"))
-                || context.events(pod.eventUid()).stream()
-                        .anyMatch(event -> event.reason().equals("Preempted"));
+                || context.events(pod).anyMatch(event -> event.reason().equals("Preempted"));
     }
 }

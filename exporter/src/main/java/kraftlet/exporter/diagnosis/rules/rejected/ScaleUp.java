@@ -1,5 +1,6 @@
 package kraftlet.exporter.diagnosis.rules.rejected;
 
+import java.util.Locale;
 import java.util.regex.Pattern;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Pod;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Reads one Event as a node autoscaler's word. The reasons of cluster-autoscaler, GKE and Karpenter follow from the
  * same few patterns that serve for an autoscaler that is not known here.
  */
-final class ScaleUp {
+public final class ScaleUp {
     private static final Pattern REPORTER = pattern("autoscal|karpenter|scaler|node.?provision");
     private static final Pattern REASON =
             pattern("scal(e|ing).?(up|out)|node.?(provision|claim|launch)|(provision|launch)\\w*node");
@@ -33,8 +34,7 @@ final class ScaleUp {
         String reason = event.reason();
         boolean autoscalers = has(REPORTER, event.from())
                 || has(REASON, reason)
-                || ((reason.equals("FailedScheduling") || reason.equals("Nominated"))
-                        && !SchedulerEvents.isFromScheduler(event, pod));
+                || ((reason.equals("FailedScheduling") || reason.equals("Nominated")) && !isFromScheduler(event, pod));
         if (!autoscalers || has(OTHER_BUSINESS, event.from() + " " + reason)) {
             return null;
         }
@@ -45,6 +45,18 @@ final class ScaleUp {
             return Autoscaler.FAILED;
         }
         return has(UNDER_WAY, reason) ? Autoscaler.SCALING : null;
+    }
+
+    /** Autoscalers use the scheduler's reason too, so the reporter decides. */
+    public static boolean isFromScheduler(Event event, Pod pod) {
+        String from = event.from().toLowerCase(Locale.ROOT);
+        String scheduler = pod.constraints().schedulerName().toLowerCase(Locale.ROOT);
+        if (from.isEmpty()) {
+            return event.reason().equals("FailedScheduling");
+        }
+        return from.contains(scheduler)
+                || scheduler.contains(from)
+                || (from.contains("scheduler") && !from.contains("descheduler"));
     }
 
     /** Whether a refusal is, at least for some node group, about a limit that can be raised. */

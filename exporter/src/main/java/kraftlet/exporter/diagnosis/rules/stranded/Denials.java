@@ -31,7 +31,7 @@ final class Denials {
     /** Takes what gives the image that a pod is denied, if any. */
     Denials(Context context, Function<Pod, Optional<String>> denied) {
         this.context = context;
-        PodList pods = context.snapshot().inventory().podList();
+        PodList pods = context.inventory().podList();
         Set<String> namespaces = new HashSet<>();
         for (Pod pod : pods.where(i -> !pods.isSettled(i))) {
             denied.apply(pod).ifPresent(name -> {

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import kraftlet.exporter.diagnosis.rules.AgentCheck;
 import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Hint;
 import kraftlet.exporter.diagnosis.rules.Obstacle;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
@@ -46,7 +47,7 @@ final class NodeLost implements Rule<Observation.OfPod> {
             return Optional.empty();
         }
         Instant since = info == null
-                ? context.snapshot().inventory().firstMissed().get(Key.of(pod.nodeName()))
+                ? context.inventory().firstMissed().get(Key.of(pod.nodeName()))
                 : requireNonNullElse(info.node().readyChanged(), context.now());
         if (since == null) {
             return Optional.empty();
@@ -60,20 +61,15 @@ final class NodeLost implements Rule<Observation.OfPod> {
         return Optional.of(
                 deletion == null
                         ? verdict
-                        : verdict.reworded(words -> Phrases.plus(words, terminating(deletion)))
+                        : verdict.adding(() -> terminating(deletion))
                                 .began(info == null ? Times.earlier(since, deletion.due()) : since));
     }
 
     /** No scheduler chose the node and no kubelet took the pod, so the name may be a typo. */
     private static Verdict neverFound(String name) {
-        return Verdict.of(
-                        Cause.NODE_LOST,
-                        Obstacle.DEMAND,
-                        () -> new Words(
-                                name,
-                                "The pod's own nodeName is " + name + ", and no such node exists.",
-                                "Correct or remove the nodeName, or bring that node back."))
-                .certain();
+        Hint hint = new Hint(Obstacle.DEMAND, "Correct or remove the nodeName, or bring that node back.");
+        String explanation = "The pod's own nodeName is " + name + ", and no such node exists.";
+        return Verdict.of(Cause.NODE_LOST, hint, name, () -> explanation).certain();
     }
 
     private Verdict lost(String name, @Nullable NodeInfo info) {

@@ -1,9 +1,10 @@
 package kraftlet.exporter.diagnosis.rules.stranded;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -11,13 +12,11 @@ import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.CsiNode;
-import kraftlet.exporter.model.CsiVolume;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Taint;
-import kraftlet.exporter.model.Volume;
 import kraftlet.exporter.scheduling.index.StorageIndex;
 import kraftlet.exporter.scheduling.nodes.Lazy;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
@@ -32,7 +31,7 @@ final class NodePlugins {
 
     NodePlugins(Context context) {
         this.context = context;
-        Inventory inventory = context.snapshot().inventory();
+        Inventory inventory = context.inventory();
         daemons = new Lazy<>(() -> inventory.podList().where(inventory.podList()::isDaemon).stream()
                 .filter(Pod::isBound)
                 .collect(Collectors.groupingBy(
@@ -52,23 +51,16 @@ final class NodePlugins {
         return (unregistered.isEmpty()
                         ? ""
                         : " The CSI driver " + Phrases.some(unregistered) + " is not registered on the node.")
-                + on(pod.nodeName());
+                + byNode.computeIfAbsent(pod.nodeName(), this::describe);
     }
 
     private Stream<String> claimedDrivers(Pod pod) {
         StorageIndex storage = context.index().storage();
         return pod.claims().stream()
                 .map(name -> storage.claim(new Key(pod.namespace(), name)))
-                .filter(Objects::nonNull)
-                .map(claim -> storage.volume(claim.volumeName()))
-                .filter(Objects::nonNull)
-                .map(Volume::csi)
-                .filter(Objects::nonNull)
-                .map(CsiVolume::driver);
-    }
-
-    private String on(String node) {
-        return byNode.computeIfAbsent(node, this::describe);
+                .map(claim -> claim == null ? null : storage.volume(claim.volumeName()))
+                .filter(volume -> volume != null && volume.csi() != null)
+                .map(volume -> requireNonNull(volume.csi()).driver());
     }
 
     private String describe(String name) {

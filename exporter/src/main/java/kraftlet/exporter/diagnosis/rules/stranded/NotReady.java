@@ -5,19 +5,18 @@ import static java.util.Objects.requireNonNullElse;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import kraftlet.exporter.diagnosis.rules.Containers;
+import kraftlet.exporter.diagnosis.rules.Container;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.CrashLoop;
-import kraftlet.exporter.diagnosis.rules.Errors;
+import kraftlet.exporter.diagnosis.rules.Hint;
 import kraftlet.exporter.diagnosis.rules.InstanceReasons;
 import kraftlet.exporter.diagnosis.rules.Obstacle;
 import kraftlet.exporter.diagnosis.rules.Quotes;
 import kraftlet.exporter.diagnosis.rules.Rule;
-import kraftlet.exporter.diagnosis.rules.Unexplained;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.diagnosis.subjects.Observation;
 import kraftlet.exporter.model.ApiResource;
@@ -29,171 +28,134 @@ import kraftlet.exporter.model.Launch;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Times;
 import kraftlet.exporter.report.Cause;
-import kraftlet.exporter.report.Words;
 import kraftlet.exporter.wording.Phrases;
 
 /** The containers have started, and the pod or its Instance is not Ready. */
 record NotReady(Context context) implements Rule<Observation.OfPod> {
     private static final Pattern GATE = Pattern.compile("readiness gate \"([^\"]+)\"");
 
+    private static final Hint END_THE_OTHERS = new Hint(
+            Obstacle.PROGRAM,
+            "Make the other containers end too, or declare them as sidecars: init containers with restartPolicy Always.");
+
+    private static final Hint ASK_THE_PROVIDER = new Hint(
+            Obstacle.CONTROLLER,
+            "Read the log of the Instance's provider and controller, and fix what its conditions report.");
+
     @Override
     public Optional<Verdict> apply(Observation.OfPod seen) {
         Pod pod = seen.pod();
         Instance instance = seen.instance();
-        if (pod.phase() != Pod.Phase.RUNNING
-                || !Containers.areTrying(seen, context)
-                || (instance != null ? instance.runsWith(pod) : pod.isReady())) {
+        if (pod.phase() != Pod.Phase.RUNNING || (instance != null ? instance.runsWith(pod) : pod.isReady())) {
             return Optional.empty();
         }
+        // A restart is no new start: the pod may have been failing its probe for days.
+        boolean restarted = context.containers(pod)
+                .anyMatch(one -> one.status().restarts() > 0
+                        && one.isRunning()
+                        && !one.status().ready());
+        Instant down = Times.later(seen.since(), requireNonNullElse(seen.downSince(), Instant.MIN));
+        Instant since = restarted ? down : Times.later(down, pod.lastChange());
         Condition ready = pod.status().condition(Condition.READY);
-        Instant since = Times.later(
-                seen.since(),
-                Times.later(
-                        ready == null || ready.isTrue()
-                                ? Instant.MIN
-                                : requireNonNullElse(ready.changed(), Instant.MIN),
-                        lastStartOrExit(pod)));
-        Optional<Verdict> verdict = ready == null || ready.isTrue()
-                ? Optional.empty()
-                : ofContainers(pod).or(() -> seen.isDown() ? ofPod(pod, ready) : Optional.empty());
-        return verdict.map(found -> found.began(since))
+        return Optional.ofNullable(ready)
+                .filter(condition -> !condition.isTrue())
+                .flatMap(condition ->
+                        ofContainers(pod).or(() -> seen.isDown() ? ofPod(pod, condition) : Optional.empty()))
+                .map(verdict -> verdict.began(since))
                 .or(() -> instance == null ? Optional.empty() : ofInstance(instance, since));
     }
 
-    /** A restart is no new start: the pod may have been failing its probe for days. */
-    private static Instant lastStartOrExit(Pod pod) {
-        return pod.status().containers().stream()
-                        .anyMatch(one -> one.restarts() > 0 && one.running() != null && !one.ready())
-                ? Instant.MIN
-                : pod.lastChange();
+    private static Verdict verdict(Hint hint, String detail, Supplier<String> explanation) {
+        return Verdict.of(Cause.NOT_READY, hint, detail, explanation);
     }
 
     private Optional<Verdict> ofContainers(Pod pod) {
-        return pod.status().containers().stream()
-                .filter(container -> !container.ready() && container.role() != ContainerStatus.Role.INIT)
-                .sorted(Comparator.comparing(container -> container.running() != null))
-                .flatMap(container ->
-                        (container.running() == null ? stopped(pod, container) : probed(pod, container)).stream())
+        return context.containers(pod)
+                .filter(one -> !one.status().ready() && !one.is(ContainerStatus.Role.INIT))
+                .sorted(Comparator.comparing(Container::isRunning))
+                .flatMap(one ->
+                        (one.isRunning() ? probed(one) : stopped(one)).stream().map(found -> found.in(one.name())))
                 .findFirst();
     }
 
-    private Optional<Verdict> stopped(Pod pod, ContainerStatus container) {
-        ContainerStatus.Terminated exit = container.latestExit();
-        if (exit == null
-                || (exit.exitCode() == 0
-                        && context.isVirtual(pod.nodeName())
-                        && Containers.isRestarted(container, exit, pod))) {
+    private Optional<Verdict> stopped(Container container) {
+        Pod pod = container.pod();
+        boolean forGood = !container.isRestarted();
+        if (container.exit() == null || (container.mayBeIdle() && !forGood)) {
             return Optional.empty();
         }
-        boolean forGood = !Containers.isRestarted(container, exit, pod);
-        boolean besideSidecar = forGood && exit.exitCode() == 0 && pod.isControlledBy(ApiResource.JOBS);
-        Errors.Hint hint = besideSidecar
-                ? new Errors.Hint(
-                        Obstacle.PROGRAM,
-                        "Make the other containers end too, or declare them as sidecars: init containers with restartPolicy Always.")
-                : CrashLooping.hint(pod, container, PodEvidence.of(pod, container, context), context);
-        return Optional.of(Verdict.of(
-                        Cause.NOT_READY,
-                        hint.obstacle(),
-                        container.name(),
-                        () -> new Words(
-                                container.name(),
-                                Containers.title(container)
-                                        + (forGood
-                                                ? " has ended and is not restarted, while others keep the pod running"
-                                                : " has exited and has not been started again")
-                                        + " on node " + pod.nodeName() + "." + Containers.lastExit(pod, container),
-                                hint.remedyOn(pod.nodeName())))
-                .passingIf(!forGood));
+        boolean besideSidecar = forGood && !container.lastFailed() && pod.isControlledBy(ApiResource.JOBS);
+        Supplier<String> explanation = () -> container.title()
+                + (forGood
+                        ? " has ended and is not restarted, while others keep the pod running"
+                        : " has exited and has not been started again")
+                + " on node " + pod.nodeName() + "." + container.lastExit();
+        Hint hint = besideSidecar ? END_THE_OTHERS : CrashLooping.hint(container);
+        return Optional.of(verdict(hint, container.name(), explanation).passingIf(!forGood));
     }
 
-    private Optional<Verdict> probed(Pod pod, ContainerStatus container) {
-        Launch.Container spec = pod.spec().launch().container(container.name());
-        String probe = container.started() ? "Readiness" : "Startup";
-        List<Event> failures = context.events(pod.eventUid()).stream()
+    private Optional<Verdict> probed(Container container) {
+        Pod pod = container.pod();
+        Launch.Container spec = container.spec();
+        boolean started = container.status().started();
+        String probe = started ? "readiness probe" : "startup probe";
+        List<Event> failures = container
+                .events()
                 .filter(event -> event.reason().equals("Unhealthy")
-                        && event.message().startsWith(probe)
-                        && CrashLoop.isAbout(event, container))
+                        && event.message().regionMatches(true, 0, probe, 0, probe.length()))
                 .limit(1)
                 .toList();
         if (failures.isEmpty()
-                && (container.started()
-                        ? spec == null || !spec.hasReadinessProbe()
-                        : context.isVirtual(pod.nodeName()))) {
+                && (started ? spec == null || !spec.hasReadinessProbe() : context.isVirtual(pod.nodeName()))) {
             return Optional.empty();
         }
-        String name = probe.toLowerCase(Locale.ROOT) + " probe";
-        return Optional.of(Verdict.of(
-                        Cause.NOT_READY,
-                        Obstacle.PROGRAM,
-                        container.name(),
-                        () -> new Words(
-                                container.name(),
-                                Containers.title(container) + " runs on node " + pod.nodeName()
-                                        + ", and has not passed its " + name + "." + Containers.lastExit(pod, container)
-                                        + CrashLoop.kills(container, pod, context)
-                                                .map(kill -> " Its " + kill.by()
-                                                        + " has failed too, and the kubelet has killed it for that.")
-                                                .orElse(""),
-                                "Correct the " + name + " of container " + container.name()
-                                        + ", or fix what keeps it from passing. The probe's output is in: "
-                                        + Phrases.command(
-                                                "kubectl", "describe", "pod", "-n", pod.namespace(), pod.name())))
-                .citing(failures)
-                .passingIf(true));
+        String remedy = "Correct the " + probe + " of container " + container.name()
+                + ", or fix what keeps it from passing. The probe's output is in: "
+                + Phrases.command("kubectl", "describe", "pod", "-n", pod.namespace(), pod.name());
+        Supplier<String> explanation = () -> container.title() + " runs on node " + pod.nodeName()
+                + ", and has not passed its " + probe + "." + container.lastExit()
+                + CrashLoop.kills(container)
+                        .map(kill -> " Its " + kill.by() + " has failed too, and the kubelet has killed it for that.")
+                        .orElse("");
+        Verdict verdict = verdict(new Hint(Obstacle.PROGRAM, remedy), container.name(), explanation);
+        return Optional.of(verdict.citing(failures).passingIf(true));
     }
 
     private static Optional<Verdict> ofPod(Pod pod, Condition ready) {
         if (ready.reason().equals("ReadinessGatesNotReady")) {
             Matcher named = GATE.matcher(ready.message());
             String gate = named.find() ? named.group(1) : ready.reason();
-            return Optional.of(Verdict.of(
-                            Cause.NOT_READY,
-                            Obstacle.DEMAND,
-                            () -> new Words(
-                                    gate,
-                                    "The pod's containers are ready, and a readiness gate holds it."
-                                            + Unexplained.unmet(
-                                                    "pod", pod.status().conditions()),
-                                    "Check the controller that should set the condition " + gate
-                                            + ". If what the gate stands for is gone, delete the pod so that the next one is made without it."))
+            String remedy = "Check the controller that should set the condition " + gate
+                    + ". If what the gate stands for is gone, delete the pod so that the next one is made without it.";
+            Supplier<String> explanation = () -> "The pod's containers are ready, and a readiness gate holds it."
+                    + Quotes.unmet("pod", pod.status().conditions());
+            return Optional.of(verdict(new Hint(Obstacle.DEMAND, remedy), gate, explanation)
                     .passingIf(true));
         }
         List<ContainerStatus> containers = pod.status().containers();
-        if (containers.isEmpty()
-                || !containers.stream().allMatch(container -> container.ready() || container.isCompletedInit())) {
+        if (containers.isEmpty() || !containers.stream().allMatch(one -> one.ready() || one.isCompletedInit())) {
             return Optional.empty();
         }
-        return Optional.of(Verdict.of(
-                        Cause.NOT_READY,
-                        Obstacle.NODE,
-                        () -> new Words(
-                                pod.nodeName(),
-                                "Every container is ready and the pod is not, as when its node was unreachable for a while and has not corrected the pod's status since."
-                                        + Unexplained.unmet("pod", List.of(ready)),
-                                "Restart the kubelet, virtual or not, on " + pod.nodeName() + ", or delete the pod."))
-                .passingIf(true));
+        Hint hint = new Hint(
+                Obstacle.NODE, "Restart the kubelet, virtual or not, on " + pod.nodeName() + ", or delete the pod.");
+        Supplier<String> explanation = () ->
+                "Every container is ready and the pod is not, as when its node was unreachable for a while and has not corrected the pod's status since."
+                        + Quotes.unmet("pod", List.of(ready));
+        return Optional.of(verdict(hint, pod.nodeName(), explanation).passingIf(true));
     }
 
     private static Optional<Verdict> ofInstance(Instance instance, Instant podReady) {
-        Optional<Condition> telling = InstanceReasons.telling(instance);
         if (instance.lastWritten(Condition.READY) == null) {
             return Optional.empty();
         }
-        String reason = telling.map(Condition::reason).filter(Quotes::isReason).orElse("Instance");
         // A pod that runs has pulled its image, so that reason is left over.
-        Optional<Condition> named = InstanceReasons.naming(instance)
-                .filter(condition -> !condition.reason().equals("ImageUnavailable"));
-        return Optional.of(Verdict.of(
-                        Cause.NOT_READY,
-                        named.map(InstanceReasons::obstacle).orElse(Obstacle.CONTROLLER),
-                        () -> new Words(
-                                reason,
-                                "The pod runs, and its Instance is not Ready."
-                                        + Unexplained.unmet("Instance", instance.conditions()),
-                                named.map(InstanceReasons::remedy)
-                                        .orElse(
-                                                "Read the log of the Instance's provider and controller, and fix what its conditions report.")))
+        Hint hint = InstanceReasons.naming(instance)
+                .filter(condition -> !condition.reason().equals(InstanceReasons.IMAGE_UNAVAILABLE))
+                .map(InstanceReasons::hint)
+                .orElse(ASK_THE_PROVIDER);
+        Supplier<String> explanation =
+                () -> "The pod runs, and its Instance is not Ready." + Quotes.unmet("Instance", instance.conditions());
+        return Optional.of(verdict(hint, InstanceReasons.detail(instance), explanation)
                 .began(Times.later(podReady, requireNonNullElse(instance.waitingSince(), podReady)))
                 .passingIf(true));
     }

@@ -8,7 +8,6 @@ import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodController;
-import kraftlet.exporter.report.Words;
 import kraftlet.exporter.scheduling.nodes.Lazy;
 import kraftlet.exporter.wording.Phrases;
 
@@ -17,9 +16,8 @@ final class OldRevision {
     private final Lazy<Map<Key, PodController>> statefulSets;
 
     OldRevision(Context context) {
-        statefulSets = new Lazy<>(
-                () -> context.snapshot().inventory().all(ApiResource.STATEFUL_SETS, PodController.class).stream()
-                        .collect(Collectors.toMap(PodController::key, one -> one, (one, other) -> one)));
+        statefulSets = new Lazy<>(() -> context.inventory().all(ApiResource.STATEFUL_SETS, PodController.class).stream()
+                .collect(Collectors.toMap(PodController::key, one -> one, (one, other) -> one)));
     }
 
     Verdict explain(Verdict verdict, Pod pod) {
@@ -34,11 +32,9 @@ final class OldRevision {
                 || owner.rollout().revision().equals(revision)) {
             return verdict;
         }
-        return verdict.reworded(words -> new Words(
-                words.detail(),
-                words.explanation() + " The StatefulSet has a newer template, but does not replace " + pod.name()
-                        + " while it is not Ready.",
-                "If the newer template corrects this, delete the pod: "
-                        + Phrases.command("kubectl", "delete", "pod", "-n", pod.namespace(), pod.name())));
+        String delete = Phrases.command("kubectl", "delete", "pod", "-n", pod.namespace(), pod.name());
+        return verdict.adding(() -> "The StatefulSet has a newer template, but does not replace " + pod.name()
+                        + " while it is not Ready.")
+                .advising("If the newer template corrects this, delete the pod: " + delete);
     }
 }

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import kraftlet.exporter.diagnosis.rules.Containers;
+import kraftlet.exporter.diagnosis.rules.Container;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.stranded.StartEvent.Stage;
 import kraftlet.exporter.model.ApiResource;
@@ -53,7 +53,7 @@ public final class PodEvents {
     private PodEvents() {}
 
     /** Takes the container that holds the pod up, if one does. */
-    static List<StartEvent> aboutStarting(Pod pod, @Nullable ContainerStatus culprit, Context context) {
+    static List<StartEvent> aboutStarting(Pod pod, @Nullable Container culprit, Context context) {
         List<Event> events = context.events(pod.eventUid());
         if (events.isEmpty()) {
             return List.of();
@@ -77,18 +77,16 @@ public final class PodEvents {
 
     /** The pull that is the last thing said of a pod none of whose containers has started.  The Event that ends a pull is not read. */
     static Optional<Event> unfinishedPull(Pod pod, Context context) {
-        return context.events(pod.eventUid()).stream()
+        return context.events(pod)
                 .filter(event -> Stage.of(event) != Stage.OTHER)
                 .findFirst()
                 .filter(event -> event.reason().equals("Pulling")
-                        && pod.status().containers().stream()
-                                .allMatch(container ->
-                                        container.waiting() != null && !Containers.waitsOnError(container)));
+                        && context.containers(pod).allMatch(one -> one.isWaiting() && !one.waitsOnError()));
     }
 
     /** Those of the reasons for stopping, and any of an unknown reason that came once the pod was due to be gone. */
     static List<Event> aboutStopping(Pod pod, Instant due, Context context) {
-        return context.events(pod.eventUid()).stream()
+        return context.events(pod)
                 .filter(event -> ABOUT_STOPPING.contains(event.reason())
                         || (isWarningSince(event, due)
                                 && Stage.of(event) == Stage.OTHER
@@ -106,9 +104,7 @@ public final class PodEvents {
     }
 
     private static boolean isWarningSince(Event event, Instant since) {
-        return event.warning()
-                && !ADVICE.matcher(event.reason()).find()
-                && (event.lastSeen() == null || !event.lastSeen().isBefore(since));
+        return event.warning() && !ADVICE.matcher(event.reason()).find() && !event.isBefore(since);
     }
 
     /** A mount that timed out long ago would have been reported again if it still failed. */
@@ -120,34 +116,33 @@ public final class PodEvents {
                 && context.moment().hasSeen(seen.plus(SILENCE), List.of(ApiResource.EVENTS));
     }
 
-    private static boolean isOvercomeByState(
-            StartEvent start, Pod pod, @Nullable ContainerStatus culprit, Context context) {
+    private static boolean isOvercomeByState(StartEvent start, Pod pod, @Nullable Container culprit, Context context) {
         if (start.stage().needsNoSandbox()) {
             return hasSandbox(pod, context);
         }
         if (start.stage() == Stage.OTHER
                 && pod.scheduled() != null
-                && start.isBefore(pod.scheduled().changed())) {
+                && start.event().isBefore(pod.scheduled().changed())) {
             return true;
         }
         if (culprit == null) {
             return false;
         }
-        boolean pulling = FailedPull.isWaiting(culprit) || Containers.hasFailedPull(culprit, pod, context);
-        ContainerStatus.Terminated exit = culprit.latestExit();
+        boolean pulling = FailedPull.holds(culprit);
+        ContainerStatus.Terminated exit = culprit.exit();
         if (start.event().reason().equals(StartEvent.NO_PULL_SECRET)) {
             return !pulling;
         }
         if (start.isAboutPulling()) {
-            return !pulling && (culprit.waiting() == null || Containers.waitsOnError(culprit));
+            return !pulling && (!culprit.isWaiting() || culprit.waitsOnError());
         }
         if (start.isRestartBackOff()) {
-            return pulling || (exit != null && !Containers.isShort(exit) && start.isBefore(exit.finished()));
+            return pulling || (!culprit.ranBriefly() && start.event().isBefore(culprit.exited()));
         }
         // What was reported before the container last started did not keep it from starting.
-        ContainerStatus.Running running = culprit.running();
-        return !Containers.hasFailedPull(culprit, pod, context)
-                && start.isBefore(running != null ? running.since() : exit == null ? null : exit.started());
+        ContainerStatus.Running running = culprit.status().running();
+        return !culprit.hasFailedPull()
+                && start.event().isBefore(running != null ? running.since() : exit == null ? null : exit.started());
     }
 
     private static boolean hasSandbox(Pod pod, Context context) {
@@ -155,16 +150,12 @@ public final class PodEvents {
         // The condition lags, but a container that the kubelet has tried to pull or run has a sandbox too.
         return (sandbox != null && sandbox.isTrue())
                 || ((sandbox == null || pod.phase() == Pod.Phase.PENDING)
-                        && Containers.first(
-                                        pod,
-                                        container -> container.running() != null
-                                                || Containers.waitsOnError(container)
-                                                || Containers.hasFailedPull(container, pod, context))
-                                .isPresent());
+                        && context.containers(pod)
+                                .anyMatch(one -> one.isRunning() || one.waitsOnError() || one.hasFailedPull()));
     }
 
     private static boolean overcomes(StartEvent later, StartEvent earlier) {
-        if (!earlier.isBefore(later.event().lastSeen())) {
+        if (!earlier.event().isBefore(later.event().lastSeen())) {
             return false;
         }
         Stage was = earlier.stage();
@@ -192,8 +183,7 @@ public final class PodEvents {
             // The provider is called only once the environment has been resolved.
             return true;
         }
-        // A failed attach is reported once, and a virtual kubelet gives up, so only the same step's next word ends
-        // those.
+        // A failed attach is reported once, and a virtual kubelet gives up, so only the step's next word ends those.
         boolean repeats = was != Stage.ATTACH && was != Stage.PROVIDER && !earlier.lacksData();
         return (repeats || is == was) && hasStopped(earlier.event(), later.event());
     }

@@ -1,8 +1,9 @@
 package kraftlet.exporter.diagnosis.rules.stranded;
 
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import kraftlet.exporter.diagnosis.rules.Containers;
+import kraftlet.exporter.diagnosis.rules.Container;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Quotes;
 import kraftlet.exporter.diagnosis.rules.Verdict;
@@ -18,27 +19,40 @@ import org.jspecify.annotations.Nullable;
  * What the cluster says about one pod that does not run.
  *
  * @param holding the Events that still hold, the decisive one first
- * @param podStatus the pod's status.reason and status.message, or empty
- * @param containerMessage what the node says of the container that holds it up, or empty
+ * @param container the one that holds the pod up, if one does
+ * @param containerMessage what the node says of that container, or empty
  */
-record PodEvidence(List<StartEvent> holding, String podStatus, String container, String containerMessage) {
-    static PodEvidence of(Pod pod, @Nullable ContainerStatus culprit, Context context) {
-        ContainerStatus.Waiting waiting = culprit == null ? null : culprit.waiting();
-        ContainerStatus.Terminated exit = culprit == null ? null : culprit.latestExit();
-        // A back-off's message says only how long the kubelet waits.
-        String said = waiting != null && !waiting.reason().equals(Containers.BACK_OFF)
-                ? waiting.message()
-                : exit == null ? "" : exit.message();
-        boolean ownOutput = culprit != null
-                && exit != null
-                && said.equals(exit.message())
-                && PullError.isKraftlets(said)
-                && !Containers.hasFailedPull(culprit, pod, context);
+record PodEvidence(
+        Pod pod, List<StartEvent> holding, @Nullable Container container, String containerMessage) {
+    static PodEvidence of(Container culprit) {
+        return of(culprit.pod(), culprit, culprit.context());
+    }
+
+    static PodEvidence of(Pod pod, @Nullable Container culprit, Context context) {
         return new PodEvidence(
-                PodEvents.aboutStarting(pod, culprit, context),
-                pod.status().quoted(),
-                culprit == null ? "" : culprit.name(),
-                ownOutput ? "" : said);
+                pod, PodEvents.aboutStarting(pod, culprit, context), culprit, culprit == null ? "" : message(culprit));
+    }
+
+    private static String message(Container container) {
+        ContainerStatus.Waiting waiting = container.status().waiting();
+        // A back-off's message says only how long the kubelet waits.
+        if (waiting != null && !waiting.reason().equals(Container.BACK_OFF)) {
+            return waiting.message();
+        }
+        String said = container.exit() == null ? "" : container.exit().message();
+        return PullError.isKraftlets(said) && !container.hasFailedPull() ? "" : said;
+    }
+
+    /** The step that is reported to fail. Only a provider puts its error in the pod's status. */
+    StartEvent.Stage stage() {
+        if (!holding.isEmpty()) {
+            return holding.get(0).stage();
+        }
+        return pod.status().reason().isEmpty() ? StartEvent.Stage.CONTAINER : StartEvent.Stage.PROVIDER;
+    }
+
+    private String podStatus() {
+        return pod.status().quoted();
     }
 
     List<Event> events() {
@@ -51,7 +65,7 @@ record PodEvidence(List<StartEvent> holding, String podStatus, String container,
     }
 
     boolean isSilent() {
-        return holding.isEmpty() && podStatus.isEmpty() && containerMessage.isEmpty();
+        return holding.isEmpty() && podStatus().isEmpty() && containerMessage.isEmpty();
     }
 
     Verdict citedBy(Verdict verdict) {
@@ -61,22 +75,20 @@ record PodEvidence(List<StartEvent> holding, String podStatus, String container,
     /** Whether the pod waits for a Secret, a ConfigMap or a key that does not exist. */
     boolean lacksData() {
         return (!holding.isEmpty() && holding.get(0).lacksData())
-                || StartEvent.lacksData(podStatus)
+                || StartEvent.lacksData(podStatus())
                 || StartEvent.lacksData(containerMessage);
     }
 
     /** The errors that were reported, the most present first. An Event's begins with its reason. */
-    List<String> errors() {
-        StartEvent decisive = decisive();
-        return Stream.of(
-                        containerMessage,
-                        decisive == null
-                                ? ""
-                                : decisive.event().reason() + " "
-                                        + decisive.event().message(),
-                        podStatus)
-                .filter(error -> !error.isEmpty())
-                .toList();
+    Stream<String> errors() {
+        Stream<String> decisive = events().stream().limit(1).map(event -> event.reason() + " " + event.message());
+        return Stream.of(Stream.of(containerMessage), decisive, Stream.of(podStatus()))
+                .flatMap(errors -> errors)
+                .filter(error -> !error.isEmpty());
+    }
+
+    boolean says(Pattern words) {
+        return errors().anyMatch(error -> words.matcher(error).find());
     }
 
     /** The first error that is recognised as a pull's. */
@@ -86,7 +98,7 @@ record PodEvidence(List<StartEvent> holding, String podStatus, String container,
                         holding.stream()
                                 .filter(start -> start.isAboutPulling() || start.stage() == StartEvent.Stage.PROVIDER)
                                 .map(start -> start.event().message()),
-                        Stream.of(podStatus))
+                        Stream.of(podStatus()))
                 .flatMap(errors -> errors)
                 .map(PullError::of)
                 .filter(error -> error != PullError.UNRECOGNIZED)
@@ -96,12 +108,9 @@ record PodEvidence(List<StartEvent> holding, String podStatus, String container,
 
     /** Each source's words, after a space, with none said twice. */
     String sentences() {
-        StringBuilder text = new StringBuilder();
+        StringBuilder text = new StringBuilder(Quotes.status(pod));
         StartEvent decisive = decisive();
-        if (!podStatus.isEmpty()) {
-            text.append(Phrases.sentence("Its status says " + podStatus));
-        }
-        if (decisive != null && !podStatus.contains(decisive.event().message()) && !decisive.isRestartBackOff()) {
+        if (decisive != null && !podStatus().contains(decisive.event().message()) && !decisive.isRestartBackOff()) {
             text.append(Quotes.first(events()));
         }
         if (pullError() == PullError.DENIED || pullError() == PullError.NOT_FOUND_OR_DENIED) {
@@ -110,8 +119,8 @@ record PodEvidence(List<StartEvent> holding, String podStatus, String container,
                     .filter(event -> event.reason().equals(StartEvent.NO_PULL_SECRET))
                     .toList()));
         }
-        if (text.indexOf(containerMessage) < 0) {
-            text.append(Phrases.sentence("Of container " + container + " the node says: " + containerMessage));
+        if (container != null && text.indexOf(containerMessage) < 0) {
+            text.append(Phrases.sentence("Of container " + container.name() + " the node says: " + containerMessage));
         }
         return text.toString();
     }

@@ -1,11 +1,9 @@
 package kraftlet.exporter.diagnosis.rules.stranded;
 
-import java.time.Instant;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import kraftlet.exporter.model.Event;
-import org.jspecify.annotations.Nullable;
 
 /**
  * An Event about a pod's start, classified once.
@@ -52,17 +50,10 @@ record StartEvent(Event event, Stage stage, boolean isVague, boolean lacksData) 
                 case "FailedAttachVolume", "SuccessfulAttachVolume" -> ATTACH;
                 case "FailedMount", "FailedMapVolume" -> MOUNT;
                 case "FailedCreatePodSandBox", "FailedCreatePodContainer", "FailedPrepareDynamicResources" -> SANDBOX;
-                case "ProviderCreateFailed",
-                        "ProviderUpdateFailed",
-                        "ProviderCreateSuccess",
-                        "MandatoryConfigMapNotFound",
-                        "MandatorySecretNotFound",
-                        "MandatoryConfigMapKeyNotFound",
-                        "MandatorySecretKeyNotFound",
-                        "FailedToReadMandatoryConfigMap",
-                        "FailedToReadMandatorySecret" -> PROVIDER;
+                case "ProviderCreateFailed", "ProviderUpdateFailed", "ProviderCreateSuccess" -> PROVIDER;
                 case "Failed", "InspectFailed", "ErrImageNeverPull", "BackOff", "Pulling", "Started" -> CONTAINER;
-                default -> OTHER;
+                // A virtual kubelet has such a reason for each way in which it can fail to resolve the environment.
+                default -> event.reason().contains("Mandatory") ? PROVIDER : OTHER;
             };
         }
 
@@ -100,10 +91,5 @@ record StartEvent(Event event, Stage stage, boolean isVague, boolean lacksData) 
     String volume() {
         Matcher volume = VOLUME.matcher(event.message());
         return volume.find() ? volume.group(1) : "";
-    }
-
-    /** Whether it was last seen before that time; false if either is not known. */
-    boolean isBefore(@Nullable Instant time) {
-        return event.lastSeen() != null && time != null && event.lastSeen().isBefore(time);
     }
 }

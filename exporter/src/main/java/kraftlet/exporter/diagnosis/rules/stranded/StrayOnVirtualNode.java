@@ -1,14 +1,13 @@
 package kraftlet.exporter.diagnosis.rules.stranded;
 
 import java.util.Optional;
-import kraftlet.exporter.diagnosis.rules.Containers;
+import kraftlet.exporter.diagnosis.rules.Container;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.CrashLoop;
 import kraftlet.exporter.diagnosis.rules.Obstacle;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.diagnosis.subjects.Observation;
-import kraftlet.exporter.model.ContainerStatus;
 import kraftlet.exporter.model.Node;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Requirement;
@@ -25,32 +24,24 @@ record StrayOnVirtualNode(Context context) implements Rule<Observation.OfPod> {
         if (info == null || pod.isFinished() || !pod.isDaemon() || !info.node().isVirtual()) {
             return Optional.empty();
         }
-        ContainerStatus failing = Containers.first(
-                        pod,
-                        container ->
-                                Containers.waitsOnError(container) || CrashLoop.holds(container, pod, null, context))
+        Container failing = context.container(pod, one -> one.waitsOnError() || CrashLoop.holds(one, null))
                 .orElse(null);
-        if (pod.phase() == Pod.Phase.RUNNING && (failing == null || !Containers.areTrying(seen, context))) {
+        boolean running = pod.phase() == Pod.Phase.RUNNING;
+        if (running && (failing == null || !context.isTrying(seen))) {
             return Optional.empty();
         }
         PodEvidence said = PodEvidence.of(pod, failing, context);
         return Optional.of(Verdict.of(Cause.STRAY_ON_VIRTUAL_NODE, Obstacle.DEMAND, () -> words(info.node(), said))
                 .citing(said.events())
-                .began(
-                        failing == null || pod.phase() != Pod.Phase.RUNNING
-                                ? seen.since()
-                                : Containers.failingSince(seen, failing)));
+                .began(failing != null && running ? failing.failingSince(seen) : seen.since()));
     }
 
     private static Words words(Node node, PodEvidence said) {
         Requirement label = node.virtualLabel();
-        String affinity;
-        if (label == null) {
-            affinity = "matchFields metadata.name NotIn [" + node.name() + "], as this node has the taint "
-                    + Node.PROVIDER + " but no such label";
-        } else {
-            affinity = label.key() + (label.key().equals("type") ? " NotIn [virtual-kubelet]" : " DoesNotExist");
-        }
+        String affinity = label == null
+                ? "matchFields metadata.name NotIn [" + node.name() + "], as this node has the taint " + Node.PROVIDER
+                        + " but no such label"
+                : label.key() + (label.key().equals("type") ? " NotIn [virtual-kubelet]" : " DoesNotExist");
         return new Words(
                 node.name(),
                 "The DaemonSet's pod was placed on the virtual node " + node.name() + ", and does not run there."

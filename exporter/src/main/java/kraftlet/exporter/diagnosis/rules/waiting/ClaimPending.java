@@ -2,6 +2,7 @@ package kraftlet.exporter.diagnosis.rules.waiting;
 
 import java.util.Optional;
 import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Obstacle;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.diagnosis.rules.rejected.ProvisionerEvents;
@@ -17,15 +18,7 @@ import kraftlet.exporter.report.Words;
  * A pod that waits for a volume to be provisioned. The scheduler writes no condition while it waits at binding, and
  * when that times out it writes SchedulerError and tries again.
  */
-final class ClaimPending implements Rule<Observation.OfPod> {
-    private final Context context;
-    private final ProvisionerEvents provisioners;
-
-    ClaimPending(Context context) {
-        this.context = context;
-        this.provisioners = new ProvisionerEvents(context);
-    }
-
+record ClaimPending(Context context, ProvisionerEvents provisioners) implements Rule<Observation.OfPod> {
     @Override
     public Optional<Verdict> apply(Observation.OfPod seen) {
         Pod pod = seen.pod();
@@ -33,14 +26,15 @@ final class ClaimPending implements Rule<Observation.OfPod> {
         if (pod.claims().isEmpty() || (condition != null && !condition.reason().equals("SchedulerError"))) {
             return Optional.empty();
         }
-        return provisioners.unbound(pod).stream()
+        return provisioners
+                .unbound(pod)
                 .filter(claim -> condition == null
                         ? !waitsForScheduler(claim, pod)
                         : wasRequested(claim) || condition.message().contains("VolumeBinding"))
                 .findFirst()
                 .map(claim -> {
                     Verdict verdict = provisioners.explain(
-                            Verdict.of(Cause.VOLUME, provisioners.obstacle(claim), () -> words(claim, pod)), claim);
+                            Verdict.of(Cause.VOLUME, Obstacle.DEMAND, () -> words(claim, pod)), claim);
                     // The timeout is the condition's first transition, ten minutes into the wait.
                     return condition == null || pod.created() == null ? verdict : verdict.began(pod.created());
                 });

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Optional;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Obstacle;
-import kraftlet.exporter.diagnosis.rules.Quotes;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.diagnosis.subjects.Observation;
@@ -12,21 +11,12 @@ import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.report.Cause;
-import kraftlet.exporter.report.Words;
 import kraftlet.exporter.scheduling.Narrowing;
 import kraftlet.exporter.scheduling.result.Culprit;
 import kraftlet.exporter.wording.FitWording;
 
 /** A pod that the scheduler will not even queue, and so gives no condition, until its ResourceClaims exist. */
-final class DeviceClaimMissing implements Rule<Observation.OfPod> {
-    private final Context context;
-    private final Narrowing narrowing;
-
-    DeviceClaimMissing(Context context) {
-        this.context = context;
-        this.narrowing = new Narrowing(context.index());
-    }
-
+record DeviceClaimMissing(Context context, Narrowing narrowing) implements Rule<Observation.OfPod> {
     @Override
     public Optional<Verdict> apply(Observation.OfPod seen) {
         Pod pod = seen.pod();
@@ -40,16 +30,13 @@ final class DeviceClaimMissing implements Rule<Observation.OfPod> {
     }
 
     private Verdict withWhyUnmade(Verdict verdict, Pod pod) {
-        List<Event> failures = context.events(pod.eventUid()).stream()
+        List<Event> failures = context.events(pod)
                 .filter(event -> event.warning() && event.reason().contains("ResourceClaim"))
                 .toList();
         return failures.isEmpty()
                 ? verdict.sharpenedBy(ApiResource.EVENTS)
-                : verdict.citing(failures)
-                        .reworded(words -> new Words(
-                                words.detail(),
-                                words.explanation() + " " + Quotes.of(failures.get(0)),
-                                "Fix what the Event reports about ResourceClaimTemplate " + words.detail()
-                                        + ". The claim is then made by itself."));
+                : verdict.quoting(failures)
+                        .advising(words -> "Fix what the Event reports about ResourceClaimTemplate " + words.detail()
+                                + ". The claim is then made by itself.");
     }
 }

@@ -2,6 +2,7 @@ package kraftlet.exporter.diagnosis.rules.waiting;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.InstanceReasons;
@@ -9,8 +10,8 @@ import kraftlet.exporter.diagnosis.rules.Obstacle;
 import kraftlet.exporter.diagnosis.rules.Pulls;
 import kraftlet.exporter.diagnosis.rules.Quotes;
 import kraftlet.exporter.diagnosis.rules.Rule;
-import kraftlet.exporter.diagnosis.rules.Unexplained;
 import kraftlet.exporter.diagnosis.rules.Verdict;
+import kraftlet.exporter.diagnosis.rules.stranded.PodEvents;
 import kraftlet.exporter.diagnosis.subjects.Observation;
 import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.Instance;
@@ -28,6 +29,42 @@ record Gated(Context context) implements Rule<Observation> {
 
     private static final Pattern FAILURE = Pattern.compile(".*(Fail|Error|Missing|Crash).*");
 
+    /** A gated Instance whose condition says that its quota is used up, its data cannot be had, or its request is not valid. */
+    static Optional<Verdict> forItsOwner(Observation seen) {
+        Instance instance = seen.instance();
+        if (instance == null || instance.spec().gates().isEmpty()) {
+            return Optional.empty();
+        }
+        // A failing reason may come with status Unknown.
+        Condition quota = instance.condition("QuotaGranted");
+        if (quota != null && !quota.isTrue() && quota.reason().equals("QuotaExceeded")) {
+            return Optional.of(heldFor(Cause.QUOTA_EXCEEDED, "Quota", quota));
+        }
+        Condition data = instance.condition("ReferencedDataReady");
+        if (data != null && !data.isTrue() && data.reason().startsWith("Source")) {
+            Verdict verdict = heldFor(Cause.MISSING_REFERENCE, "ReferencedData", data);
+            if (data.reason().equals("SourceUnauthorized")) {
+                return Optional.of(
+                        verdict.advising(
+                                "Give the platform's identity the right to read the project's ConfigMaps and Secrets. No change to the Instance will help."));
+            }
+            // The list of these reasons grows, and a new one may be either side's.
+            return Optional.of(verdict.obstacle() == Obstacle.DATA ? verdict : verdict.blockedBy(Obstacle.UNCLEAR));
+        }
+        return instance.spec().gates().stream()
+                .flatMap(gate -> failing(instance, gate)
+                        .filter(condition -> condition.reason().equals("ValidationFailed"))
+                        .map(condition -> heldFor(Cause.SCHEDULING_GATED, gate, condition))
+                        .stream())
+                .findFirst();
+    }
+
+    private static Verdict heldFor(Cause cause, String gate, Condition condition) {
+        Supplier<String> explanation = () ->
+                "The Instance is held by the scheduling gate " + gate + "." + Phrases.sentence(condition.quoted());
+        return Verdict.of(cause, InstanceReasons.hint(condition), gate, explanation);
+    }
+
     @Override
     public Optional<Verdict> apply(Observation seen) {
         Instance instance = seen.instance();
@@ -36,11 +73,9 @@ record Gated(Context context) implements Rule<Observation> {
             Optional<String> failed = gates.stream()
                     .filter(gate -> failing(instance, gate).isPresent())
                     .findFirst();
-            Verdict verdict = Verdict.of(
-                    Cause.SCHEDULING_GATED,
-                    Obstacle.CONTROLLER,
-                    () -> words(failed.orElse(gates.get(0)), "Instance", gates, instance.conditions()));
-            return Optional.of(cited(verdict, instance.uid(), seen).passingIf(failed.isEmpty()));
+            Supplier<Words> words = () -> words(failed.orElse(gates.get(0)), "Instance", gates, instance.conditions());
+            return Optional.of(
+                    verdict(Obstacle.CONTROLLER, words, instance.uid(), seen).passingIf(failed.isEmpty()));
         }
         Pod pod = seen instanceof Observation.OfPod live ? live.pod() : null;
         return pod == null || pod.constraints().gates().isEmpty() ? Optional.empty() : Optional.of(ofPod(pod, seen));
@@ -49,63 +84,48 @@ record Gated(Context context) implements Rule<Observation> {
     private Verdict ofPod(Pod pod, Observation seen) {
         List<String> gates = pod.constraints().gates();
         List<Condition> conditions = pod.status().conditions();
-        Verdict verdict = cited(
-                Verdict.of(
-                        Cause.SCHEDULING_GATED, Obstacle.DEMAND, () -> words(gates.get(0), "pod", gates, conditions)),
-                pod.uid(),
-                seen);
-        // A provider gates a pod while it converts the image, and says in a condition why it cannot pull it.
-        PullError error = conditions.stream()
-                .filter(condition -> condition.reason().contains("Pull"))
-                .map(condition -> PullError.of(condition.message()))
-                .findFirst()
-                .orElse(null);
-        if (error == null) {
-            return verdict.passingIf(conditions.stream().noneMatch(Gated::reportsFailure));
-        }
+        Verdict verdict =
+                verdict(Obstacle.DEMAND, () -> words(gates.get(0), "pod", gates, conditions), pod.uid(), seen);
         Obstacle named = InstanceReasons.naming(seen.instance())
-                .map(InstanceReasons::obstacle)
+                .map(condition -> InstanceReasons.hint(condition).obstacle())
                 .orElse(Obstacle.UNCLEAR);
-        return verdict.blockedBy(Pulls.obstacle(error, named))
-                .reworded(words -> new Words(words.detail(), words.explanation(), Pulls.remedy(error)));
+        // A provider gates a pod while it converts the image, and says in a condition why it cannot pull it.
+        return conditions.stream()
+                .filter(condition -> condition.reason().contains("Pull"))
+                .findFirst()
+                .map(condition -> verdict.following(Pulls.hint(PullError.of(condition.message()), named)))
+                .orElse(verdict.passingIf(conditions.stream().noneMatch(Gated::reportsFailure)));
     }
 
     /** The failing condition that is named after the gate, as QuotaGranted is after Quota. */
-    static Optional<Condition> failing(Instance instance, String gate) {
+    private static Optional<Condition> failing(Instance instance, String gate) {
         String stem = gate.substring(gate.lastIndexOf('/') + 1).replace("-", "");
         return instance.conditions().stream()
-                .filter(condition ->
-                        condition.type().regionMatches(true, 0, stem, 0, stem.length()) && reportsFailure(condition))
+                .filter(one -> one.type().regionMatches(true, 0, stem, 0, stem.length()) && reportsFailure(one))
                 .findFirst();
     }
 
     private static boolean reportsFailure(Condition condition) {
+        String reason = condition.reason();
         return !condition.isTrue()
-                && (FAILURE.matcher(condition.reason()).matches()
-                        || !UNDER_WAY.matcher(condition.reason()).matches());
+                && (FAILURE.matcher(reason).matches()
+                        || !UNDER_WAY.matcher(reason).matches());
     }
 
     /** A Warning from before the present wait tells of another gate. */
-    private Verdict cited(Verdict verdict, String uid, Observation seen) {
-        return Quotes.citing(
-                verdict,
-                context.events(uid).stream()
-                        .filter(event -> event.warning()
-                                && (event.lastSeen() == null
-                                        || !event.lastSeen().isBefore(seen.since())))
-                        .toList());
+    private Verdict verdict(Obstacle obstacle, Supplier<Words> words, String uid, Observation seen) {
+        return Verdict.of(Cause.SCHEDULING_GATED, obstacle, words)
+                .quoting(PodEvents.warningsSince(uid, seen.since(), context));
     }
 
     private static Words words(String gate, String kind, List<String> gates, List<Condition> conditions) {
+        List<Condition> failing = conditions.stream()
+                .filter(one -> one.isFalse() || reportsFailure(one))
+                .toList();
         return new Words(
                 gate,
                 "The " + kind + " is held by the scheduling " + (gates.size() == 1 ? "gate " : "gates ")
-                        + Phrases.some(gates) + "."
-                        + Unexplained.unmet(
-                                kind,
-                                conditions.stream()
-                                        .filter(condition -> condition.isFalse() || reportsFailure(condition))
-                                        .toList()),
+                        + Phrases.some(gates) + "." + Quotes.unmet(kind, failing),
                 "Check the controller that should lift the gate " + gate
                         + ". The scheduler will not look until it is gone.");
     }

@@ -9,9 +9,10 @@ import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Obstacle;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
-import kraftlet.exporter.diagnosis.rules.rejected.UndecodableNodes;
+import kraftlet.exporter.diagnosis.rules.rejected.RejectedPods;
 import kraftlet.exporter.diagnosis.subjects.Observation;
 import kraftlet.exporter.model.Instance;
+import kraftlet.exporter.model.Requirement;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Selector;
 import kraftlet.exporter.model.Text;
@@ -46,29 +47,24 @@ final class RuntimeMissing implements Rule<Observation> {
         if (!context.index().matching(runtime.nodeSelector()).isEmpty()) {
             return Optional.empty();
         }
-        return UndecodableNodes.verdict(context.snapshot()).or(() -> {
-            Verdict verdict = Verdict.of(Cause.RUNTIME_MISSING, Obstacle.CAPACITY, () -> words(runtime))
-                    .withSteps(List.of(new StepResult(FitWording.stepName(Check.NODE_SELECTOR), 0, "")));
-            return Optional.of(agents.ofRuntime(runtime)
-                    .map(below -> below.explain(verdict))
-                    .orElse(verdict));
-        });
+        Verdict verdict = Verdict.of(Cause.RUNTIME_MISSING, Obstacle.CAPACITY, () -> words(runtime))
+                .withSteps(List.of(new StepResult(FitWording.stepName(Check.NODE_SELECTOR), 0, "")));
+        return RejectedPods.ifNodesDoNotDecode(context)
+                .or(() -> agents.ofRuntime(runtime).map(below -> below.explain(verdict)))
+                .or(() -> Optional.of(verdict));
     }
 
     private Words words(RuntimeSpec runtime) {
         Selector selector = runtime.nodeSelector();
         int nodes = context.index().nodes().size();
+        List<Requirement> asked = selector.requirements();
+        String none = nodes == 0
+                ? "it has no node at all to match "
+                : "none of its " + Text.count(nodes, "node") + " matches ";
         return new Words(
                 selector.toString(),
-                "The cluster has no node of runtime " + runtime.name() + ": "
-                        + (nodes == 0
-                                ? "it has no node at all to match "
-                                : "none of its " + Text.count(nodes, "node") + " matches ")
-                        + selector + "."
-                        + (selector.requirements().size() == 1
-                                ? FitWording.nearMiss(
-                                        context.index(), selector.requirements().get(0))
-                                : ""),
+                "The cluster has no node of runtime " + runtime.name() + ": " + none + selector + "."
+                        + (asked.size() == 1 ? FitWording.nearMiss(context.index(), asked.get(0)) : ""),
                 "Add a node of this runtime to the cluster, or place the instance in a cluster that has one. Deleting the pod will not help.");
     }
 }

@@ -7,9 +7,11 @@ import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Rule;
 import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.diagnosis.rules.rejected.AutoscalerVerdict;
+import kraftlet.exporter.diagnosis.rules.rejected.ProvisionerEvents;
 import kraftlet.exporter.diagnosis.rules.rejected.RejectedPods;
 import kraftlet.exporter.diagnosis.subjects.Observation;
 import kraftlet.exporter.report.Cause;
+import kraftlet.exporter.scheduling.Narrowing;
 
 /** Why something has no node. The first rule that holds gives the cause; if none does, the narrowing gives it. */
 public final class WaitingRules {
@@ -23,9 +25,11 @@ public final class WaitingRules {
         AgentCheck agents = new AgentCheck(context);
 
         // What the owner must correct comes first, since the instance would not run with a node either.
-        this.withOrWithoutPod = List.of(new OwnersGate(), new RuntimeMissing(context, agents), new Gated(context));
-        this.withPod =
-                List.of(new DeviceClaimMissing(context), new ClaimPending(context), new SchedulerSilent(context));
+        this.withOrWithoutPod = List.of(Gated::forItsOwner, new RuntimeMissing(context, agents), new Gated(context));
+        this.withPod = List.of(
+                new DeviceClaimMissing(context, new Narrowing(context.index())),
+                new ClaimPending(context, new ProvisionerEvents(context)),
+                new SchedulerSilent(context));
         this.autoscaler = new AutoscalerVerdict(context);
         this.rejected = new RejectedPods(context, agents);
     }
