@@ -12,7 +12,6 @@ import kraftlet.exporter.diagnosis.blame.Case;
 import kraftlet.exporter.diagnosis.episodes.Episode;
 import kraftlet.exporter.diagnosis.episodes.Episodes;
 import kraftlet.exporter.diagnosis.episodes.Sighting;
-import kraftlet.exporter.diagnosis.rules.Containers;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Obstacle;
 import kraftlet.exporter.diagnosis.rules.Unexplained;
@@ -105,8 +104,7 @@ final class Examiner {
                 pod.nodeName(),
                 pod.spec().launch(),
                 pod.status().containers().stream()
-                        .map(container ->
-                                Containers.waitingReason(container).replace("ErrImagePull", "ImagePullBackOff"))
+                        .map(container -> container.waitingReason().replace("ErrImagePull", "ImagePullBackOff"))
                         .toList());
     }
 

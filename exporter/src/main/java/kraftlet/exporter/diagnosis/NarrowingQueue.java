@@ -14,6 +14,7 @@ import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Times;
+import kraftlet.exporter.model.Uid;
 import kraftlet.exporter.report.Report;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +40,7 @@ final class NarrowingQueue {
      * @param round in which it was last narrowed, or 0
      * @param overdue since when it has been in the backlog
      */
-    record Turn(String uid, long round, @Nullable Instant overdue) {}
+    record Turn(Uid uid, long round, @Nullable Instant overdue) {}
 
     private record Job(Pod pod, Turn turn, Runnable narrow, Runnable putOff) {}
 

@@ -20,6 +20,7 @@ import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.Times;
+import kraftlet.exporter.model.Uid;
 import kraftlet.exporter.report.Fault;
 import kraftlet.exporter.report.Starts;
 import org.jspecify.annotations.Nullable;
@@ -67,7 +68,7 @@ final class StartTracker {
      */
     record Start(
             String runtime,
-            String uid,
+            Uid uid,
             Instant from,
             Stage stage,
             boolean held,

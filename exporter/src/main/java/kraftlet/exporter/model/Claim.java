@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Claim(
         Key key,
-        String uid,
+        Uid uid,
         State state,
         String volumeName,
         String selectedNode,

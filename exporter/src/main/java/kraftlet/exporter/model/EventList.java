@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.RandomAccess;
 
-/** Events that can be found by their object's uid. A source that keeps each one's {@link #hash} need read none again. */
+/** Events that can be found by their object's uid. A source that keeps the hash code of each one's need read none again. */
 public final class EventList extends AbstractList<Event> implements RandomAccess {
     private final List<? extends ClusterObject> events;
 
@@ -31,19 +31,14 @@ public final class EventList extends AbstractList<Event> implements RandomAccess
                 : new EventList(
                         List.copyOf(events),
                         events.stream()
-                                .mapToInt(event -> hash(event.about().uid()))
+                                .mapToInt(event -> event.about().uid().hashCode())
                                 .toArray());
     }
 
-    /** Whoever writes an Event chooses the uid in it. */
-    public static int hash(String uid) {
-        return KeyedHash.hashCode(uid);
-    }
-
     /** A new list. */
-    public List<Event> about(String uid) {
+    public List<Event> about(Uid uid) {
         List<Event> found = new ArrayList<>();
-        for (int at = first[Math.floorMod(hash(uid), first.length)]; at > 0; at = next[at - 1]) {
+        for (int at = first[Math.floorMod(uid.hashCode(), first.length)]; at > 0; at = next[at - 1]) {
             if (get(at - 1).about().uid().equals(uid)) {
                 found.add(get(at - 1));
             }

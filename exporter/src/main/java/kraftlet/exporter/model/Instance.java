@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Instance(
         Key key,
-        String uid,
+        Uid uid,
         @Nullable ObjectId owner,
         Spec spec,
         boolean edited,

@@ -15,10 +15,18 @@ final class KeyedHash {
     static int hashCode(String text) {
         long hash = KEY;
         for (int i = 0; i < text.length(); i++) {
-            hash = (hash ^ text.charAt(i)) * 0x9E3779B97F4A7C15L;
-            hash ^= hash >>> 32;
+            hash = mix(hash, text.charAt(i));
         }
         return (int) hash;
+    }
+
+    static int hashCode(long first, long second) {
+        return (int) mix(mix(mix(KEY, first), second), KEY);
+    }
+
+    private static long mix(long hash, long more) {
+        long product = (hash ^ more) * 0x9E3779B97F4A7C15L;
+        return product ^ (product >>> 32);
     }
 
     static int hashCode(List<String> texts) {

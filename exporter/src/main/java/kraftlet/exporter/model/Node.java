@@ -20,7 +20,7 @@ public record Node(
         Resources allocatable,
         boolean ready,
         @Nullable Instant readyChanged,
-        String uid,
+        Uid uid,
         @Nullable Instant created,
         @Nullable Instant deleted,
         List<Condition> conditions,

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Pod(
         Key key,
-        String uid,
+        Uid uid,
         Map<String, String> labels,
         Lineage lineage,
         @Nullable Instant created,
@@ -53,8 +53,8 @@ public record Pod(
      * @param mirror the uid by which a kubelet knows its static pod; empty for any other pod
      */
     public record Lineage(
-            @Nullable ObjectId owner, @Nullable ObjectRef controller, String mirror) {
-        public static final Lineage NONE = new Lineage(null, null, "");
+            @Nullable ObjectId owner, @Nullable ObjectRef controller, Uid mirror) {
+        public static final Lineage NONE = new Lineage(null, null, Uid.NONE);
     }
 
     /** The PodScheduled condition. */
@@ -68,7 +68,7 @@ public record Pod(
     public static Pod unborn(Key key, Map<String, String> labels, Constraints constraints) {
         return new Pod(
                 key,
-                "",
+                Uid.NONE,
                 labels,
                 Lineage.NONE,
                 null,
@@ -122,7 +122,7 @@ public record Pod(
     }
 
     /** The uid that its Events carry. */
-    public String eventUid() {
+    public Uid eventUid() {
         return lineage.mirror.isEmpty() ? uid : lineage.mirror;
     }
 

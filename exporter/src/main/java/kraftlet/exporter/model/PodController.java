@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public record PodController(
         Key key,
         String kind,
-        String uid,
+        Uid uid,
         @Nullable Instant created,
         @Nullable ObjectId owner,
         State state,

@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record ResourceClaim(
         Key key,
-        String uid,
+        Uid uid,
         @Nullable ObjectId owner,
         boolean deleting,
         List<Request> requests,
         boolean constrained,
         @Nullable Allocation allocation,
-        List<String> reservedFor)
+        List<Uid> reservedFor)
         implements ClusterObject {
     /** A request, with its options in order of preference: one unless it uses firstAvailable. */
     public record Request(String name, List<Option> options) {}

@@ -18,7 +18,7 @@ public record Volume(
         boolean available,
         boolean deleting,
         @Nullable Key claim,
-        String claimUid,
+        Uid claimUid,
         @Nullable CsiVolume csi)
         implements ClusterObject {
 

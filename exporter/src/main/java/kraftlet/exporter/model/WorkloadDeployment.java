@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record WorkloadDeployment(
         Key key,
-        String uid,
+        Uid uid,
         Instance.Spec spec,
         @Nullable Instant created,
         int desired,

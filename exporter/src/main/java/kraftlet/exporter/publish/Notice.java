@@ -86,7 +86,7 @@ record Notice(ObjectRef subject, Recipient recipient, String project, Wording wo
                 .put("kind", resource.kind())
                 .put("namespace", key.namespace())
                 .put("name", key.name())
-                .put("uid", recipient.uid());
+                .put("uid", recipient.uid().toString());
         return event;
     }
 }

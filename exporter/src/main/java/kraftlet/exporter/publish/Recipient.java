@@ -11,10 +11,11 @@ import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Namespace;
 import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Uid;
 import kraftlet.exporter.model.WorkloadDeployment;
 
 /** The object that an owner's Event goes on, and whether what it stands for runs. */
-record Recipient(ApiResource resource, Key key, String uid, boolean runs) {
+record Recipient(ApiResource resource, Key key, Uid uid, boolean runs) {
     /** Those of the subjects that can take an Event: a WorkloadDeployment itself, or else an Instance or its pod. */
     static Map<ObjectRef, Recipient> of(Set<ObjectRef> subjects, Inventory inventory) {
         Map<ObjectRef, Recipient> found = new HashMap<>();

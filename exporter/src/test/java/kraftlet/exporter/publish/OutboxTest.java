@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.ObjectRef;
+import kraftlet.exporter.model.Uid;
 import org.junit.jupiter.api.Test;
 
 class OutboxTest {
@@ -23,7 +24,7 @@ class OutboxTest {
         Key key = new Key(project, name);
         return new Notice(
                 ObjectRef.of(ApiResource.INSTANCES, key),
-                new Recipient(ApiResource.INSTANCES, key, project + name, false),
+                new Recipient(ApiResource.INSTANCES, key, Uid.of(project + name), false),
                 project,
                 new Notice.Wording("Warning", "InstanceStuck", message, Map.of()),
                 NOW);

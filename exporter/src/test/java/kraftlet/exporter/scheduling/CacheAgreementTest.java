@@ -25,6 +25,7 @@ import kraftlet.exporter.model.PodSpec;
 import kraftlet.exporter.model.PodStatus;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.Taint;
+import kraftlet.exporter.model.Uid;
 import kraftlet.exporter.report.Words;
 import kraftlet.exporter.scheduling.index.ClusterIndex;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
@@ -193,7 +194,7 @@ class CacheAgreementTest {
                             node.allocatable(),
                             true,
                             node.readyChanged(),
-                            "",
+                            Uid.NONE,
                             null,
                             null,
                             List.of(),
@@ -206,7 +207,7 @@ class CacheAgreementTest {
         } else {
             Pod copy = new Pod(
                     new Key(pod.namespace(), "copy-" + random.nextInt()),
-                    "",
+                    Uid.NONE,
                     pod.labels(),
                     Pod.Lineage.NONE,
                     null,

@@ -22,6 +22,7 @@ import kraftlet.exporter.model.Lease;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.model.Uid;
 import kraftlet.exporter.scheduling.Answers;
 import kraftlet.exporter.scheduling.index.ClusterIndex;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
@@ -38,7 +39,7 @@ public final class Context {
     private final Answers answers;
     private final Moment moment;
     private final EventList present;
-    private final Map<String, List<Event>> events = new HashMap<>();
+    private final Map<Uid, List<Event>> events = new HashMap<>();
     private final Map<String, String> loops = new HashMap<>();
 
     public Context(List<RuntimeSpec> runtimes, ClusterIndex index, Answers.Past past, Moment moment) {
@@ -120,7 +121,7 @@ public final class Context {
     }
 
     /** The Events about the object with this uid, newest first, those that were {@link #recall}ed included. */
-    public List<Event> events(String uid) {
+    public List<Event> events(Uid uid) {
         List<Event> found = uid.isEmpty() ? List.of() : about(uid);
         return found.isEmpty() ? List.of() : found.stream().sorted(NEWEST_FIRST).toList();
     }
@@ -144,7 +145,7 @@ public final class Context {
         return !loops.isEmpty() && container.equals(loops.get(pod.key() + "/" + pod.uid()));
     }
 
-    private List<Event> about(String uid) {
+    private List<Event> about(Uid uid) {
         return events.computeIfAbsent(uid, present::about);
     }
 

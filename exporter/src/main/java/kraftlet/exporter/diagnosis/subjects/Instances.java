@@ -29,6 +29,7 @@ import kraftlet.exporter.model.PodList;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Times;
+import kraftlet.exporter.model.Uid;
 import kraftlet.exporter.model.WorkloadDeployment;
 import org.jspecify.annotations.Nullable;
 
@@ -55,12 +56,12 @@ public final class Instances {
             String runtimeName,
             boolean hasPods) {
         /** The uid of its Instance, which tells it from an earlier one of the same name; empty if not known. */
-        public String uid() {
+        public Uid uid() {
             if (object != null) {
                 return object.uid();
             }
             ObjectId owner = pod == null ? null : pod.owner();
-            return owner != null && owner.ref().is(ApiResource.INSTANCES) ? owner.uid() : "";
+            return owner != null && owner.ref().is(ApiResource.INSTANCES) ? owner.uid() : Uid.NONE;
         }
 
         public @Nullable Pod livePod() {

@@ -19,6 +19,7 @@ import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.Spread;
+import kraftlet.exporter.model.Uid;
 import kraftlet.exporter.scheduling.Attempt;
 import kraftlet.exporter.scheduling.Fork;
 import kraftlet.exporter.scheduling.Narrowing;
@@ -125,7 +126,7 @@ public final class Additions {
                 like.allocatable(),
                 true,
                 null,
-                "",
+                Uid.NONE,
                 null,
                 null,
                 List.of(),

@@ -10,6 +10,7 @@ import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Storage;
 import kraftlet.exporter.model.StorageClass;
+import kraftlet.exporter.model.Uid;
 import kraftlet.exporter.scheduling.Fork;
 import kraftlet.exporter.scheduling.index.ClusterIndex;
 
@@ -59,7 +60,7 @@ public record NewClaims(Pod pod, List<String> leftOut) {
                         .orElse("");
         return new Claim(
                 key,
-                "",
+                Uid.NONE,
                 Claim.State.UNBOUND,
                 "",
                 "",

@@ -13,6 +13,7 @@ import kraftlet.exporter.model.Node;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.Taint;
 import kraftlet.exporter.model.Times;
+import kraftlet.exporter.model.Uid;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
 import kraftlet.exporter.source.decode.Schema;
@@ -67,7 +68,7 @@ final class ClusterKinds {
                 pool.share(Resources.of(status.quantities(status.has("allocatable") ? "allocatable" : "capacity"))),
                 Metadata.isTrue(ready),
                 changed != null ? changed : created,
-                metadata.text("uid"),
+                Uid.of(metadata.text("uid")),
                 created,
                 metadata.time("deletionTimestamp"),
                 conditions.stream()

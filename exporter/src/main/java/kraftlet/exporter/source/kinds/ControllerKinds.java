@@ -9,6 +9,7 @@ import kraftlet.exporter.model.PodController.Counts;
 import kraftlet.exporter.model.PodController.Rollout;
 import kraftlet.exporter.model.PodController.State;
 import kraftlet.exporter.model.Text;
+import kraftlet.exporter.model.Uid;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Schema;
 import kraftlet.exporter.source.edits.TemplateImages;
@@ -118,7 +119,7 @@ final class ControllerKinds {
             return new PodController(
                     key,
                     resource.kind(),
-                    metadata.text("uid"),
+                    Uid.of(metadata.text("uid")),
                     pool.time(metadata.time("creationTimestamp")),
                     Metadata.owner(key, metadata, pool),
                     metadata.time("deletionTimestamp") == null ? progress.state : State.DELETING,

@@ -14,6 +14,7 @@ import kraftlet.exporter.model.Requirement;
 import kraftlet.exporter.model.ResourceClaim;
 import kraftlet.exporter.model.ResourceSlice;
 import kraftlet.exporter.model.Selector;
+import kraftlet.exporter.model.Uid;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
 import kraftlet.exporter.source.decode.Schema;
@@ -81,13 +82,13 @@ final class DeviceKinds {
         Fields status = object.object("status");
         return new ResourceClaim(
                 key,
-                metadata.text("uid"),
+                Uid.of(metadata.text("uid")),
                 Metadata.owner(key, metadata, pool),
                 metadata.time("deletionTimestamp") != null,
                 pool.share(devices.each("requests", DeviceKinds::request)),
                 !devices.objects("constraints").isEmpty(),
                 status.has("allocation") ? allocation(status.object("allocation"), pool) : null,
-                status.each("reservedFor", consumer -> consumer.text("uid")));
+                status.each("reservedFor", consumer -> Uid.of(consumer.text("uid"))));
     }
 
     private static ResourceClaim.Request request(Fields request) {

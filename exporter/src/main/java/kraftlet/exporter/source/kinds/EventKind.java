@@ -12,6 +12,7 @@ import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.ObjectId;
 import kraftlet.exporter.model.Text;
+import kraftlet.exporter.model.Uid;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
 import kraftlet.exporter.source.decode.Schema;
@@ -136,7 +137,7 @@ final class EventKind {
                 new ObjectId(
                         pool.share(Text.clip(target.text("kind"), 63)),
                         new Key(pool.share(Text.clip(namespace, 63)), Text.clip(target.text("name"), 253)),
-                        Text.clip(target.text("uid"), 253)),
+                        Uid.of(target.text("uid"))),
                 pool.share(container(target)),
                 isWarning(event),
                 Metadata.reason(event, pool),

@@ -9,6 +9,7 @@ import kraftlet.exporter.model.Deletion;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.ObjectId;
 import kraftlet.exporter.model.Text;
+import kraftlet.exporter.model.Uid;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
 import kraftlet.exporter.source.decode.Schema;
@@ -59,7 +60,7 @@ final class Metadata {
                 return pool.share(new ObjectId(
                         pool.share(Text.clip(owner.text("kind"), 63)),
                         key.equals(owned) ? owned : key,
-                        Text.clip(owner.text("uid"), 253)));
+                        Uid.of(owner.text("uid"))));
             }
         }
         return null;

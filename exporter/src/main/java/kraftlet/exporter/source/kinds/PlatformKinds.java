@@ -8,6 +8,7 @@ import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.MemberCluster;
 import kraftlet.exporter.model.Text;
+import kraftlet.exporter.model.Uid;
 import kraftlet.exporter.model.WorkloadDeployment;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
@@ -61,7 +62,7 @@ final class PlatformKinds {
         List<String> gates = spec.object("controller").each("schedulingGates", gate -> gate.text("name"));
         return new Instance(
                 key,
-                metadata.text("uid"),
+                Uid.of(metadata.text("uid")),
                 Metadata.owner(key, metadata, pool),
                 pool.share(spec(
                         spec.object("runtime"),
@@ -116,7 +117,7 @@ final class PlatformKinds {
         boolean wanted = !status.flag("suspended") && metadata.time("deletionTimestamp") == null;
         return new WorkloadDeployment(
                 key,
-                metadata.text("uid"),
+                Uid.of(metadata.text("uid")),
                 pool.share(spec(
                         spec.object("template").object("spec").object("runtime"),
                         List.of(),

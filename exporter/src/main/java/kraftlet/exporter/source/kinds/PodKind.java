@@ -16,7 +16,7 @@ import kraftlet.exporter.model.ObjectId;
 import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodSpec;
-import kraftlet.exporter.model.Text;
+import kraftlet.exporter.model.Uid;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
 import kraftlet.exporter.source.decode.Schema;
@@ -140,7 +140,7 @@ final class PodKind {
         Instant created = pool.time(metadata.time("creationTimestamp"));
         return new Pod(
                 key,
-                metadata.text("uid"),
+                Uid.of(metadata.text("uid")),
                 labels,
                 lineage,
                 created,
@@ -181,7 +181,7 @@ final class PodKind {
         return pool.share(new Pod.Lineage(
                 owner,
                 owner == null ? null : controller(owner.ref(), labels),
-                Text.clip(metadata.object("annotations").text(MIRROR), 253)));
+                Uid.of(metadata.object("annotations").text(MIRROR))));
     }
 
     private static ObjectRef controller(ObjectRef owner, Map<String, String> labels) {

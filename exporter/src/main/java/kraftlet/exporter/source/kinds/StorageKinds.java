@@ -13,6 +13,7 @@ import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.Selector;
 import kraftlet.exporter.model.Storage;
 import kraftlet.exporter.model.StorageClass;
+import kraftlet.exporter.model.Uid;
 import kraftlet.exporter.model.Volume;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
@@ -66,7 +67,7 @@ final class StorageKinds {
         Fields spec = object.object("spec");
         return new Claim(
                 key,
-                metadata.text("uid"),
+                Uid.of(metadata.text("uid")),
                 state(object),
                 spec.text("volumeName"),
                 pool.share(metadata.object("annotations").text(SELECTED_NODE)),
@@ -105,7 +106,7 @@ final class StorageKinds {
                 object.object("status").text("phase").equals("Available"),
                 metadata.time("deletionTimestamp") != null,
                 spec.has("claimRef") ? new Key(pool.share(claim.text("namespace")), claim.text("name")) : null,
-                claim.text("uid"),
+                Uid.of(claim.text("uid")),
                 spec.has("csi")
                         ? new CsiVolume(
                                 pool.share(spec.object("csi").text("driver")),

@@ -174,7 +174,7 @@ final class EventTable implements Table {
                                 + event.from().length()
                                 + target.kind().length()
                                 + target.key().name().length()
-                                + target.uid().length());
+                                + target.uid().other().length());
     }
 
     long bytes() {

@@ -12,6 +12,7 @@ import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodController;
 import kraftlet.exporter.model.ResourceClaim;
+import kraftlet.exporter.model.Uid;
 import kraftlet.exporter.model.WorkloadDeployment;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +37,7 @@ final class EventTargets {
     }
 
     /** The object's uid if it is not healthy, and otherwise null. */
-    static @Nullable String uidIfUnhealthy(ClusterObject object) {
+    static @Nullable Uid uidIfUnhealthy(ClusterObject object) {
         if (object instanceof Pod pod) {
             return isHealthy(pod) ? null : pod.eventUid();
         }

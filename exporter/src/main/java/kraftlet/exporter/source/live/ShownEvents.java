@@ -12,6 +12,7 @@ import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.EventList;
 import kraftlet.exporter.model.ListChanges;
 import kraftlet.exporter.model.ObjectId;
+import kraftlet.exporter.model.Uid;
 
 /**
  * Chooses the Events that a diagnosis sees: those about an object that is not healthy. An Event is judged when it comes,
@@ -42,10 +43,10 @@ final class ShownEvents {
     private void forEachUnhealthy(
             ApiResource resource, List<? extends ClusterObject> objects, Consumer<ObjectId> action) {
         for (ClusterObject object : objects) {
-            String uid = EventTargets.uidIfUnhealthy(object);
+            Uid uid = EventTargets.uidIfUnhealthy(object);
             if (uid != null) {
                 ObjectId target = new ObjectId(resource.kind(), object.key(), uid);
-                changed.set(bit(EventList.hash(uid)));
+                changed.set(bit(uid.hashCode()));
                 action.accept(target);
             }
         }
@@ -67,7 +68,7 @@ final class ShownEvents {
         for (int i = 0; i < events.size(); i++) {
             if (i >= changes.kept() || changed.get(bit(hashes[i]))) {
                 Event event = (Event) events.get(i);
-                hashes[i] = EventList.hash(event.about().uid());
+                hashes[i] = event.about().uid().hashCode();
                 needed[i] = EventTargets.isAlwaysNeeded(event) || unhealthy.contains(event.about());
             }
             if (needed[i]) {

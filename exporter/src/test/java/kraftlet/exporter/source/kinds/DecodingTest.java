@@ -25,6 +25,7 @@ import kraftlet.exporter.model.ResourceClaim;
 import kraftlet.exporter.model.ResourceSlice;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.Snapshot;
+import kraftlet.exporter.model.Uid;
 import kraftlet.exporter.source.Dump;
 import kraftlet.exporter.source.DumpReader;
 import org.junit.jupiter.api.Test;
@@ -52,7 +53,7 @@ class DecodingTest {
     void anEventIsTheSameInBothGroups() {
         Event expected = new Event(
                 new Key("apps", "e"),
-                new ObjectId("Pod", new Key("apps", "p"), "u"),
+                new ObjectId("Pod", new Key("apps", "p"), Uid.of("u")),
                 "",
                 true,
                 "FailedMount",

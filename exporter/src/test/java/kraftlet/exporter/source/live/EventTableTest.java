@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.ObjectId;
+import kraftlet.exporter.model.Uid;
 import org.junit.jupiter.api.Test;
 
 class EventTableTest {
@@ -27,7 +28,7 @@ class EventTableTest {
     private Event event(String namespace, String pod, boolean warning, String reason, String message, int second) {
         return new Event(
                 new Key(namespace, "event-" + names++),
-                new ObjectId("Pod", new Key(namespace, pod), "uid-" + pod),
+                new ObjectId("Pod", new Key(namespace, pod), Uid.of("uid-" + pod)),
                 "",
                 warning,
                 reason,

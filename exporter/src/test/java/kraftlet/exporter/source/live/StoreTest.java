@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.Uid;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
 import kraftlet.exporter.source.kinds.Contents;
@@ -51,7 +52,7 @@ class StoreTest {
         Key key = new Key("apps", "p");
         Instance instance = new Instance(
                 key,
-                "",
+                Uid.NONE,
                 null,
                 new Instance.Spec("", true, List.of(), List.of(), "", "", "", ""),
                 false,

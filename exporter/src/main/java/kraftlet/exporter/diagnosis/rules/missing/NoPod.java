@@ -23,6 +23,7 @@ import kraftlet.exporter.model.ContainerStatus;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Uid;
 import kraftlet.exporter.report.Cause;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +34,7 @@ record NoPod(Context context) implements Rule<Observation.Podless> {
         Instance instance = requireNonNull(seen.instance());
         Pod pod = seen.pod();
         List<Event> warnings = Stream.concat(
-                        PodEvents.warningsSince(pod == null ? "" : pod.uid(), Instant.MIN, context).stream()
+                        PodEvents.warningsSince(pod == null ? Uid.NONE : pod.uid(), Instant.MIN, context).stream()
                                 .limit(1),
                         PodEvents.warningsSince(instance.uid(), seen.since(), context).stream())
                 .toList();

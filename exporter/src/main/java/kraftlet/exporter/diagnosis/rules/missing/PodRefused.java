@@ -26,6 +26,7 @@ import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodController;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.model.Times;
+import kraftlet.exporter.model.Uid;
 import kraftlet.exporter.report.Cause;
 import org.jspecify.annotations.Nullable;
 
@@ -78,7 +79,7 @@ record PodRefused(Context context) implements Rule<Observation.Shortfall> {
                 pods);
     }
 
-    private Optional<Refused> judge(String uid, @Nullable Condition failure, int missing, int ownPods, List<Pod> pods) {
+    private Optional<Refused> judge(Uid uid, @Nullable Condition failure, int missing, int ownPods, List<Pod> pods) {
         Instant lastMade = pods.stream()
                 .map(Pod::created)
                 .filter(Objects::nonNull)

@@ -18,6 +18,7 @@ import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.ContainerStatus;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Uid;
 import org.jspecify.annotations.Nullable;
 
 /** Picks, of a bound pod's Events, those whose report still holds, and puts the decisive one first. */
@@ -96,7 +97,7 @@ public final class PodEvents {
     }
 
     /** The Warnings about an object since it entered its present state, newest first. */
-    public static List<Event> warningsSince(String uid, Instant since, Context context) {
+    public static List<Event> warningsSince(Uid uid, Instant since, Context context) {
         return context.events(uid).stream()
                 .filter(event -> isWarningSince(event, since))
                 .limit(MOST_SHOWN)

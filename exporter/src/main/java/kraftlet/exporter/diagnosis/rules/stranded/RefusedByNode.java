@@ -19,6 +19,7 @@ import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodStatus;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.model.Times;
+import kraftlet.exporter.model.Uid;
 
 /** A kubelet, virtual or not, refuses a workload's pods as they come, and none has since started in their place. */
 record RefusedByNode(Context context) implements Rule<Replaced> {
@@ -82,7 +83,7 @@ record RefusedByNode(Context context) implements Rule<Replaced> {
     /** The controller counts how often it has deleted this very pod, or a DaemonSet's on this very node. */
     private Instant firstReplaced(Pod pod, Instant firstSeen) {
         String name = pod.isDaemon() ? pod.nodeName() : pod.name();
-        return context.events(pod.owner() == null ? "" : pod.owner().uid()).stream()
+        return context.events(pod.owner() == null ? Uid.NONE : pod.owner().uid()).stream()
                 .filter(event -> REPLACING.contains(event.reason())
                         && event.lastSeen() != null
                         && event.lastSeen().plus(LONGEST_RETRY).isAfter(firstSeen)

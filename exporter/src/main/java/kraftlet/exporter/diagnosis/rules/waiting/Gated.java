@@ -17,6 +17,7 @@ import kraftlet.exporter.model.Condition;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PullError;
+import kraftlet.exporter.model.Uid;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Words;
 import kraftlet.exporter.wording.Phrases;
@@ -113,7 +114,7 @@ record Gated(Context context) implements Rule<Observation> {
     }
 
     /** A Warning from before the present wait tells of another gate. */
-    private Verdict verdict(Obstacle obstacle, Supplier<Words> words, String uid, Observation seen) {
+    private Verdict verdict(Obstacle obstacle, Supplier<Words> words, Uid uid, Observation seen) {
         return Verdict.of(Cause.SCHEDULING_GATED, obstacle, words)
                 .quoting(PodEvents.warningsSince(uid, seen.since(), context));
     }

@@ -1,0 +1,48 @@
+package kraftlet.exporter.model;
+
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What tells an object from an earlier one of the same name. The UUID that an API server gives is kept as two numbers,
+ * in under half the memory of its text.
+ *
+ * @param other the text, if it is no such UUID: whoever writes an Event or an owner reference may put anything there
+ */
+public record Uid(long high, long low, String other) {
+    public static final Uid NONE = new Uid(0, 0, "");
+
+    public static Uid of(String text) {
+        Uid parsed = text.length() == 36 ? parse(text) : NONE;
+        // The parser also takes capitals and signs, which would make two texts one.
+        return parsed.toString().equals(text) ? parsed : new Uid(0, 0, Text.clip(text, 253));
+    }
+
+    private static Uid parse(String text) {
+        try {
+            UUID parsed = UUID.fromString(text);
+            return new Uid(parsed.getMostSignificantBits(), parsed.getLeastSignificantBits(), "");
+        } catch (IllegalArgumentException notAUuid) {
+            return NONE;
+        }
+    }
+
+    public boolean isEmpty() {
+        return equals(NONE);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object object) {
+        return object instanceof Uid uid && high == uid.high && low == uid.low && other.equals(uid.other);
+    }
+
+    @Override
+    public int hashCode() {
+        return other.isEmpty() ? KeyedHash.hashCode(high, low) : KeyedHash.hashCode(other);
+    }
+
+    @Override
+    public String toString() {
+        return high == 0 && low == 0 ? other : new UUID(high, low).toString();
+    }
+}
