@@ -78,7 +78,7 @@ public record Pod(
                 List.of(),
                 List.of(),
                 PodSpec.DEFAULT,
-                PodStatus.NONE,
+                PodStatus.Full.NONE,
                 "");
     }
 

@@ -12,19 +12,26 @@ import org.jspecify.annotations.Nullable;
 public record Uid(long high, long low, String other) {
     public static final Uid NONE = new Uid(0, 0, "");
 
+    private static final int LENGTH = 36;
+
     public static Uid of(String text) {
-        Uid parsed = text.length() == 36 ? parse(text) : NONE;
-        // The parser also takes capitals and signs, which would make two texts one.
-        return parsed.toString().equals(text) ? parsed : new Uid(0, 0, Text.clip(text, 253));
+        if (!isStandard(text)) {
+            return text.isEmpty() ? NONE : new Uid(0, 0, Text.clip(text, 253));
+        }
+        UUID parsed = UUID.fromString(text);
+        return new Uid(parsed.getMostSignificantBits(), parsed.getLeastSignificantBits(), "");
     }
 
-    private static Uid parse(String text) {
-        try {
-            UUID parsed = UUID.fromString(text);
-            return new Uid(parsed.getMostSignificantBits(), parsed.getLeastSignificantBits(), "");
-        } catch (IllegalArgumentException notAUuid) {
-            return NONE;
+    /** The JDK's parser also takes capitals and signs, which would make two texts one. */
+    private static boolean isStandard(String text) {
+        boolean standard = text.length() == LENGTH && !text.equals("00000000-0000-0000-0000-000000000000");
+        for (int i = 0; standard && i < LENGTH; i++) {
+            char c = text.charAt(i);
+            standard = (i == 8 || i == 13 || i == 18 || i == 23)
+                    ? c == '-'
+                    : ((c >= '0' && c <= '9') || (c >= 'a' && c <= 'f'));
         }
+        return standard;
     }
 
     public boolean isEmpty() {

@@ -217,7 +217,7 @@ class CacheAgreementTest {
                     List.of(),
                     List.of(),
                     PodSpec.DEFAULT,
-                    PodStatus.NONE,
+                    PodStatus.Full.NONE,
                     "");
             fork.assume(copy, info);
             pods.add(copy);

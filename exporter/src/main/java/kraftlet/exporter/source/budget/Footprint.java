@@ -10,7 +10,9 @@ import java.util.Map;
 import java.util.function.ObjLongConsumer;
 import java.util.function.ToLongFunction;
 import kraftlet.exporter.model.Constraints;
+import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodSpec;
+import kraftlet.exporter.model.Uid;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,11 +92,12 @@ final class Footprint {
         if (value instanceof String text) {
             return text.isEmpty() ? 0 : STRING + text.length();
         }
+        // Their decoders clip these, so each object's allowance covers them.
+        if (value instanceof Instant || value instanceof Enum || value instanceof Uid || value instanceof Pod.Lineage) {
+            return 0;
+        }
         if (value instanceof Record record) {
             return fields(record);
-        }
-        if (value instanceof Instant || value instanceof Enum) {
-            return 0;
         }
         long bytes = HEADER;
         if (value instanceof Collection<?> elements) {

@@ -102,7 +102,7 @@ final class PodOutline {
                 .limit(MOST_CONTAINERS)
                 .sorted(Comparator.comparing(container -> container.role() == ContainerStatus.Role.MAIN))
                 .toList();
-        return new PodStatus(
+        return new PodStatus.Full(
                 status.phase(),
                 status.scheduled(),
                 status.reason(),

@@ -33,17 +33,23 @@ public final class Memo {
     private static final class Part implements Comparable<Part> {
         final Schema schema;
         final byte[] bytes;
+        final int length;
         final int hash;
 
-        Part(Schema schema, byte[] bytes, int hash) {
+        Part(Schema schema, byte[] bytes, int length, int hash) {
+            this.length = length;
             this.schema = schema;
             this.bytes = bytes;
             this.hash = hash;
         }
 
+        Part kept() {
+            return new Part(schema, Arrays.copyOf(bytes, length), length, hash);
+        }
+
         @Override
         public boolean equals(@Nullable Object other) {
-            return other instanceof Part part && schema.equals(part.schema) && Arrays.equals(bytes, part.bytes);
+            return other instanceof Part part && schema.equals(part.schema) && compareTo(part) == 0;
         }
 
         @Override
@@ -53,14 +59,14 @@ public final class Memo {
 
         @Override
         public int compareTo(Part other) {
-            return Arrays.compare(bytes, other.bytes);
+            return Arrays.compare(bytes, 0, length, other.bytes, 0, other.length);
         }
     }
 
     /**
      * What the decoder makes of these fields of the object. It sees no others.
      *
-     * @param applies whether an earlier result will do, for a decoder that depends on more than the fields
+     * @param applies whether a result will do for another object. One that would not is not remembered
      */
     @SuppressWarnings("unchecked") // Each schema has one decoder.
     public <T> T decode(Fields object, Schema fields, Predicate<T> applies, Function<Fields, T> decoder) {
@@ -74,40 +80,41 @@ public final class Memo {
         }
         checksum.reset();
         checksum.update(scratch, 0, length);
-        Part part = new Part(fields, Arrays.copyOf(scratch, length), (int) checksum.getValue());
+        Part part = new Part(fields, scratch, length, (int) checksum.getValue());
         T known = (T) decoded.get(part);
         if (known != null && applies.test(known)) {
             return known;
         }
         T fresh = decoder.apply(fields.readProtobuf(message));
-        if (decoded.put(part, fresh) == null) {
-            held += part.bytes.length + OVERHEAD;
+        if (applies.test(fresh) && decoded.put(part.kept(), fresh) == null) {
+            held += part.length + OVERHEAD;
         }
         for (Iterator<Part> oldest = decoded.keySet().iterator(); held > ALL_PARTS; oldest.remove()) {
-            held -= oldest.next().bytes.length + OVERHEAD;
+            held -= oldest.next().length + OVERHEAD;
         }
         return fresh;
     }
 
-    /** Copies the declared fields, and a zero after each message. False if they are too large. */
+    /** Copies the declared fields, each after two bytes for its tag, and a zero after each message. False if they are too large. */
     private boolean select(Schema schema, Wire wire, boolean embedded) {
-        while (wire.hasMore()) {
-            int start = wire.position();
-            long tag = wire.varint();
-            int wireType = (int) (tag & 7);
+        long wanted = schema.numbers(embedded);
+        for (int tag = wire.next(wanted); tag != 0; tag = wire.next(wanted)) {
+            if (scratch.length - length < 2) {
+                return false;
+            }
+            scratch[length++] = (byte) (tag >>> 3);
+            scratch[length++] = (byte) (tag & 7);
             Schema.Field field = schema.field(tag >>> 3, embedded);
-            boolean embeds = field == null && !embedded && schema.embeds(tag >>> 3);
-            Schema nested =
-                    embeds ? schema : field == null || field.type() == Schema.Type.ENTRIES ? null : field.schema();
-            if (nested != null && wireType == Wire.BYTES) {
-                if (!append(wire, start) || !select(nested, wire.nested(), embeds)) {
+            Schema nested = field == null ? schema : field.type() == Schema.Type.ENTRIES ? null : field.schema();
+
+            if (nested != null && (tag & 7) == Wire.BYTES) {
+                int outer = wire.enter();
+                if (!select(nested, wire, field == null)) {
                     return false;
                 }
-            } else {
-                wire.skip(wireType);
-                if (field != null && !append(wire, start)) {
-                    return false;
-                }
+                wire.leave(outer);
+            } else if (!append(wire, tag & 7)) {
+                return false;
             }
         }
         if (length == scratch.length) {
@@ -117,7 +124,9 @@ public final class Memo {
         return true;
     }
 
-    private boolean append(Wire wire, int start) {
+    private boolean append(Wire wire, int wireType) {
+        int start = wire.position();
+        wire.skip(wireType);
         int count = wire.position() - start;
         if (count > scratch.length - length) {
             return false;

@@ -23,22 +23,18 @@ final class MessageReader {
     }
 
     private static void read(Schema schema, Wire wire, @Nullable Object[] values, boolean embedded) {
-        while (wire.hasMore()) {
-            long tag = wire.varint();
-            int wireType = (int) (tag & 7);
+        long wanted = schema.numbers(embedded);
+        for (int tag = wire.next(wanted); tag != 0; tag = wire.next(wanted)) {
             Field field = schema.field(tag >>> 3, embedded);
-            if (field != null) {
-                boolean number = field.type() == Schema.Type.INTEGER
-                        || field.type() == Schema.Type.INTEGERS
-                        || field.type() == Schema.Type.FLAG;
-                if (wireType != (number ? Wire.VARINT : Wire.BYTES)) {
-                    throw Wire.broken();
-                }
-                values[field.index()] = value(field, wire, values[field.index()]);
-            } else if (!embedded && wireType == Wire.BYTES && schema.embeds(tag >>> 3)) {
-                read(schema, wire.nested(), values, true);
+            if ((tag & 7) != (field == null ? Wire.BYTES : field.type().wireType)) {
+                throw Wire.broken();
+            }
+            if (field == null) {
+                int outer = wire.enter();
+                read(schema, wire, values, true);
+                wire.leave(outer);
             } else {
-                wire.skip(wireType);
+                values[field.index()] = value(field, wire, values[field.index()]);
             }
         }
     }
@@ -51,12 +47,21 @@ final class MessageReader {
             case INTEGER -> Long.valueOf(wire.varint());
             case INTEGERS -> append(soFar, Long.toString(wire.varint()));
             case FLAG -> Boolean.valueOf(wire.varint() != 0);
-            case TIME -> time(wire.nested());
-            case TEXT_MAP, QUANTITIES, ENTRIES -> entry(field, wire.nested(), soFar);
-            case OBJECT -> read(requireNonNull(field.schema()), wire.nested());
-            case OBJECTS -> append(soFar, read(requireNonNull(field.schema()), wire.nested()));
             case ANY -> throw new IllegalStateException(field.name() + " has no protobuf type");
+            default -> message(field, wire, soFar);
         };
+    }
+
+    private static @Nullable Object message(Field field, Wire wire, @Nullable Object soFar) {
+        int outer = wire.enter();
+        Object value = switch (field.type()) {
+            case TIME -> time(wire);
+            case OBJECT -> read(requireNonNull(field.schema()), wire);
+            case OBJECTS -> append(soFar, read(requireNonNull(field.schema()), wire));
+            default -> entry(field, wire, soFar);
+        };
+        wire.leave(outer);
+        return value;
     }
 
     /** Protobuf sends the empty strings that JSON leaves out. */

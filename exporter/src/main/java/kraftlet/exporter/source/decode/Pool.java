@@ -56,10 +56,13 @@ public final class Pool {
     }
 
     public Map<String, String> labels(Map<String, String> labels) {
-        return share(labels, fresh -> {
-            Map<String, String> shared = new HashMap<>();
-            fresh.forEach((key, value) -> shared.put(share(key), share(value)));
-            return Immutable.map(shared);
-        });
+        return share(labels, this::ownLabels);
+    }
+
+    /** For labels that no other object has as a whole. */
+    public Map<String, String> ownLabels(Map<String, String> labels) {
+        Map<String, String> shared = new HashMap<>();
+        labels.forEach((key, value) -> shared.put(share(key), share(value)));
+        return Immutable.map(shared);
     }
 }

@@ -21,9 +21,9 @@ public final class Schema {
     enum Type {
         TEXT,
         TEXTS,
-        INTEGER,
-        INTEGERS,
-        FLAG,
+        INTEGER(Wire.VARINT),
+        INTEGERS(Wire.VARINT),
+        FLAG(Wire.VARINT),
         TIME,
         TEXT_MAP,
         QUANTITIES,
@@ -32,7 +32,17 @@ public final class Schema {
         OBJECT,
         OBJECTS,
         /** Whatever JSON holds there. */
-        ANY
+        ANY;
+
+        final int wireType;
+
+        Type() {
+            this(Wire.BYTES);
+        }
+
+        Type(int wireType) {
+            this.wireType = wireType;
+        }
     }
 
     /**
@@ -54,7 +64,8 @@ public final class Schema {
     private final Map<String, Field> byName = new HashMap<>();
     private final @Nullable Field[] byNumber;
     private final @Nullable Field[] embeddedByNumber;
-    private final int embedded;
+    private long numbers;
+    private long embeddedNumbers;
 
     private Schema(List<Field> fields) {
         this.fields = fields;
@@ -64,15 +75,20 @@ public final class Schema {
             highest = Math.max(highest, field.number);
             within = Math.max(within, field.within);
         }
-        embedded = within;
+        if (highest >= Long.SIZE) {
+            throw new IllegalArgumentException("field " + highest + " has no bit");
+        }
+
         byNumber = new Field[highest + 1];
-        embeddedByNumber = new Field[embedded == NO_NUMBER ? 0 : highest + 1];
+        embeddedByNumber = new Field[within == NO_NUMBER ? 0 : highest + 1];
         for (Field field : fields) {
             if (byName.put(field.name, field) != null) {
                 throw new IllegalArgumentException(field.name + " is declared twice");
             }
             if (field.number != NO_NUMBER) {
                 (field.within == NO_NUMBER ? byNumber : embeddedByNumber)[field.number] = field;
+                numbers |= 1L << (field.within == NO_NUMBER ? field.number : field.within);
+                embeddedNumbers |= field.within == NO_NUMBER ? 0 : 1L << field.number;
             }
         }
     }
@@ -209,13 +225,15 @@ public final class Schema {
         return byName.get(name);
     }
 
+    /** Null for the number of the embedded message itself. */
     @Nullable
-    Field field(long number, boolean inEmbedded) {
+    Field field(int number, boolean inEmbedded) {
         @Nullable Field[] table = inEmbedded ? embeddedByNumber : byNumber;
-        return number < table.length ? table[(int) number] : null;
+        return number < table.length ? table[number] : null;
     }
 
-    boolean embeds(long number) {
-        return number == embedded && embedded != NO_NUMBER;
+    /** A bit for each number that is read. */
+    long numbers(boolean inEmbedded) {
+        return inEmbedded ? embeddedNumbers : numbers;
     }
 }

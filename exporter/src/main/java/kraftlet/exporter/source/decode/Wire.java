@@ -8,7 +8,7 @@ public final class Wire {
     public static final int BYTES = 2;
 
     private final byte[] bytes;
-    private final int end;
+    private int end;
     private int position;
 
     public Wire(byte[] bytes, int offset, int length) {
@@ -56,10 +56,51 @@ public final class Wire {
         throw broken();
     }
 
+    /**
+     * Passes over fields until one has a wanted number, and returns its tag; or 0 at the end. Most bytes are read by this
+     * loop alone, so it spells out the usual case: a tag and a length of one byte each.
+     *
+     * @param wanted a bit for each number. None is above 63
+     */
+    int next(long wanted) {
+        while (position < end) {
+            long tag = bytes[position] >= 0 ? bytes[position++] : varint();
+            if (tag >>> 3 < Long.SIZE && (wanted >>> (tag >>> 3) & 1) != 0) {
+                return (int) tag;
+            }
+            if ((tag & 7) == BYTES && position < end && bytes[position] >= 0 && bytes[position] < end - position) {
+                position += 1 + bytes[position];
+            } else {
+                skip((int) (tag & 7));
+            }
+        }
+        return 0;
+    }
+
+    /** The length of the field whose contents come next. */
+    private long length() {
+        return position < end && bytes[position] >= 0 ? bytes[position++] : varint();
+    }
+
     /** The contents of a length-delimited field. */
     Wire nested() {
-        int length = pass(varint());
+        int length = pass(length());
         return new Wire(bytes, position - length, length);
+    }
+
+    /** Narrows this cursor to the contents of a length-delimited field, and returns what {@link #leave} needs. */
+    int enter() {
+        int outer = end;
+        int length = pass(length());
+        end = position;
+        position -= length;
+        return outer;
+    }
+
+    /** Goes on after the field that was entered. */
+    void leave(int outer) {
+        position = end;
+        end = outer;
     }
 
     /** Copies the bytes that were passed last. */
@@ -85,7 +126,7 @@ public final class Wire {
     }
 
     String text() {
-        int length = pass(varint());
+        int length = pass(length());
         return length == 0 ? "" : new String(bytes, position - length, length, UTF_8);
     }
 
@@ -99,7 +140,7 @@ public final class Wire {
     void skip(int wireType) {
         switch (wireType) {
             case VARINT -> varint();
-            case BYTES -> pass(varint());
+            case BYTES -> pass(length());
             case 1 -> pass(8);
             case 5 -> pass(4);
             default -> throw broken();

@@ -27,10 +27,11 @@ final class Metadata {
     static final Schema NAME = Schema.EMPTY.text(1, "name").text(3, "namespace").text(6, "resourceVersion");
 
     static final Schema LIFE = NAME.text(5, "uid").time(8, "creationTimestamp").time(9, "deletionTimestamp");
-    static final Schema OWNED = LIFE.objects(
+    static final Schema OWNERS = Schema.EMPTY.objects(
             13,
             "ownerReferences",
             Schema.EMPTY.text(1, "kind").text(3, "name").text(4, "uid").flag(6, "controller"));
+    static final Schema OWNED = LIFE.union(OWNERS);
 
     /** A condition of a kind that is read as JSON, or whose numbers are those of a pod's and a Job's. */
     static final Schema CONDITION = condition(4, 5, 6);
@@ -57,10 +58,9 @@ final class Metadata {
             if (owner.flag("controller")) {
                 // The API server checks the length of none of these, and the kind and the name become labels.
                 Key key = new Key(owned.namespace(), Text.clip(owner.text("name"), 253));
-                return pool.share(new ObjectId(
-                        pool.share(Text.clip(owner.text("kind"), 63)),
-                        key.equals(owned) ? owned : key,
-                        Uid.of(owner.text("uid"))));
+                String kind = pool.share(Text.clip(owner.text("kind"), 63));
+                Uid uid = Uid.of(owner.text("uid"));
+                return key.equals(owned) ? new ObjectId(kind, owned, uid) : pool.share(new ObjectId(kind, key, uid));
             }
         }
         return null;

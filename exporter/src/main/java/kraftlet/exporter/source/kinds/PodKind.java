@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Constraints;
 import kraftlet.exporter.model.CsiVolume;
@@ -95,17 +94,20 @@ final class PodKind {
             .text(10, "nodeName")
             .objects(20, "initContainers", Schema.EMPTY.text(1, "name").text(24, "restartPolicy"));
 
+    /** A pod's labels and its lineage come from these, in which replicas agree too. */
+    private static final Schema FAMILY =
+            Metadata.object(Metadata.OWNERS.text(3, "namespace").textMap(11, "labels"));
+
     /** The fields that are decoded for each pod. */
-    private static final Schema OWN = Metadata.object(Metadata.OWNED
-                    .textMap(11, "labels")
-                    .entries(12, "annotations", MIRROR)
-                    .texts(14, "finalizers"))
+    private static final Schema OWN = Metadata.object(
+                    Metadata.LIFE.entries(12, "annotations", MIRROR).texts(14, "finalizers"))
             .object(2, "spec", OWN_SPEC)
             .object(3, "status", PodStatusDecoder.SCHEMA);
 
     static final Schema SPEC = SHARED_SPEC.union(OWN_SPEC);
 
-    static final KindReader KIND = KindReader.protobuf(ApiResource.PODS, SHARED.union(OWN), OWN, PodKind::decode);
+    static final KindReader KIND =
+            KindReader.protobuf(ApiResource.PODS, SHARED.union(FAMILY).union(OWN), OWN, PodKind::decode);
 
     /** What replicas share, and the namespace and labels that it was decoded for. No budget covers the labels of a pod that is gone. */
     private record Shared(
@@ -119,16 +121,18 @@ final class PodKind {
         }
     }
 
+    /** @param shared false if these name the pod itself, as an instance's do, so that no other pod has them */
+    private record Family(Map<String, String> labels, Pod.Lineage lineage, boolean shared) {}
+
     private PodKind() {}
 
     private static Pod decode(Key key, Fields object, Pool pool) {
         Fields metadata = object.object("metadata");
         Fields spec = object.object("spec");
         Fields status = object.object("status");
-        Map<String, String> written = metadata.textMap("labels");
-        // An instance's pod, and a StatefulSet's, repeats its name in a label.
-        written.replaceAll((label, value) -> value.equals(key.name()) ? key.name() : value);
-        Map<String, String> labels = pool.labels(written);
+        Family family = pool.memo()
+                .decode(object, FAMILY, Family::shared, fields -> family(key, fields.object("metadata"), pool));
+        Map<String, String> labels = family.labels;
         Shared shared = pool.memo()
                 .decode(
                         object,
@@ -136,7 +140,10 @@ final class PodKind {
                         known -> known.appliesTo(key.namespace(), labels),
                         fields -> shared(fields, key.namespace(), labels, pool));
         List<Fields> volumes = spec.objects("volumes");
-        Pod.Lineage lineage = lineage(key, metadata, labels, pool);
+        Uid mirror = Uid.of(metadata.object("annotations").text(MIRROR));
+        Pod.Lineage lineage = mirror.isEmpty()
+                ? family.lineage
+                : new Pod.Lineage(family.lineage.owner(), family.lineage.controller(), mirror);
         Instant created = pool.time(metadata.time("creationTimestamp"));
         return new Pod(
                 key,
@@ -150,7 +157,7 @@ final class PodKind {
                 claims(key, volumes, true),
                 claims(key, volumes, false),
                 shared.spec,
-                new PodStatusDecoder(spec, status, lineage.mirror().isEmpty() ? created : null, pool).status(),
+                new PodStatusDecoder(spec, status, mirror.isEmpty() ? created : null, pool).status(),
                 "");
     }
 
@@ -176,12 +183,20 @@ final class PodKind {
                 new WeakReference<>(labels));
     }
 
-    private static Pod.Lineage lineage(Key pod, Fields metadata, Map<String, String> labels, Pool pool) {
+    private static Family family(Key pod, Fields metadata, Pool pool) {
+        Map<String, String> labels = metadata.textMap("labels");
         ObjectId owner = Metadata.owner(pod, metadata, pool);
-        return pool.share(new Pod.Lineage(
-                owner,
-                owner == null ? null : controller(owner.ref(), labels),
-                Uid.of(metadata.object("annotations").text(MIRROR))));
+        Pod.Lineage lineage = new Pod.Lineage(owner, owner == null ? null : controller(owner.ref(), labels), Uid.NONE);
+        // An instance's pod, and a StatefulSet's, repeats its name in a label.
+        boolean namedInLabels = labels.containsValue(pod.name());
+        boolean ownsItself = owner != null && owner.key().equals(pod);
+        if (namedInLabels) {
+            labels.replaceAll((label, value) -> value.equals(pod.name()) ? pod.name() : value);
+        }
+        return new Family(
+                namedInLabels ? pool.ownLabels(labels) : pool.labels(labels),
+                ownsItself ? lineage : pool.share(lineage),
+                !namedInLabels && !ownsItself);
     }
 
     private static ObjectRef controller(ObjectRef owner, Map<String, String> labels) {
@@ -195,7 +210,7 @@ final class PodKind {
     }
 
     private static List<String> claims(Key pod, List<Fields> volumes, boolean withNamed) {
-        Set<String> claims = new LinkedHashSet<>();
+        List<String> claims = new ArrayList<>();
         for (Fields volume : volumes) {
             if (withNamed && volume.has("persistentVolumeClaim")) {
                 claims.add(volume.object("persistentVolumeClaim").text("claimName"));
@@ -203,7 +218,7 @@ final class PodKind {
                 claims.add(pod.name() + "-" + volume.text("name"));
             }
         }
-        return List.copyOf(claims);
+        return claims.isEmpty() ? List.of() : List.copyOf(new LinkedHashSet<>(claims));
     }
 
     private static List<CsiVolume> cloudDisks(List<Fields> volumes) {

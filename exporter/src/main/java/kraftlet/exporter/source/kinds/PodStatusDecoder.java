@@ -38,9 +38,7 @@ final class PodStatusDecoder {
             .object(3, "lastState", STATE)
             .flag(4, "ready")
             .integer(5, "restartCount")
-            .flag(9, "started")
-            .quantities(10, "allocatedResources")
-            .object(11, "resources", Schema.EMPTY.quantities(2, "requests"));
+            .flag(9, "started");
     static final Schema SCHEMA = Schema.EMPTY
             .text(1, "phase")
             .objects(2, "conditions", Metadata.CONDITION)
@@ -49,10 +47,7 @@ final class PodStatusDecoder {
             .time(7, "startTime")
             .objects(8, "containerStatuses", CONTAINER)
             .objects(10, "initContainerStatuses", CONTAINER)
-            .text(11, "nominatedNodeName")
-            .quantities(19, "allocatedResources")
-            .object(20, "resources", RequestsDecoder.RESOURCES)
-            .objects(15, "resourceClaimStatuses", Schema.EMPTY.text(1, "name").text(2, "resourceClaimName"));
+            .text(11, "nominatedNodeName");
 
     private static final int MOST_CONDITIONS = 8;
 
@@ -113,11 +108,11 @@ final class PodStatusDecoder {
         if (condition == null) {
             return null;
         }
-        return pool.share(new Pod.Scheduled(
+        return new Pod.Scheduled(
                 Metadata.isTrue(condition),
                 Metadata.reason(condition, pool),
                 Metadata.message(condition.text("message"), pool),
-                pool.time(condition.time("lastTransitionTime"))));
+                pool.time(condition.time("lastTransitionTime")));
     }
 
     /** Of a pod that runs without trouble it keeps little, so that most of its updates change nothing. */
@@ -134,16 +129,16 @@ final class PodStatusDecoder {
                         read.type(), read.status(), read.reason(), read.message(), corrected(read.changed())));
             }
         }
-        PodStatus whole = new PodStatus(
+        PodStatus.Full whole = new PodStatus.Full(
                 phase(),
                 scheduled(),
                 quiet ? "" : Metadata.reason(status, pool),
                 quiet || !hasTellingMessage() ? "" : Metadata.message(status.text("message"), pool),
-                pool.share(status.text("nominatedNodeName")),
+                status.text("nominatedNodeName"),
                 List.copyOf(kept),
                 List.copyOf(containers));
         // Containers have times of their own, so their status would only push shared values out of the pool.
-        return containers.isEmpty() ? pool.share(whole) : whole;
+        return containers.isEmpty() ? pool.share(whole) : PodStatus.Untroubled.orElse(whole, pool::share);
     }
 
     /** Without a reason, only a provider's message about a start or an end explains anything. */
