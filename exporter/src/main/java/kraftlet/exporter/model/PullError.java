@@ -9,8 +9,8 @@ import java.util.stream.Stream;
 public enum PullError {
     DISK_FULL("no space left(?: on device)?|disk quota exceeded|read-only file system|input/output error"),
     NODE_RUNTIME(
-            "dial unix|failed to (?:inspect image|stat parent|prepare extraction snapshot|unmount)|from content store"),
-    RATE_LIMITED("too ?many ?requests|(?:pull )?rate limit|(?:status(?: code)?:?|http|URL:) 429|pull QPS exceeded"),
+            "dial unix|failed to (?:inspect image|stat parent|prepare extraction snapshot|unmount)|from content store|pull QPS exceeded"),
+    RATE_LIMITED("too ?many ?requests|(?:pull )?rate limit|(?:status(?: code)?:?|http|URL:) 429"),
     SERVER_ERROR(
             "(?:5\\d\\d )?(?:internal server error|bad gateway|service (?:temporarily )?unavailable|gateway time-?out)|(?:status(?: code)?:?|http|response:|URL:) 5\\d\\d|could not fetch content descriptor"),
     DNS("no such host|(?:temporary failure in )?name resolution|server misbehaving|could not resolve host"),
@@ -52,6 +52,10 @@ public enum PullError {
     /** Whether the pull failed on the way to the image, and not on its name. */
     public boolean isOnTheWay() {
         return compareTo(UNREACHABLE) <= 0;
+    }
+
+    public boolean mayBeDenial() {
+        return this == DENIED || this == NOT_FOUND_OR_DENIED;
     }
 
     /** Whether it is how a kraftlet words a failed pull. */

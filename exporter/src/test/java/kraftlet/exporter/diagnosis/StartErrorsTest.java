@@ -19,6 +19,7 @@ import static kraftlet.exporter.fixtures.Dumps.MANAGED;
 import static kraftlet.exporter.fixtures.Dumps.NOW;
 import static kraftlet.exporter.fixtures.Dumps.ago;
 import static kraftlet.exporter.fixtures.Dumps.bound;
+import static kraftlet.exporter.fixtures.Dumps.instance;
 import static kraftlet.exporter.fixtures.Dumps.judge;
 import static kraftlet.exporter.fixtures.Dumps.node;
 import static kraftlet.exporter.fixtures.Dumps.object;
@@ -69,6 +70,15 @@ class StartErrorsTest {
         FailedMount            | SecretProviderClass.secrets-store.csi.x-k8s.io "vault" not found                        | tenant
         FailedAttachVolume     | Waiting for detach for volume "v" Volume is already exclusively attached to one node    | platform
         FailedAttachVolume     | Multi-Attach error for volume "v" Volume is already used by pod(s) old                  | unknown
+        FailedCreatePodSandBox | failed to setup network: Multus: [apps/sysctl-tuner/u]: error waiting for pod           | platform
+        FailedMount            | unmounted volumes=[data], unattached volumes=[data hostpath-logs subpath-config ]       | platform
+        FailedMount            | dial unix /var/lib/kubelet/plugins/csi-hostpath/csi.sock: no such file or directory     | platform
+        FailedMount            | rpc error: code = Internal desc = stat /dev/xvdaa: no such file or directory            | platform
+        FailedMount            | mounting 10.0.0.5:/typo failed, reason given by server: No such file or directory       | unknown
+        FailedMount            | failed to process volumes=[v]: error processing PVC apps/c: PVC is being deleted        | unknown
+        FailedMount            | volume v has volumeMode Block, but is specified in volumeMounts                         | tenant
+        ProviderCreateFailed   | got HTTP response status code 400 error code "LimitGreaterThanRequest"                  | unknown
+        ProviderCreateFailed   | 500 Internal Server Error                                                               | platform
         """)
     void anEventPointsAtTheNodeOrAtTheOwner(String reason, String message, String fault) {
         assertThat(judged(creating("p", 3600), warning(POD, reason, message, 9, 20)))
@@ -79,6 +89,9 @@ class StartErrorsTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
         CreateContainerError       | context deadline exceeded                                               | not_starting platform
         CreateContainerError       | failed to generate spec: no command specified                           | not_starting tenant
+        CreateContainerError       | container create failed: executable file serve not found in $PATH       | not_starting tenant
+        CreateContainerError       | unable to setup user: setgroups: invalid argument                       | not_starting tenant
+        ErrImagePull               | pull QPS exceeded                                                       | image_pull_blocked platform
         CreateContainerError       | something that nobody has seen                                          | not_starting unknown
         CreateContainerConfigError | cannot find volume "kube-api-access-x" to mount into container "app"    | not_starting platform
         CreateContainerConfigError | failed to sync secret cache: timed out waiting for the condition        | not_starting platform
@@ -109,6 +122,9 @@ class StartErrorsTest {
         unable to create new parent process: namespace path: lstat /proc/0/ns/ipc: no such file or directory | platform
         unable to start container process: exec: "serve": executable file not found in $PATH                 | tenant
         error loading seccomp filter into kernel: errno 524                                                  | platform
+        exec /opt/app-1.0-SNAPSHOT/run: no such file or directory                                            | tenant
+        unable to join session keyring: unable to create session key: disk quota exceeded                    | platform
+        failed to mount rootfs component: failed to find pid=12345 process: no child processes               | platform
         nvidia-container-cli: requirement error: unsatisfied condition: cuda>=12.4                           | unknown
         something that nobody has seen                                                                       | unknown
         """)
@@ -117,6 +133,36 @@ class StartErrorsTest {
                 + message + "'}}";
 
         assertThat(judged(podIn("Running", "p", 3600, BACKING_OFF + exit))).isEqualTo("crash_looping " + fault);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        8Mi   | procReady not received                   | tenant
+        512Mi | procReady not received                   | platform
+        8Mi   | failed to setup network: no IP addresses | platform
+        """)
+    void aRuntimeThatDiesInALittleMemoryLimitIsTheOwners(String limit, String message, String fault) {
+        Item pod = creating("p", 3600).spec("containers: [{name: app, resources: {limits: {memory: " + limit + "}}}]");
+
+        Finding finding = only(node("k"), pod, warning(POD, "FailedCreatePodSandBox", message, 9, 20));
+
+        assertThat(finding.fault().label()).isEqualTo(fault);
+        assertThat(finding.words().explanation().contains("limit of " + limit)).isEqualTo(fault.equals("tenant"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        secret "db" not found               | platform
+        could not find key PW in Secret a/db | tenant
+        """)
+    void deliveredDataIsThePlatformsButAKeyThatItLacksIsNot(String message, String fault) {
+        Item instance = instance("p")
+                .status(conditions(
+                        condition("ReferencedDataReady", "True", "Ready", 3600),
+                        condition("Ready", "False", "Provisioning", 3600)));
+
+        assertThat(judged(instance, waitingOn("CreateContainerConfigError", message)))
+                .isEqualTo("bad_image_or_config " + fault);
     }
 
     @Test

@@ -2,11 +2,16 @@ package kraftlet.exporter.diagnosis;
 
 import static kraftlet.exporter.diagnosis.Statuses.BACKING_OFF;
 import static kraftlet.exporter.diagnosis.Statuses.born;
+import static kraftlet.exporter.diagnosis.Statuses.creating;
 import static kraftlet.exporter.diagnosis.Statuses.ownedBy;
 import static kraftlet.exporter.diagnosis.Statuses.podIn;
 import static kraftlet.exporter.diagnosis.Statuses.restarts;
 import static kraftlet.exporter.diagnosis.Statuses.runningFor;
+import static kraftlet.exporter.diagnosis.Statuses.uid;
+import static kraftlet.exporter.diagnosis.Statuses.up;
+import static kraftlet.exporter.diagnosis.Statuses.warning;
 import static kraftlet.exporter.fixtures.Dumps.NOW;
+import static kraftlet.exporter.fixtures.Dumps.instance;
 import static kraftlet.exporter.fixtures.Dumps.node;
 import static kraftlet.exporter.fixtures.Dumps.snapshot;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -24,10 +29,12 @@ import kraftlet.exporter.report.Fault;
 import kraftlet.exporter.report.Finding;
 import kraftlet.exporter.report.Report;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WitnessesTest {
     private static final String LOOPING = BACKING_OFF + restarts(12, 130, 129);
-    private static final String DENIED = "state: {waiting: {reason: ErrImagePull, message: '401 Unauthorized'}}";
     private static final String REGISTRY_DOWN = "state: {waiting: {reason: ErrImagePull, message: '502 Bad Gateway'}}";
     private static final List<Item> NODES = List.of(node("a"), node("b"));
 
@@ -80,10 +87,69 @@ class WitnessesTest {
 
     @Test
     void aLimitThatIsExceededStaysTheOwnersWhateverItsTwinsDo() {
-        assertThat(findings(failingBesideTwins(
-                        LOOPING.replace("exitCode: 1", "exitCode: 137, reason: OOMKilled"), "one", "two")))
+        List<Item> pods =
+                failingBesideTwins(LOOPING.replace("exitCode: 1", "exitCode: 137, reason: OOMKilled"), "one", "two");
+        assertThat(findings(pods))
                 .map(Finding::fault)
-                .containsExactly(Fault.TENANT, Fault.TENANT);
+                .as("with no limit, the node ran out")
+                .containsExactly(Fault.PLATFORM, Fault.PLATFORM);
+
+        pods.forEach(
+                pod -> pod.spec("containers: [{name: app, image: r.example/app, resources: {limits: {memory: 1Gi}}}]"));
+        assertThat(findings(pods)).map(Finding::fault).containsExactly(Fault.TENANT, Fault.TENANT);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"139, PLATFORM", "1, TENANT"})
+    void anotherProjectsPodIsATwinOnlyOfAProgramThatIsDamaged(int exitCode, Fault fault) {
+        String state = LOOPING.replace("exitCode: 1", "exitCode: " + exitCode);
+
+        assertThat(findings(List.of(
+                        replica("one", "bad", "a", state),
+                        replica("two", "bad", "a", state),
+                        replica("three", "good", "b", runningFor(3600)))))
+                .map(Finding::fault)
+                .containsExactly(fault, fault);
+    }
+
+    @Test
+    void aPullThatHasOnlyJustBegunAccusesNoRegistry() {
+        Item starting = creating("new", 5).spec("nodeName: b, containers: [{name: app, image: r.example/app}]");
+        String pulling =
+                warning(uid("new", 5), "Pulling", "Pulling image", 1, 3).replace("Warning", "Normal");
+
+        assertThat(new History()
+                        .among(NODES, 0, replica("one", "bad", "a", REGISTRY_DOWN), starting, pulling)
+                        .findings())
+                .map(Finding::fault)
+                .containsExactly(Fault.UNKNOWN);
+    }
+
+    @Test
+    void aNodeThatReachesNeitherOfTwoRegistriesIsTheCulprit() {
+        List<Item> pods = failingBesideTwins(REGISTRY_DOWN, "one", "two");
+        pods.subList(0, 2).forEach(pod -> pod.spec("containers: [{name: app, image: other.example/app}]"));
+
+        assertThat(findings(pods))
+                .extracting(Finding::fault, finding -> finding.words().detail())
+                .containsOnly(tuple(Fault.PLATFORM, "a"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"r.example, PLATFORM", "other.example, UNKNOWN"})
+    void instancesWithoutPodsNameTheirRegistryInTheirConditions(String second, Fault fault) {
+        Report report =
+                new History().at(0, unavailable("one", "r.example"), unavailable("two", second), up("other", 3000));
+
+        assertThat(report.findings()).map(Finding::fault).containsExactly(fault, fault);
+    }
+
+    private static Item unavailable(String namespace, String registry) {
+        return instance("i")
+                .metadata("namespace: " + namespace)
+                .spec("runtime: {class: unikernel, sandbox: {}}")
+                .status("conditions: [{type: Ready, status: 'False', reason: ImageUnavailable, message: 'pull "
+                        + registry + "/app:1: 502 Bad Gateway'}]");
     }
 
     @Test
@@ -100,13 +166,15 @@ class WitnessesTest {
                 .containsOnly(tuple(Fault.PLATFORM, "kata"));
     }
 
-    @Test
-    void aNodeThatIsDeniedWhatOthersPullIsThePlatforms() {
-        assertThat(findings(failingBesideTwins(DENIED, "one", "two")))
+    @ParameterizedTest
+    @ValueSource(strings = {"401 Unauthorized", "repository does not exist or may require authorization"})
+    void aNodeThatIsDeniedWhatOthersPullIsThePlatforms(String error) {
+        String denied = REGISTRY_DOWN.replace("502 Bad Gateway", error);
+        assertThat(findings(failingBesideTwins(denied, "one", "two")))
                 .extracting(Finding::cause, Finding::fault)
                 .containsOnly(tuple(Cause.IMAGE_PULL_BLOCKED, Fault.PLATFORM));
         assertThat(findings(List.of(
-                        replica("one", "bad", "a", DENIED),
+                        replica("one", "bad", "a", denied),
                         born(replica("one", "good", "b", runningFor(9000)), "good", 9000))))
                 .map(Finding::fault)
                 .containsExactly(Fault.TENANT);

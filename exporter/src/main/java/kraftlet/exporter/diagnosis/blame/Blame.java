@@ -93,7 +93,7 @@ public final class Blame {
             case LIMIT -> Ruling.tenant("The pod needs more than the limit that its owner set.");
             case SIZE ->
                 Ruling.tenant("The owner asks for more than any suitable node, or any size of the runtime, has.");
-            case DATA -> Ruling.tenant("The owner refers to data that does not exist or cannot be used.");
+            case DATA, KEY -> Ruling.tenant("The owner refers to data that does not exist or cannot be used.");
             case POLICY ->
                 Ruling.tenant("What the owner asks for does not meet a quota or a rule that applies to them.");
             case REGISTRY -> Ruling.unknown("The registry fails for this project alone, so it may be the owner's own.");

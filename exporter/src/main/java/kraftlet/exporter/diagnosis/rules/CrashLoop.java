@@ -75,11 +75,16 @@ public final class CrashLoop {
                 && container.ranBriefly();
     }
 
+    /** Twice is enough where the killer is known. A short run that follows a restart is the second in a row. */
     private static boolean isKilledOften(Container container) {
         Event kill = container.exit() == null
                 ? null
                 : kills(container).map(Kills::event).orElse(null);
-        return kill != null && kill.count() > 1 && (container.ranBriefly() || isFrequent(kill));
+        boolean twice = container.status().restarts() + (container.hasEnded() ? 1 : 0) > 1;
+        if (kill == null || kill.count() <= 1) {
+            return twice && container.ranBriefly() && (kill != null || container.wasOomKilled());
+        }
+        return container.ranBriefly() || isFrequent(kill);
     }
 
     private static boolean isFrequent(Event kill) {

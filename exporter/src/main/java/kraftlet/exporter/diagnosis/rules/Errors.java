@@ -12,8 +12,12 @@ import java.util.stream.Stream;
 public record Errors(List<Row> rows) {
     public static final Errors TABLE = new Errors(List.of());
 
-    /** What stands in quotes is a name that somebody chose, and may hold any word. An RPC's description is not. */
-    private static final Pattern NAME = Pattern.compile("(?<!desc = )\\\\?\"[^\"\\s]*\\\\?\"");
+    /**
+     * What stands in quotes, in a list or in a path is a name that somebody chose, and may hold any word. An RPC's
+     * description is not, nor is a path of the kernel or of the container runtime.
+     */
+    private static final Pattern NAME = Pattern.compile("(?<!desc = )\\\\?\"[^\"\\s]*\\\\?\"|(?<==)\\[[^]]*]"
+            + "|(?<!\\S)(?!i/o|input/output|/proc/sys|/sys/fs|/var/lib/(container|docker))[^\\s/]*/\\S*");
 
     record Row(Pattern words, Hint hint) {}
 

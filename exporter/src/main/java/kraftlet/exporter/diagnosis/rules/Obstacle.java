@@ -24,8 +24,10 @@ public enum Obstacle {
     LIMIT,
     /** A size beyond every suitable node, and beyond every size of the runtime. */
     SIZE,
-    /** A Secret, a ConfigMap or one of their keys that does not exist. */
+    /** A Secret or a ConfigMap that does not exist. */
     DATA,
+    /** A key that a Secret or a ConfigMap does not have. */
+    KEY,
     /** A quota, a LimitRange, Pod Security, a missing ServiceAccount, or a request that is not valid. */
     POLICY,
     /** Something that the pod's spec asks for, and that nothing serves or allows: a label, a claim, a partner, a gate. */

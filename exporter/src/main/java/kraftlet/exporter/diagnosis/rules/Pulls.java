@@ -9,7 +9,8 @@ public final class Pulls {
     public static Hint hint(PullError error, Obstacle ifUnrecognized) {
         return switch (error) {
             case DISK_FULL -> new Hint(Obstacle.NODE, "Free or repair the node's disk.");
-            case NODE_RUNTIME -> new Hint(Obstacle.NODE, "Check the node's container runtime and its store of images.");
+            case NODE_RUNTIME ->
+                new Hint(Obstacle.NODE, "Check the node's kubelet, container runtime and store of images.");
             case RATE_LIMITED -> onTheWay("Pull from a mirror or with an account, or wait for the rate limit to lift.");
             case SERVER_ERROR ->
                 onTheWay("Check the registry and whatever stands in front of it. The pull is tried again by itself.");

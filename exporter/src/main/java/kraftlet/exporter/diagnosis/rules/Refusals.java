@@ -56,6 +56,11 @@ public final class Refusals {
                     "LimitRange",
                     Obstacle.POLICY,
                     "Bring the requests and limits within the namespace's LimitRange, or widen it.")
+            .when("must be less than or equal to \\S+ limit")
+            .then(
+                    "LimitRange",
+                    Obstacle.POLICY,
+                    "Give the container a limit of its own: the LimitRange's default is below its request.")
             .when("\" is invalid: ")
             .then("invalid", Obstacle.DEMAND, "Correct the field of the pod template that the message names.")
             .when("(User \"system:(serviceaccount:kube-system:)?[^\":]+\" cannot create|: Unauthorized$)")

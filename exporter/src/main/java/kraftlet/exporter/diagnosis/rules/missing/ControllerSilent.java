@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.CrashLoop;
 import kraftlet.exporter.diagnosis.rules.Hint;
 import kraftlet.exporter.diagnosis.rules.Obstacle;
 import kraftlet.exporter.diagnosis.rules.Quotes;
@@ -38,6 +39,17 @@ record ControllerSilent(Context context) implements Rule<Observation.Shortfall> 
         boolean wouldSay =
                 seen.id().ref().is(ApiResource.DEPLOYMENTS) || seen.id().ref().is(ApiResource.REPLICA_SETS);
         List<Event> warnings = PodEvents.warningsSince(controller.uid(), seen.since(), context);
+        int failed = controller.counts().failed();
+        if (failed >= CrashLoop.FEW && seen.pods().isEmpty() && expired.isEmpty() && warnings.isEmpty()) {
+            // A Job is not silent in its back-off, which only the pods that are gone could have dated.
+            Hint hint = new Hint(
+                    Obstacle.UNCLEAR,
+                    "Watch the Job's next pod, and read its log. If none comes, check " + MANAGER + ".");
+            Supplier<String> said = () -> failed + " of the Job's pods have failed, and none is left to look at.";
+            Verdict failing =
+                    Verdict.of(Cause.CRASH_LOOPING, hint, "pods failed", said).about(List.of(), seen.missing());
+            return Optional.of(MissingRules.undated(failing, controller.missing() > 0, seen, context));
+        }
         String check = " that " + MANAGER + " is running and holds its Lease, and read its log.";
         Hint hint = unobserved || expired.isPresent() || (wouldSay && warnings.isEmpty())
                 ? new Hint(Obstacle.CONTROLLER, "Check" + check)

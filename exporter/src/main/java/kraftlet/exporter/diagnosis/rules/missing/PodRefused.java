@@ -73,7 +73,7 @@ record PodRefused(Context context) implements Rule<Observation.Shortfall> {
         Condition failure = controller.failure();
         return judge(
                 controller.uid(),
-                failure != null && failure.reason().equals(Event.FAILED_CREATE) ? failure : null,
+                failure != null && failure.reason().contains("Create") ? failure : null,
                 missing,
                 controller.updated(),
                 pods);

@@ -45,7 +45,7 @@ record CrashLooping(Context context) implements Rule<Observation.OfPod> {
                 () -> container.title() + " keeps exiting on node " + seen.pod().nodeName()
                         + (restarts == 0 ? "" : ", after " + Text.count(restarts, "restart"))
                         + (container.reason().isEmpty() ? "." : ", and is waiting on " + container.reason() + ".")
-                        + kills.map(CrashLooping::sentence).orElse("")
+                        + kills.map(CrashLooping::sentence).orElseGet(() -> failedLiveness(container))
                         + container.lastExit() + Quotes.first(sandboxes) + said.sentences();
         List<Event> evidence = Stream.of(
                         kills.map(CrashLoop.Kills::event).stream(), sandboxes.stream(), said.events().stream())
@@ -67,7 +67,9 @@ record CrashLooping(Context context) implements Rule<Observation.OfPod> {
         // The earliest time at which something shows that the loop had begun.
         Instant start = Stream.concat(
                         Stream.of(
-                                seen.downSince(), exit != null && underWay ? exit.started() : null, container.exited()),
+                                seen.downSince(),
+                                exit != null && (underWay || container.wasOomKilled()) ? exit.started() : null,
+                                container.exited()),
                         evidence.stream().filter(CrashLooping::isOfARestart).map(Event::firstSeen))
                 .filter(time -> time != null && seen.pod().phase() != Pod.Phase.PENDING)
                 .min(Comparator.naturalOrder())
@@ -84,6 +86,16 @@ record CrashLooping(Context context) implements Rule<Observation.OfPod> {
                 + Text.count(kills.event().count(), "time") + ".";
     }
 
+    /** A busy recorder can drop every Killing Event, and a probe that fails now and then kills nothing. */
+    private static String failedLiveness(Container container) {
+        boolean often = container
+                .events()
+                .anyMatch(event -> event.message().startsWith("Liveness probe")
+                        && event.count() >= CrashLoop.FEW
+                        && CrashLoop.isOfTheLastExit(event, container));
+        return often ? " Its liveness probe keeps failing." : "";
+    }
+
     /** Why a container exits, and what to do about it. */
     static Hint hint(Container container) {
         return byExit(container, "container " + container.name()).onNodeOf(container.pod());
@@ -91,10 +103,11 @@ record CrashLooping(Context context) implements Rule<Observation.OfPod> {
 
     private static Hint byExit(Container container, String named) {
         if (container.wasOomKilled()) {
-            String remedy = Container.memoryLimit(container.spec()).isEmpty()
-                    ? "Give " + named + " a memory request and a memory limit that cover what it uses"
-                    : "Raise the memory limit of " + named;
-            return new Hint(Obstacle.LIMIT, remedy + ", or make it use less.");
+            // Without a limit of its own it is the node that ran out, which witnesses may yet show.
+            return Container.memoryLimit(container.spec()).isEmpty()
+                    ? program("Give " + named
+                            + " a memory request and a memory limit that cover what it uses, or make it use less.")
+                    : new Hint(Obstacle.LIMIT, "Raise the memory limit of " + named + ", or make it use less.");
         }
         if (container.lastEndedFor("ContainerStatusUnknown")) {
             return new Hint(

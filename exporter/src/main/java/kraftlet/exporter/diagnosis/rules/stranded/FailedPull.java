@@ -64,7 +64,7 @@ final class FailedPull implements Rule<Observation> {
 
     private Optional<String> deniedImage(Pod pod) {
         return context.container(pod, FailedPull::holds)
-                .filter(container -> error(container, PodEvidence.of(container)) == PullError.DENIED)
+                .filter(container -> error(container, PodEvidence.of(container)).mayBeDenial())
                 .map(Container::spec)
                 .map(Launch.Container::image);
     }
@@ -84,7 +84,7 @@ final class FailedPull implements Rule<Observation> {
         String image = spec == null ? "" : spec.image();
         Optional<Condition> named = InstanceReasons.naming(error == PullError.UNRECOGNIZED ? seen.instance() : null)
                 .filter(condition -> condition.reason().equals(InstanceReasons.IMAGE_UNAVAILABLE));
-        boolean onlyHere = error == PullError.DENIED && denials.get().areTheNodes(pod, image);
+        boolean onlyHere = error.mayBeDenial() && denials.get().areTheNodes(pod, image);
         Hint hint = onlyHere
                 ? NODE_IS_DENIED.onNodeOf(pod)
                 : named.map(InstanceReasons::hint).orElse(Pulls.hint(error, Obstacle.UNCLEAR));

@@ -62,7 +62,9 @@ record NotReady(Context context) implements Rule<Observation.OfPod> {
                 .flatMap(condition ->
                         ofContainers(pod).or(() -> seen.isDown() ? ofPod(pod, condition) : Optional.empty()))
                 .map(verdict -> verdict.began(since))
-                .or(() -> instance == null ? Optional.empty() : ofInstance(instance, since));
+                .or(() -> instance == null ? Optional.empty() : ofInstance(instance, since))
+                .or(() -> context.container(pod, one -> seen.isDown() && one.isRunning() && isUnready(one))
+                        .map(one -> unprobed(one).began(since)));
     }
 
     private static Verdict verdict(Hint hint, String detail, Supplier<String> explanation) {
@@ -71,11 +73,29 @@ record NotReady(Context context) implements Rule<Observation.OfPod> {
 
     private Optional<Verdict> ofContainers(Pod pod) {
         return context.containers(pod)
-                .filter(one -> !one.status().ready() && !one.is(ContainerStatus.Role.INIT))
+                .filter(NotReady::isUnready)
                 .sorted(Comparator.comparing(Container::isRunning))
                 .flatMap(one ->
                         (one.isRunning() ? probed(one) : stopped(one)).stream().map(found -> found.in(one.name())))
                 .findFirst();
+    }
+
+    private static boolean isUnready(Container container) {
+        return !container.status().ready() && !container.is(ContainerStatus.Role.INIT);
+    }
+
+    private static Verdict unprobed(Container container) {
+        Hint hint = container.wasOomKilled()
+                ? CrashLooping.hint(container)
+                : new Hint(
+                        Obstacle.UNCLEAR,
+                        "Read the pod's events, and the log of the kubelet, virtual or not, on NODE.");
+        Supplier<String> explanation =
+                () -> container.title() + " runs and is not ready, and no probe is known to fail."
+                        + Quotes.unmet("pod", container.pod().status().conditions());
+        return verdict(hint.onNodeOf(container.pod()), container.name(), explanation)
+                .in(container.name())
+                .passingIf(true);
     }
 
     private Optional<Verdict> stopped(Container container) {
@@ -84,11 +104,14 @@ record NotReady(Context context) implements Rule<Observation.OfPod> {
         if (container.exit() == null || (container.mayBeIdle() && !forGood)) {
             return Optional.empty();
         }
+        List<Container> others =
+                context.containers(pod).filter(Container::isRunning).toList();
+        String beside = others.isEmpty()
+                ? ""
+                : ", while others (" + Phrases.some(others, Container::name) + ") keep the pod running";
         boolean besideSidecar = forGood && !container.lastFailed() && pod.isControlledBy(ApiResource.JOBS);
         Supplier<String> explanation = () -> container.title()
-                + (forGood
-                        ? " has ended and is not restarted, while others keep the pod running"
-                        : " has exited and has not been started again")
+                + (forGood ? " has ended and is not restarted" + beside : " has exited and has not been started again")
                 + " on node " + pod.nodeName() + "." + container.lastExit();
         Hint hint = besideSidecar ? END_THE_OTHERS : CrashLooping.hint(container);
         return Optional.of(verdict(hint, container.name(), explanation).passingIf(!forGood));

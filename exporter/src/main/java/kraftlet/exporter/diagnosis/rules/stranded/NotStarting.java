@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -79,12 +80,11 @@ record NotStarting(Context context, NodePlugins plugins) implements Rule<Observa
         Pod pod = seen.pod();
         PodEvidence said = PodEvidence.of(pod, container, context);
         StartHint found = StartHint.of(seen, said, context);
-        Obstacle obstacle = found.hint().obstacle();
-        Supplier<String> explanation = () -> lead(pod, container, said)
-                + said.sentences()
-                + found.sentence()
-                + (obstacle == Obstacle.LIMIT ? StartErrors.smallestLimit(pod) : "")
-                + (obstacle == Obstacle.NODE || obstacle == Obstacle.DRIVER ? plugins.on(pod) : "");
+        boolean ofTheNode = Set.of(Obstacle.NODE, Obstacle.DRIVER, Obstacle.SILENCE)
+                .contains(found.hint().obstacle());
+        Supplier<String> explanation = () ->
+                lead(pod, container, said) + said.sentences() + found.sentence() + (ofTheNode ? plugins.on(pod) : "");
+
         return said.citedBy(Verdict.of(found.cause(), found.hint().onNodeOf(pod), detail(said), explanation))
                 .in(found.container())
                 .passingIf(said.isSilent() && (container == null || !container.hasEnded()));
@@ -118,7 +118,7 @@ record NotStarting(Context context, NodePlugins plugins) implements Rule<Observa
                 + (exit == null
                         ? " is waiting on " + container.reason()
                         : " has ended with " + Container.describe(exit))
-                + "." + (container.wasOomKilled() ? container.lastExit() : "")
+                + "."
                 + (said.isSilent() && lostSandbox(pod) != null ? " It has no sandbox yet." : "");
     }
 

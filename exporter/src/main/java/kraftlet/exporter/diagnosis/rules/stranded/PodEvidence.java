@@ -113,7 +113,7 @@ record PodEvidence(
         if (decisive != null && !podStatus().contains(decisive.event().message()) && !decisive.isRestartBackOff()) {
             text.append(Quotes.first(events()));
         }
-        if (pullError() == PullError.DENIED || pullError() == PullError.NOT_FOUND_OR_DENIED) {
+        if (pullError().mayBeDenial()) {
             text.append(Quotes.first(events().stream()
                     .skip(1)
                     .filter(event -> event.reason().equals(StartEvent.NO_PULL_SECRET))

@@ -36,6 +36,10 @@ record StartHint(Cause cause, Hint hint, String container, String sentence) {
             Map.entry(InstanceReasons.CRASHING, Pattern.compile("(?i)\\bexit|crash|restarting")),
             Map.entry("ConfigurationError", Pattern.compile("(?i)invalid|configuration|unsupported|not supported")));
 
+    /** A provider that turns the pod down, unlike one that fails. */
+    private static final Pattern TURNED_DOWN =
+            Pattern.compile("(?i)status( code)?:? 400|bad request|unsupported|not support");
+
     private static StartHint of(Hint hint, String container, String sentence) {
         return new StartHint(Cause.NOT_STARTING, hint, container, sentence);
     }
@@ -62,7 +66,7 @@ record StartHint(Cause cause, Hint hint, String container, String sentence) {
                         .findFirst())
                 .orElseGet(() -> said.isSilent()
                         ? silent(seen, said.container(), context)
-                        : of(byStage(stage), stage == Stage.CONTAINER || stage == Stage.OTHER ? name : "", ""));
+                        : of(byStage(stage, said), stage == Stage.CONTAINER || stage == Stage.OTHER ? name : "", ""));
     }
 
     private static boolean agrees(Condition condition, PodEvidence said) {
@@ -125,7 +129,7 @@ record StartHint(Cause cause, Hint hint, String container, String sentence) {
         return of(new Hint(obstacle, remedy), "", instanceSays);
     }
 
-    private static Hint byStage(Stage stage) {
+    private static Hint byStage(Stage stage, PodEvidence said) {
         return switch (stage) {
             case ATTACH, MOUNT ->
                 new Hint(
@@ -135,7 +139,7 @@ record StartHint(Cause cause, Hint hint, String container, String sentence) {
                 new Hint(Obstacle.NODE, "Fix what the Event reports on NODE; its container runtime's log says more.");
             case PROVIDER ->
                 new Hint(
-                        Obstacle.NODE,
+                        said.says(TURNED_DOWN) ? Obstacle.DEMAND : Obstacle.NODE,
                         "Correct what the provider reports, in the pod or on NODE. A virtual kubelet stops retrying, so then delete the pod.");
             case CONTAINER, OTHER ->
                 new Hint(

@@ -38,7 +38,9 @@ public final class StrandedRules {
         Optional<Verdict> found = Rule.first(anyPod, seen);
         return found.isPresent() || !context.isTrying(seen)
                 ? found
-                : Rule.first(trying, seen).map(verdict -> oldRevision.explain(verdict, seen.pod()));
+                : Rule.first(trying, seen)
+                        .map(verdict -> StartErrors.withMemory(verdict, seen.pod(), context))
+                        .map(verdict -> oldRevision.explain(verdict, seen.pod()));
     }
 
     public Optional<Verdict> of(Observation.Podless seen) {

@@ -51,6 +51,7 @@ class PodRefusedTest {
             admission webhook "cost.example" denied the request: exceeded quota: gpu | cost.example | UNKNOWN
             error looking up service account apps/ci: serviceaccount "ci" not found  | ci           | TENANT
             pod rejected: RuntimeClass "kata" not found                              | kata         | UNKNOWN
+            "x" is invalid: requests: must be less than or equal to memory limit     | LimitRange   | TENANT
             something that nobody has seen                                           | FailedCreate | UNKNOWN
             """)
     void theRefusalIsQuotedAndDecidesTheFault(String message, String detail, Fault fault) {
