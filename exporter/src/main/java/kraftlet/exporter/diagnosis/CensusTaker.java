@@ -19,7 +19,9 @@ import kraftlet.exporter.diagnosis.episodes.Sighting;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.diagnosis.rules.Obstacle;
 import kraftlet.exporter.diagnosis.subjects.Instances;
+import kraftlet.exporter.diagnosis.subjects.Member;
 import kraftlet.exporter.diagnosis.subjects.Observation;
+import kraftlet.exporter.diagnosis.subjects.Subjects;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.MemberCluster;
 import kraftlet.exporter.model.NodeState;
@@ -44,18 +46,20 @@ final class CensusTaker {
 
     private final Context context;
     private final Instances instances;
+    private final List<Member> examined;
     private final Map<Observation.Slot, Episode> episodes;
 
-    CensusTaker(Context context, Instances instances, Map<Observation.Slot, Episode> episodes) {
+    CensusTaker(Context context, Subjects subjects, Map<Observation.Slot, Episode> episodes) {
         this.context = context;
-        this.instances = instances;
+        this.instances = subjects.instances();
+        this.examined = subjects.examined();
         this.episodes = episodes;
     }
 
     Census take(Cores cores, StartTracker starts) {
         Set<String> byLimits = instances.sizedByLimits();
         Map<String, Integer> wanted = new TreeMap<>();
-        for (Instances.Member member : instances.all()) {
+        for (Member member : instances.all()) {
             wanted.merge(member.runtimeName(), member.isWanted() ? 1 : 0, Integer::sum);
         }
         for (Episode episode : episodes.values()) {
@@ -89,21 +93,31 @@ final class CensusTaker {
         Map<InstanceState, Integer> counts = new EnumMap<>(InstanceState.class);
         Set<Pod> pods =
                 Collections.newSetFromMap(new IdentityHashMap<>(instances.all().size()));
-        for (Instances.Member member : instances.all()) {
+        int running = 0;
+        for (Member member : instances.all()) {
             if (member.runtime() == runtime) {
-                counts.merge(state(member), 1, Integer::sum);
+                running++;
                 Pod pod = member.livePod();
                 if (pod != null) {
                     pods.add(pod);
                 }
             }
         }
+        for (Member member : examined) {
+            if (member.runtime() == runtime) {
+                counts.merge(state(member), 1, Integer::sum);
+                running--;
+            }
+        }
+        if (running > 0) {
+            counts.merge(InstanceState.RUNNING, running, Integer::sum);
+        }
         List<RuntimeStatus.NodeLoad> loads = new ArrayList<>();
         for (NodeInfo info : context.index().matching(runtime.nodeSelector())) {
-            Resources committed = new Resources(0, 0, info.pods().size(), Map.of());
+            Resources committed = new Resources(0, 0, info.pods().size(), Map.of()).plus(info.committed());
             int held = 0;
             for (Pod pod : info.pods()) {
-                committed = committed.plus(pod.spec().committed());
+
                 held += pods.contains(pod) ? 1 : 0;
             }
             boolean tolerated = info.node().taints().stream()
@@ -181,8 +195,8 @@ final class CensusTaker {
                 .reduce(Resources.NONE, Resources::plus);
     }
 
-    private InstanceState state(Instances.Member member) {
-        Episode episode = episodes.isEmpty() ? null : episodes.get(Observation.Slot.of(member.key()));
+    private InstanceState state(Member member) {
+        Episode episode = episodes.get(Observation.Slot.of(member.key()));
         if (episode != null) {
             return episode.shown() ? episode.state() : InstanceState.STARTING;
         }

@@ -8,6 +8,7 @@ import kraftlet.exporter.diagnosis.blame.Ruling;
 import kraftlet.exporter.diagnosis.episodes.Episodes;
 import kraftlet.exporter.diagnosis.episodes.Sighting;
 import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.subjects.Instances;
 import kraftlet.exporter.diagnosis.subjects.Moment;
 import kraftlet.exporter.diagnosis.subjects.Subjects;
 import kraftlet.exporter.model.Snapshot;
@@ -28,7 +29,8 @@ final class Engine {
         Moment moment = new Moment(snapshot, now, settings.grace(), memory.time);
         Context context =
                 new Context(settings.runtimes(), new ClusterIndex(snapshot, memory.nodes), memory.answers, moment);
-        Subjects subjects = new Subjects(settings.runtimes(), snapshot, moment);
+        Instances instances = new Instances(settings.runtimes(), snapshot.inventory(), memory.instances);
+        Subjects subjects = new Subjects(instances, snapshot, moment);
         NarrowingQueue queue = new NarrowingQueue(memory.queue, snapshot.inventory(), now, budget);
 
         Examiner examiner = new Examiner(context, queue);
@@ -54,8 +56,8 @@ final class Engine {
                 context,
                 queue,
                 new InflatedCores(snapshot.inventory(), cores, settings.platformNamespaces()));
-        StartTracker starts = new StartTracker(memory.starts, snapshot, moment, subjects.instances(), episodes.open());
-        Census census = new CensusTaker(context, subjects.instances(), episodes.open()).take(cores, starts);
+        StartTracker starts = new StartTracker(memory.starts, snapshot, moment, subjects, episodes.open());
+        Census census = new CensusTaker(context, subjects, episodes.open()).take(cores, starts);
         List<Finding> all = findings.all();
         Report report = new Report(
                 now,
@@ -65,7 +67,7 @@ final class Engine {
                 true,
                 census,
                 all,
-                Notes.onReport(snapshot, subjects.instances(), episodes),
+                Notes.onReport(snapshot, instances, episodes),
                 queue.backlog().pods() > 0 ? now : moment.validUntil(),
                 Problem.of(all),
                 queue.backlog());
@@ -73,6 +75,7 @@ final class Engine {
                 report,
                 new Memory(
                         now,
+                        instances,
                         episodes.detached(findings::wordsOf),
                         queue.state(),
                         starts.state(),

@@ -2,6 +2,7 @@ package kraftlet.exporter.diagnosis;
 
 import java.time.Instant;
 import kraftlet.exporter.diagnosis.episodes.Episodes;
+import kraftlet.exporter.diagnosis.subjects.Instances;
 import kraftlet.exporter.scheduling.Answers;
 import kraftlet.exporter.scheduling.nodes.NodeIndex;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class Memory {
     public static final Memory EMPTY = new Memory(
             null,
+            null,
             Episodes.NONE,
             NarrowingQueue.State.EMPTY,
             StartTracker.State.EMPTY,
@@ -17,6 +19,7 @@ public final class Memory {
             NodeIndex.EMPTY);
 
     final @Nullable Instant time;
+    final @Nullable Instances instances;
     final Episodes episodes;
     final NarrowingQueue.State queue;
     final StartTracker.State starts;
@@ -25,12 +28,14 @@ public final class Memory {
 
     Memory(
             @Nullable Instant time,
+            @Nullable Instances instances,
             Episodes episodes,
             NarrowingQueue.State queue,
             StartTracker.State starts,
             Answers.Past answers,
             NodeIndex nodes) {
         this.time = time;
+        this.instances = instances;
         this.episodes = episodes;
         this.queue = queue;
         this.starts = starts;

@@ -10,9 +10,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import kraftlet.exporter.diagnosis.episodes.Episode;
-import kraftlet.exporter.diagnosis.subjects.Instances;
+import kraftlet.exporter.diagnosis.subjects.Member;
 import kraftlet.exporter.diagnosis.subjects.Moment;
 import kraftlet.exporter.diagnosis.subjects.Observation;
+import kraftlet.exporter.diagnosis.subjects.Subjects;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.ContainerStatus;
 import kraftlet.exporter.model.Instance;
@@ -39,7 +40,8 @@ final class StartTracker {
      * What the tracker keeps between diagnoses.
      *
      * @param firstSync null before it
-     * @param horizon an instance created before this that is not in {@code starts} has already run
+     * @param horizon an instance that is first seen now, and was created before this, is not new
+     * @param starts those that are not over, and those that went lately. An instance that has run needs none
      */
     record State(
             @Nullable Instant firstSync,
@@ -87,7 +89,7 @@ final class StartTracker {
             State before,
             Snapshot snapshot,
             Moment moment,
-            Instances instances,
+            Subjects subjects,
             Map<Observation.Slot, Episode> episodes) {
         this.before = before;
         this.moment = moment;
@@ -99,32 +101,59 @@ final class StartTracker {
                 before.horizon, snapshot.seenUntil(moment.now(), listedViews).minus(LATEST_NEWS));
         this.totals = new HashMap<>(before.totals);
         Map<Key, Start> gone = new HashMap<>(before.starts);
-        for (Instances.Member member : instances.all()) {
-            if (member.runtime() == null) {
-                continue;
-            }
-            Start known = gone.get(member.key());
-            if (known != null
-                    && (known.uid.isEmpty() || member.uid().isEmpty() || known.uid.equals(member.uid()))
-                    && !isReborn(known, member)) {
-                gone.remove(member.key());
-                follow(member, known, episodes.get(Observation.Slot.of(member.key())));
-            } else {
+        Map<Key, Member> replaced = new HashMap<>();
+        subjects.instances().replaced().forEach(member -> replaced.put(member.key(), member));
+        for (Member member : subjects.instances().changed()) {
+            Member earlier = replaced.remove(member.key());
+            Start known = gone.remove(member.key());
+            if (known != null && continues(known, member)) {
+                follow(member, known, episodes);
+            } else if (known != null || earlier == null || !isSame(earlier, member)) {
+                if (known != null && known.stage == Stage.OPEN) {
+                    count(known, Starts.Result.CANCELLED);
+                }
                 meet(member, episodes);
+            }
+        }
+        // Of the instances that are as they were, only one that does not run can have a start to follow.
+        for (Member member : subjects.examined()) {
+            Start known = gone.remove(member.key());
+            if (known != null) {
+                follow(member, known, episodes);
+            }
+        }
+        for (Member member : replaced.values()) {
+            // Where its Instance cannot be seen, the next pod of one that has run must not be taken for a start.
+            if (member.object() == null && !member.uid().isEmpty()) {
+                gone.putIfAbsent(
+                        member.key(),
+                        new Start(member.runtimeName(), member.uid(), moment.now(), Stage.OVER, false, false, null));
             }
         }
         gone.forEach(this::miss);
     }
 
     /** A pod that takes the name of one that ran and was deleted, and that no Instance ties to it, is a new start. */
-    private static boolean isReborn(Start known, Instances.Member member) {
-        return known.stage == Stage.OVER && known.gone != null && member.uid().isEmpty();
+    private static boolean continues(Start known, Member member) {
+        if (member.uid().isEmpty()) {
+            return member.runtime() != null && known.stage != Stage.OVER;
+        }
+        return member.runtime() != null && (known.uid.isEmpty() || known.uid.equals(member.uid()));
     }
 
-    private void meet(Instances.Member member, Map<Observation.Slot, Episode> episodes) {
+    private static boolean isSame(Member earlier, Member member) {
+        if (!earlier.uid().isEmpty() && !member.uid().isEmpty()) {
+            return earlier.uid().equals(member.uid());
+        }
+        return earlier.pod() == null
+                || member.pod() == null
+                || earlier.pod().uid().equals(member.pod().uid());
+    }
+
+    private void meet(Member member, Map<Observation.Slot, Episode> episodes) {
         Instant created = created(member);
         boolean isNew = before.firstSync != null && created.isAfter(before.horizon);
-        if (!isNew && (before.firstSync != null || (hasRun(member) && !created.isAfter(horizon)))) {
+        if (member.runtime() == null || (!isNew && (before.firstSync != null || hasRun(member)))) {
             return;
         }
         Instance object = member.object();
@@ -135,18 +164,16 @@ final class StartTracker {
             from = object == null ? created : requireNonNullElse(object.admitted(), created);
             boolean missed = !created.plus(requireNonNull(member.runtime()).startObjective())
                     .isAfter(firstSync);
-            stage = hasRun(member) || (object != null && object.hasBeenReady())
-                    ? Stage.OVER
-                    : missed ? Stage.COUNTED : Stage.OPEN;
+            stage = object != null && object.hasBeenReady() ? Stage.OVER : missed ? Stage.COUNTED : Stage.OPEN;
         }
-        Episode episode = episodes.get(Observation.Slot.of(member.key()));
-        if (!isWanted(member, episode) && !hasRun(member)) {
+        if (!isWanted(member, episodes.get(Observation.Slot.of(member.key()))) && !hasRun(member)) {
             stage = Stage.OVER;
         }
-        follow(member, new Start(member.runtimeName(), member.uid(), from, stage, false, false, null), episode);
+        follow(member, new Start(member.runtimeName(), member.uid(), from, stage, false, false, null), episodes);
     }
 
-    private void follow(Instances.Member member, Start start, @Nullable Episode episode) {
+    private void follow(Member member, Start start, Map<Observation.Slot, Episode> episodes) {
+        Episode episode = episodes.get(Observation.Slot.of(member.key()));
         Stage stage = start.stage;
         Instant from = start.from;
         boolean ran = hasRun(member);
@@ -179,13 +206,12 @@ final class StartTracker {
                 stage = Stage.OVER;
             }
         }
-        // One that is over is kept while it could be taken for new.
-        if (stage != Stage.OVER || created(member).isAfter(horizon)) {
+        if (stage != Stage.OVER) {
             starts.put(member.key(), new Start(start.runtime, member.uid(), from, stage, held, mayReturn, null));
         }
     }
 
-    private Instant endOfFault(Instances.Member member, @Nullable Episode episode) {
+    private Instant endOfFault(Member member, @Nullable Episode episode) {
         Instant lifted = member.object() == null ? null : member.object().admitted();
         if (lifted != null && lifted.isAfter(before.time)) {
             return lifted;
@@ -198,11 +224,11 @@ final class StartTracker {
     /** Without an Instance object, a pod that is being made again looks deleted, so its start is kept a while. */
     private void miss(Key key, Start start) {
         Instant gone = requireNonNullElse(start.gone, moment.now());
-        boolean awaited = start.mayReturn && !starts.containsKey(key) && !moment.isPastGrace(gone, List.of());
+        boolean awaited = start.mayReturn && !moment.isPastGrace(gone, List.of());
         if (start.stage == Stage.OPEN && !awaited) {
             count(start, Starts.Result.CANCELLED);
-        } else if (awaited || gone.isAfter(horizon)) {
-            starts.putIfAbsent(
+        } else if (awaited || (gone.isAfter(horizon) && (start.stage != Stage.OVER || !start.uid.isEmpty()))) {
+            starts.put(
                     key,
                     new Start(start.runtime, start.uid, start.from, start.stage, start.held, start.mayReturn, gone));
         }
@@ -213,14 +239,14 @@ final class StartTracker {
         return Stage.COUNTED;
     }
 
-    private static Instant created(Instances.Member member) {
+    private static Instant created(Member member) {
         Instant created = member.object() != null
                 ? member.object().created()
                 : requireNonNull(member.pod()).created();
         return requireNonNullElse(created, Instant.EPOCH);
     }
 
-    private static boolean isWanted(Instances.Member member, @Nullable Episode episode) {
+    private static boolean isWanted(Member member, @Nullable Episode episode) {
         Pod pod = member.pod();
         if (member.object() != null) {
             return member.object().isWanted();
@@ -228,7 +254,7 @@ final class StartTracker {
         return pod != null && pod.deletion() == null && (!pod.isFinished() || episode != null);
     }
 
-    private static boolean hasRun(Instances.Member member) {
+    private static boolean hasRun(Member member) {
         return member.runs()
                 || (member.object() == null && requireNonNull(member.pod()).phase() == Pod.Phase.SUCCEEDED);
     }

@@ -8,13 +8,15 @@ import java.util.RandomAccess;
 /** Events that can be found by their object's uid. A source that keeps the hash code of each one's need read none again. */
 public final class EventList extends AbstractList<Event> implements RandomAccess {
     private final List<? extends ClusterObject> events;
+    private final List<Event> ofControllers;
 
     // A hash table of chains. Each entry is a position plus one, so that zero ends a chain.
     private final int[] first;
     private final int[] next;
 
-    /** Takes Events, and their hashes by position. */
-    public EventList(List<? extends ClusterObject> events, int[] hashes) {
+    /** Takes Events, the hashes of their uids by position, and those among them that pass {@link #isOfController}. */
+    public EventList(List<? extends ClusterObject> events, int[] hashes, List<Event> ofControllers) {
+        this.ofControllers = ofControllers;
         this.events = events;
         first = new int[events.size() + 1];
         next = new int[events.size()];
@@ -32,7 +34,17 @@ public final class EventList extends AbstractList<Event> implements RandomAccess
                         List.copyOf(events),
                         events.stream()
                                 .mapToInt(event -> event.about().uid().hashCode())
-                                .toArray());
+                                .toArray(),
+                        events.stream().filter(EventList::isOfController).toList());
+    }
+
+    /** Whether it may tell of a pod that was not made, or was made again. Few Events do. */
+    public static boolean isOfController(Event event) {
+        return event.reason().equals(Event.FAILED_CREATE) || event.about().ref().is(ApiResource.STATEFUL_SETS);
+    }
+
+    public List<Event> ofControllers() {
+        return ofControllers;
     }
 
     /** A new list. */

@@ -2,6 +2,7 @@ package kraftlet.exporter.model;
 
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * How one list of objects became another: some were removed, and others added at the end. That is how a store changes, so
@@ -16,9 +17,12 @@ public final class ListChanges<T> {
     public ListChanges(List<? extends T> before, List<? extends T> after) {
         this.before = before;
         this.after = after;
+        // A list's own get is a call for each element, which the quick compiler cannot inline here.
+        Object[] old = before.toArray();
+        Object[] present = after.toArray();
         int next = 0;
-        for (int i = 0; i < before.size(); i++) {
-            if (next < after.size() && before.get(i) == after.get(next)) {
+        for (int i = 0; i < old.length; i++) {
+            if (next < present.length && old[i] == present[next]) {
                 next++;
             } else {
                 removed.set(i);
@@ -30,6 +34,10 @@ public final class ListChanges<T> {
     /** The position of the first added object. */
     public int kept() {
         return kept;
+    }
+
+    public IntStream removedPositions() {
+        return removed.stream();
     }
 
     public List<T> removed() {

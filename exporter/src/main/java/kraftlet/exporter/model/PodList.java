@@ -83,6 +83,11 @@ public final class PodList extends AbstractList<Pod> implements RandomAccess {
         return pods.get(i);
     }
 
+    @Override
+    public Object[] toArray() {
+        return pods.toArray();
+    }
+
     public String namespace(int i) {
         return namespaces[i];
     }

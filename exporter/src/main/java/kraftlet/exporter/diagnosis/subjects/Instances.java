@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -20,16 +20,13 @@ import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.ListChanges;
 import kraftlet.exporter.model.MemberCluster;
 import kraftlet.exporter.model.NodeAffinity;
-import kraftlet.exporter.model.ObjectId;
-import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodList;
-import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Times;
-import kraftlet.exporter.model.Uid;
 import kraftlet.exporter.model.WorkloadDeployment;
 import org.jspecify.annotations.Nullable;
 
@@ -40,112 +37,93 @@ public final class Instances {
     /** A class is a tenant's text, and becomes a label of series that no cap covers. */
     private static final int MOST_UNCLAIMED_CLASSES = 10;
 
-    /**
-     * One instance. It has a pod, an Instance object, or both.
-     *
-     * @param runtime null for a class that no runtime claims
-     * @param position its pod's in the inventory, or -1
-     * @param hasPods whether instances of its class are known to run in pods
-     */
-    public record Member(
-            Key key,
-            @Nullable RuntimeSpec runtime,
-            @Nullable Pod pod,
-            int position,
-            @Nullable Instance object,
-            String runtimeName,
-            boolean hasPods) {
-        /** The uid of its Instance, which tells it from an earlier one of the same name; empty if not known. */
-        public Uid uid() {
-            if (object != null) {
-                return object.uid();
-            }
-            ObjectId owner = pod == null ? null : pod.owner();
-            return owner != null && owner.ref().is(ApiResource.INSTANCES) ? owner.uid() : Uid.NONE;
-        }
-
-        public @Nullable Pod livePod() {
-            return pod == null || pod.isFinished() ? null : pod;
-        }
-
-        public boolean isWanted() {
-            return object != null ? object.isWanted() : pod != null && !pod.isFinished() && pod.deletion() == null;
-        }
-
-        public boolean runs() {
-            if (object == null) {
-                return pod != null && pod.isReady();
-            }
-            return object.runsWith(pod)
-                    && (pod != null || !hasPods || !object.spec().sandbox());
-        }
-
-        public ObjectRef workload() {
-            if (object == null) {
-                ObjectRef controller = requireNonNull(pod).controller();
-                return controller != null ? controller : ObjectRef.of(ApiResource.INSTANCES, key);
-            }
-            if (object.owner() != null) {
-                return object.owner().ref();
-            }
-            String name = object.spec().workload();
-            return name.isEmpty()
-                    ? ObjectRef.of(ApiResource.INSTANCES, key)
-                    : new ObjectRef("Workload", new Key(key.namespace(), name));
-        }
-
-        Subject subject() {
-            return new Subject(ObjectRef.of(ApiResource.INSTANCES, key), workload(), runtimeName(), runtime, object);
-        }
-    }
-
     private final List<RuntimeSpec> runtimes;
     private final IdentityHashMap<NodeAffinity, Optional<RuntimeSpec>> required = new IdentityHashMap<>();
-    private final List<Member> members = new ArrayList<>();
     private final PodList pods;
-    private final BitSet ofInstances = new BitSet();
     private final Set<String> namedClasses;
+    private final List<Member> members = new ArrayList<>();
+    private final List<Member> changed = new ArrayList<>();
+    private final List<Member> podless = new ArrayList<>();
+    private final List<Member> replaced = new ArrayList<>();
 
-    public Instances(List<RuntimeSpec> runtimes, Inventory inventory) {
+    /** By the position of its pod in the inventory. */
+    private final @Nullable Member[] byPosition;
+
+    /** The positions of the pods that a runtime claims by themselves, whether or not they have an Instance. */
+    private final boolean[] claimed;
+
+    /** Takes over from the last diagnosis, if there was one, all that is known of the pods that have not changed. */
+    public Instances(List<RuntimeSpec> runtimes, Inventory inventory, @Nullable Instances earlier) {
         this.runtimes = runtimes;
         this.pods = inventory.podList();
         this.namedClasses = oldestUnclaimed(inventory);
+        byPosition = new Member[pods.size()];
+        claimed = new boolean[pods.size()];
+        int kept = earlier == null ? 0 : takeOver(earlier);
         Set<String> classesWithPods = new HashSet<>();
         Map<Key, Instance> objects = new HashMap<>();
         inventory.instances().forEach(instance -> objects.put(instance.key(), instance));
-        RuntimeSpec ofLast = null;
-        for (int i = 0; i < pods.size(); i++) {
-            ofLast = i > 0 && isLikeTheLast(i) ? ofLast : runtimeOfPod(i);
-            RuntimeSpec runtime = pods.isDaemon(i) ? null : ofLast;
+        for (int i = 0; i < byPosition.length; i++) {
+            Member known = byPosition[i];
+            RuntimeSpec runtime = i >= kept
+                    ? runtimeOfPod(i)
+                    : claimed[i] ? requireNonNull(known).runtime() : null;
+            claimed[i] = runtime != null;
             // A workload's pod may share an Instance's name only by chance.
-            if (runtime != null || !(pods.isReplica(i) || objects.isEmpty())) {
-                Pod pod = pods.get(i);
-                Instance object = objects.isEmpty() ? null : objects.remove(pod.key());
-                if (runtime != null) {
-                    members.add(new Member(pod.key(), runtime, pod, i, object, runtime.name(), true));
-                } else if (object != null) {
-                    classesWithPods.add(object.spec().runtimeClass());
-                    members.add(member(object, pod, i, true));
-                }
-                ofInstances.set(i, runtime != null || object != null);
+            Instance object = objects.isEmpty() || (runtime == null && pods.isReplica(i))
+                    ? null
+                    : objects.remove(pods.get(i).key());
+            if (runtime != null && known != null && isSame(known.object(), object)) {
+                members.add(known);
+                continue;
+            }
+            if (known != null) {
+                replaced.add(known);
+            }
+            if (runtime != null) {
+                byPosition[i] = add(new Member(runtime, runtime.name(), pods.get(i), object, true));
+            } else if (object != null) {
+                classesWithPods.add(object.spec().runtimeClass());
+                byPosition[i] = add(byClass(object, pods.get(i), true));
+            } else {
+                byPosition[i] = null;
             }
         }
-        objects.values()
-                .forEach(object -> members.add(member(
-                        object, null, -1, classesWithPods.contains(object.spec().runtimeClass()))));
+        for (Instance object : objects.values()) {
+            podless.add(add(
+                    byClass(object, null, classesWithPods.contains(object.spec().runtimeClass()))));
+        }
     }
 
-    private Member member(Instance object, @Nullable Pod pod, int position, boolean classHasPods) {
+    /** Returns how many pods are as they were. They come first. */
+    private int takeOver(Instances earlier) {
+        ListChanges<Pod> changes =
+                new ListChanges<>(earlier.runtimes.equals(runtimes) ? earlier.pods : List.of(), pods);
+        changes.carry(earlier.byPosition, byPosition);
+        changes.carry(earlier.claimed, claimed);
+        changes.removedPositions()
+                .mapToObj(i -> earlier.byPosition[i])
+                .filter(Objects::nonNull)
+                .forEach(replaced::add);
+        replaced.addAll(earlier.podless);
+        return changes.kept();
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A source keeps an object while nothing in it changes.
+    private static boolean isSame(@Nullable Instance one, @Nullable Instance other) {
+        return one == other;
+    }
+
+    private Member add(Member member) {
+        members.add(member);
+        changed.add(member);
+        return member;
+    }
+
+    private Member byClass(Instance object, @Nullable Pod pod, boolean classHasPods) {
         String runtimeClass = object.spec().runtimeClass();
         RuntimeSpec runtime = runtimeOf(runtimeClass);
-        return new Member(
-                object.key(),
-                runtime,
-                pod,
-                position,
-                object,
-                runtimeNameOf(runtimeClass),
-                runtime != null || classHasPods);
+        return new Member(runtime, runtimeNameOf(runtimeClass), pod, object, runtime != null || classHasPods);
     }
 
     /** The unclaimed classes that go by their own names. New names cannot push an older one out. */
@@ -174,12 +152,10 @@ public final class Instances {
                 .collect(Collectors.toSet());
     }
 
-    @SuppressWarnings("ReferenceEquality") // Replicas are listed together, and share these objects.
-    private boolean isLikeTheLast(int i) {
-        return pods.labels(i) == pods.labels(i - 1) && pods.constraints(i) == pods.constraints(i - 1);
-    }
-
     private @Nullable RuntimeSpec runtimeOfPod(int position) {
+        if (pods.isDaemon(position)) {
+            return null;
+        }
         for (int i = 0; i < runtimes.size(); i++) {
             if (runtimes.get(i).podSelector().matches(pods.labels(position))) {
                 return runtimes.get(i);
@@ -216,31 +192,55 @@ public final class Instances {
         return members;
     }
 
-    /** Whether the pod at that position of the inventory is an instance's, and not a workload's. */
-    public boolean hasPodAt(int position) {
-        return ofInstances.get(position);
+    /** Those that are new or may have changed since the last diagnosis. */
+    public List<Member> changed() {
+        return changed;
+    }
+
+    /** Those of the last diagnosis that have gone, or for which {@link #changed} has another. */
+    public List<Member> replaced() {
+        return replaced;
+    }
+
+    /** Those in these namespaces. */
+    List<Member> in(Set<String> namespaces) {
+        List<Member> found = new ArrayList<>();
+        for (int i = 0; i < byPosition.length && !namespaces.isEmpty(); i++) {
+            Member member = byPosition[i];
+            if (member != null && namespaces.contains(pods.namespace(i))) {
+                found.add(member);
+            }
+        }
+        podless.stream()
+                .filter(member -> namespaces.contains(member.key().namespace()))
+                .forEach(found::add);
+        return found;
+    }
+
+    List<Member> podless() {
+        return podless;
+    }
+
+    /** Null if the pod at that position of the inventory is a workload's. */
+    @Nullable
+    Member at(int position) {
+        return byPosition[position];
     }
 
     /** The names of the runtimes that are sized by limits: as configured, or else as most of their live pods are. */
     public Set<String> sizedByLimits() {
-        Map<String, Integer> votes = new HashMap<>();
+        Map<String, int[]> votes = new HashMap<>();
         for (Member member : members) {
-            int i = member.position;
-            if (i >= 0 && !pods.isFinished(i)) {
-                boolean byLimits = isEmpty(pods.constraints(i).requests())
-                        && !isEmpty(pods.get(i).spec().limits());
-                votes.merge(member.runtimeName(), byLimits ? 1 : -1, Integer::sum);
+            if (member.livePod() != null) {
+                votes.computeIfAbsent(member.runtimeName(), unused -> new int[1])[0] +=
+                        member.isSizedByLimits() ? 1 : -1;
             }
         }
         return runtimes.stream()
                 .filter(runtime -> runtime.sizedBy() == RuntimeSpec.SizedBy.AUTO
-                        ? votes.getOrDefault(runtime.name(), 0) > 0
+                        ? votes.getOrDefault(runtime.name(), new int[1])[0] > 0
                         : runtime.sizedBy() == RuntimeSpec.SizedBy.LIMITS)
                 .map(RuntimeSpec::name)
                 .collect(Collectors.toSet());
-    }
-
-    private static boolean isEmpty(Resources resources) {
-        return resources.cpu() == 0 && resources.memory() == 0;
     }
 }

@@ -21,7 +21,6 @@ import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodList;
-import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.Times;
 import kraftlet.exporter.model.WorkloadDeployment;
@@ -47,13 +46,14 @@ public final class Subjects {
     private final Moment moment;
     private final Instances instances;
     private final Workloads workloads;
+    private final List<Member> examined = new ArrayList<>();
 
-    public Subjects(List<RuntimeSpec> runtimes, Snapshot snapshot, Moment moment) {
+    public Subjects(Instances instances, Snapshot snapshot, Moment moment) {
         this.inventory = snapshot.inventory();
         this.pods = inventory.podList();
         this.moment = moment;
-        this.instances = new Instances(runtimes, inventory);
-        this.workloads = new Workloads(snapshot, moment);
+        this.instances = instances;
+        this.workloads = new Workloads(snapshot, instances, moment);
     }
 
     public Instances instances() {
@@ -63,16 +63,23 @@ public final class Subjects {
     /** Takes a test, by position, for the pods that need a look although they seem well. */
     public List<Observation> observe(IntPredicate inDoubt) {
         List<Observation> found = new ArrayList<>();
+
         for (int i = 0; i < pods.size(); i++) {
-            if (!instances.hasPodAt(i)
-                    && (!pods.isSettled(i) || inDoubt.test(i))
-                    && (!pods.isFinished(i) || pods.get(i).deletion() != null)) {
+            Member member = instances.at(i);
+            if ((member == null ? pods.isSettled(i) : member.isSettled()) && !inDoubt.test(i)) {
+                continue;
+            }
+            if (member != null) {
+                examined.add(member);
+            } else if (!pods.isFinished(i) || pods.get(i).deletion() != null) {
                 found.add(ofPod(Subject.ofWorkload(workloads.at(i)), pods.get(i)));
             }
         }
+        instances.podless().stream().filter(member -> !member.isSettled()).forEach(examined::add);
         Set<ObjectRef> waiting = new HashSet<>();
-        for (Instances.Member member : instances.all()) {
-            Observation seen = isWell(member, inDoubt) ? null : ofInstance(member);
+        for (Member member : examined) {
+            Observation seen = ofInstance(member);
+
             if (seen != null) {
                 found.add(seen);
                 if (seen.isDown()) {
@@ -102,18 +109,16 @@ public final class Subjects {
         return found;
     }
 
+    /** The instances that {@link #observe} looked at. No other has an episode. */
+    public List<Member> examined() {
+        return examined;
+    }
+
     private List<WorkloadDeployment> deployments() {
         return inventory.all(ApiResource.WORKLOAD_DEPLOYMENTS, WorkloadDeployment.class);
     }
 
-    private boolean isWell(Instances.Member member, IntPredicate inDoubt) {
-        Instance object = member.object();
-        int i = member.position();
-        return (i < 0 || (pods.isSettled(i) && !inDoubt.test(i)))
-                && (object == null || (object.deletion() == null && member.runs()));
-    }
-
-    private @Nullable Observation ofInstance(Instances.Member member) {
+    private @Nullable Observation ofInstance(Member member) {
         Pod pod = member.pod();
         Instance object = member.object();
         if (pod != null
@@ -182,20 +187,18 @@ public final class Subjects {
         Set<String> namespaces =
                 asked.stream().map(ref -> ref.key().namespace()).collect(Collectors.toSet());
         workloads.forEachPod(asked, (workload, i) -> {
-            if (!instances.hasPodAt(i)) {
-                Pod pod = pods.get(i);
-                boolean wanted = !pod.isFinished() && pod.deletion() == null;
-                boolean runs = pod.isReady() && !stuck.test(pod.key());
-                boolean done = pod.phase() == Pod.Phase.SUCCEEDED
-                        && (!pod.isReplica() || pod.isControlledBy(ApiResource.JOBS));
-                standings.merge(workload, standing(wanted, runs, done, pod.created()), Standing::plus);
-                if (runs || done) {
-                    running.accept(pod.key());
-                }
+            Pod pod = pods.get(i);
+            boolean wanted = !pod.isFinished() && pod.deletion() == null;
+            boolean runs = pod.isReady() && !stuck.test(pod.key());
+            boolean done =
+                    pod.phase() == Pod.Phase.SUCCEEDED && (!pod.isReplica() || pod.isControlledBy(ApiResource.JOBS));
+            standings.merge(workload, standing(wanted, runs, done, pod.created()), Standing::plus);
+            if (runs || done) {
+                running.accept(pod.key());
             }
         });
-        for (Instances.Member member : asked.isEmpty() ? List.<Instances.Member>of() : instances.all()) {
-            if (namespaces.contains(member.key().namespace()) && asked.contains(member.workload())) {
+        for (Member member : instances.in(namespaces)) {
+            if (asked.contains(member.workload())) {
                 boolean runs = member.runs() && !stuck.test(member.key());
                 Instant created = member.pod() != null
                         ? member.pod().created()

@@ -18,6 +18,7 @@ import java.util.function.ObjIntConsumer;
 import java.util.stream.Collectors;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Event;
+import kraftlet.exporter.model.EventList;
 import kraftlet.exporter.model.ObjectId;
 import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
@@ -81,12 +82,14 @@ final class Workloads {
 
     private final Snapshot snapshot;
     private final PodList pods;
+    private final Instances instances;
     private final Moment moment;
     private final Map<ObjectRef, Group> groups = new HashMap<>();
     private final Map<ObjectRef, Group> byController = new HashMap<>();
     private final @Nullable Group[] ofPod;
 
-    Workloads(Snapshot snapshot, Moment moment) {
+    Workloads(Snapshot snapshot, Instances instances, Moment moment) {
+        this.instances = instances;
         this.snapshot = snapshot;
         this.moment = moment;
         pods = snapshot.inventory().podList();
@@ -99,7 +102,11 @@ final class Workloads {
         IdentityHashMap<Pod.Lineage, Group> known = new IdentityHashMap<>();
         for (int i = 0; i < pods.size(); i++) {
             if (pods.isReplica(i) || (pods.isFinished(i) && isReplaceable(pods.get(i)))) {
-                Group group = known.computeIfAbsent(pods.lineage(i), this::groupOf);
+                Group group = known.get(pods.lineage(i));
+                if (group == null) {
+                    group = groupOf(pods.lineage(i));
+                    known.put(pods.lineage(i), group);
+                }
                 ofPod[i] = group;
                 if (pods.isFinished(i)) {
                     Pod pod = pods.get(i);
@@ -121,14 +128,17 @@ final class Workloads {
         return group != null ? group : groups.computeIfAbsent(requireNonNull(lineage.controller()), Group::new);
     }
 
-    /** Calls back with the position and the workload of each pod of these workloads. */
+    /** Calls back with the position and the workload of each pod of these workloads, but for instances' pods. */
     void forEachPod(Set<ObjectRef> asked, ObjIntConsumer<ObjectRef> action) {
         Set<String> namespaces =
                 asked.stream().map(ref -> ref.key().namespace()).collect(Collectors.toSet());
         groups.values().forEach(group -> group.isAsked = asked.contains(group.ref));
         for (int i = 0; i < ofPod.length && !asked.isEmpty(); i++) {
             Group group = ofPod[i];
-            if (group != null ? group.isAsked : namespaces.contains(pods.namespace(i)) && asked.contains(at(i))) {
+            if (instances.at(i) == null
+                    && (group != null
+                            ? group.isAsked
+                            : namespaces.contains(pods.namespace(i)) && asked.contains(at(i)))) {
                 action.accept(at(i), i);
             }
         }
@@ -190,7 +200,7 @@ final class Workloads {
     /** Finds what only Events show. Returns the objects that were refused a pod, and whose kind is not read. */
     private Map<ObjectRef, ObjectId> readEvents() {
         Map<ObjectRef, ObjectId> unread = new HashMap<>();
-        for (Event event : snapshot.inventory().events()) {
+        for (Event event : EventList.of(snapshot.inventory().events()).ofControllers()) {
             ObjectRef about = event.about().ref();
             if (event.reason().equals(Event.FAILED_CREATE)) {
                 ApiResource kind = ApiResource.of("", about.kind());

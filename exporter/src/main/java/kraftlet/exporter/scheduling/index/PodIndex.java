@@ -66,7 +66,7 @@ public final class PodIndex {
 
     /** An index that has at least the terms that select such a pod. */
     AntiAffinityIndex antiAffinityFor(Namespace namespace, Map<String, String> labels) {
-        if (scans.get() >= SCANS || scans.incrementAndGet() > SCANS) {
+        if (antiAffinity.isComputed() || scans.incrementAndGet() > SCANS) {
             return antiAffinity.get();
         }
         List<Placed> objecting = new ArrayList<>();

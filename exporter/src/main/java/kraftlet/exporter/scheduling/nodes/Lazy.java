@@ -12,6 +12,10 @@ public final class Lazy<T> {
         this.compute = compute;
     }
 
+    public boolean isComputed() {
+        return value != null;
+    }
+
     public T get() {
         T known = value;
         return known != null ? known : computeOnce();

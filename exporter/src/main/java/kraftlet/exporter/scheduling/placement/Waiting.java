@@ -16,6 +16,7 @@ import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.scheduling.Fork;
+import kraftlet.exporter.scheduling.nodes.NodeSet;
 
 /** Gives pods that are already waiting the room that they will take, so that it is not offered twice. */
 public final class Waiting {
@@ -32,7 +33,8 @@ public final class Waiting {
      */
     public static int assumeInstances(Fork fork, RuntimeRoom room, Predicate<Key> included, Effort effort) {
         RuntimeSpec runtime = room.runtime();
-        if (fork.matching(runtime.nodeSelector()).isEmpty()) {
+        NodeSet nodes = fork.matching(runtime.nodeSelector());
+        if (nodes.isEmpty()) {
             return 0;
         }
         Map<RuntimeSpec.Size, Integer> sizes = new TreeMap<>(Comparator.comparingLong(RuntimeSpec.Size::memory)
@@ -57,9 +59,14 @@ public final class Waiting {
         }
         int placed = 0;
         for (Map.Entry<RuntimeSpec.Size, Integer> size : sizes.entrySet()) {
-            placed += new Batch(Pods.instance(room, size.getKey()), size.getValue(), room, null)
-                    .place(fork, Map.of(), effort)
-                    .total();
+            Pod pod = Pods.instance(room, size.getKey());
+            // Most instances that wait do so for want of room, which shows without a narrowing.
+            if (!nodes.where(node -> pod.constraints().requests().fitsIn(node.free()))
+                    .isEmpty()) {
+                placed += new Batch(pod, size.getValue(), room, null)
+                        .place(fork, Map.of(), effort)
+                        .total();
+            }
         }
         return placed;
     }

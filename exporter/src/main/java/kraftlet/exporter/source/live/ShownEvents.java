@@ -27,10 +27,12 @@ final class ShownEvents {
     private List<ClusterObject> all = List.of();
     private List<ClusterObject> shown = List.of();
     private int[] shownHashes = new int[0];
+    private List<Event> shownOfControllers = List.of();
 
     // By position among all Events.
     private int[] hashes = new int[0];
     private boolean[] needed = new boolean[0];
+    private boolean[] ofController = new boolean[0];
 
     void objectsChanged(ApiResource resource, List<ClusterObject> before, List<ClusterObject> after) {
         if (EventTargets.BY_KIND.containsValue(resource)) {
@@ -63,6 +65,8 @@ final class ShownEvents {
         all = events;
         hashes = changes.carry(hashes, new int[events.size()]);
         needed = changes.carry(needed, new boolean[events.size()]);
+        ofController = changes.carry(ofController, new boolean[events.size()]);
+        shownOfControllers = new ArrayList<>();
         List<ClusterObject> chosen = new ArrayList<>(shown.size());
         shownHashes = new int[events.size()];
         for (int i = 0; i < events.size(); i++) {
@@ -70,10 +74,14 @@ final class ShownEvents {
                 Event event = (Event) events.get(i);
                 hashes[i] = event.about().uid().hashCode();
                 needed[i] = EventTargets.isAlwaysNeeded(event) || unhealthy.contains(event.about());
+                ofController[i] = EventList.isOfController(event);
             }
             if (needed[i]) {
                 shownHashes[chosen.size()] = hashes[i];
                 chosen.add(events.get(i));
+                if (ofController[i]) {
+                    shownOfControllers.add((Event) events.get(i));
+                }
             }
         }
         changed.clear();
@@ -85,6 +93,6 @@ final class ShownEvents {
 
     @SuppressWarnings("unchecked") // The list cannot be changed.
     List<ClusterObject> shown() {
-        return (List<ClusterObject>) (List<?>) new EventList(shown, shownHashes);
+        return (List<ClusterObject>) (List<?>) new EventList(shown, shownHashes, shownOfControllers);
     }
 }
