@@ -165,6 +165,16 @@ class StartErrorsTest {
                 .isEqualTo("bad_image_or_config " + fault);
     }
 
+    @ParameterizedTest
+    @CsvSource({"vault.example, platform", "valut.example, unknown"})
+    void aCsiDriverThatNoNodeHasMayBeATypo(String driver, String fault) {
+        assertThat(judged(
+                        object("CSINode", "other").spec("drivers: [{name: vault.example}]"),
+                        creating("p", 3600).spec("volumes: [{name: v, csi: {driver: " + driver + "}}]"),
+                        warning(POD, "FailedMount", "not found in the list of registered CSI drivers", 9, 20)))
+                .isEqualTo("not_starting " + fault);
+    }
+
     @Test
     void aSecurityContextConstraintIsTheOwnersToMeet() {
         String refusal = warning(

@@ -74,6 +74,18 @@ class WitnessesTest {
                 .containsExactly(Fault.TENANT);
     }
 
+    @ParameterizedTest
+    @CsvSource({"3000, PLATFORM", "100, TENANT"})
+    void aTwinThatHasRestartedIsAWitnessOnceItHasRunSoundly(int ran, Fault fault) {
+        List<Item> pods = Stream.of("one", "two")
+                .flatMap(namespace -> Stream.of(
+                        replica(namespace, "bad", "a", LOOPING),
+                        replica(namespace, "good", "b", runningFor(ran) + restarts(1, 3500, ran))))
+                .toList();
+
+        assertThat(findings(pods)).map(Finding::fault).containsExactly(fault, fault);
+    }
+
     @Test
     void theOldPodsOfARolloutAreNoTwins() {
         List<Item> pods = Stream.of("one", "two")

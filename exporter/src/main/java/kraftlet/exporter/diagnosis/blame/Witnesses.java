@@ -128,10 +128,10 @@ final class Witnesses {
         Set<Suspicion> cleared = new HashSet<>();
         Set<Twins> runningOutside = new HashSet<>();
         PodList pods = context.inventory().podList();
-        for (Pod pod : pods.where(
-                i -> pods.isSettled(i) && (projects.contains("") || projects.contains(project(pods.namespace(i)))))) {
+        for (Pod pod : pods.where(i -> projects.contains("") || projects.contains(project(pods.namespace(i))))) {
             for (Launch.Container container : pod.spec().launch().containers()) {
-                boolean mayBeTwin = images.contains(container.image()) && !failing.contains(pod.key());
+                boolean mayBeTwin =
+                        images.contains(container.image()) && !failing.contains(pod.key()) && context.runsWell(pod);
                 for (Suspicion here : mayBeTwin ? suspicions(pod, container, true) : List.<Suspicion>of()) {
                     Instant began = suspicions.get(here);
                     if (began == null) {

@@ -116,6 +116,14 @@ public final class Context {
         return Optional.empty();
     }
 
+    /** Whether the pod shows that its image can run where it is. A restart that is long past, as at a reboot, is no objection. */
+    public boolean runsWell(Pod pod) {
+        return pod.isSettled()
+                || (pod.isReady()
+                        && pod.deletion() == null
+                        && containers(pod).allMatch(one -> one.status().isCompletedInit() || one.runsSoundly()));
+    }
+
     public Stream<Event> events(Pod pod) {
         return events(pod.eventUid()).stream();
     }

@@ -3,14 +3,18 @@ package kraftlet.exporter.diagnosis.rules;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A table from the words of errors to hints, in which $1 stands for the first group. The first row that matches holds. */
-public record Errors(List<Row> rows) {
+public final class Errors {
     public static final Errors TABLE = new Errors(List.of());
+
+    private static final int MOST_REMEMBERED = 256;
 
     /**
      * What stands in quotes, in a list or in a path is a name that somebody chose, and may hold any word. An RPC's
@@ -19,7 +23,16 @@ public record Errors(List<Row> rows) {
     private static final Pattern NAME = Pattern.compile("(?<!desc = )\\\\?\"[^\"\\s]*\\\\?\"|(?<==)\\[[^]]*]"
             + "|(?<!\\S)(?!i/o|input/output|/proc/sys|/sys/fs|/var/lib/(container|docker))[^\\s/]*/\\S*");
 
-    record Row(Pattern words, Hint hint) {}
+    private record Row(Pattern words, Hint hint) {}
+
+    private final List<Row> rows;
+
+    /** Without their names, the errors of a whole outage are a few texts, and every diagnosis reads them again. */
+    private final Map<String, Optional<Hint>> remembered = new ConcurrentHashMap<>();
+
+    private Errors(List<Row> rows) {
+        this.rows = rows;
+    }
 
     /** A row that still lacks its hint. */
     public record When(Errors above, Pattern words) {
@@ -39,7 +52,10 @@ public record Errors(List<Row> rows) {
 
     /** For a table that reads no names. */
     public Optional<Hint> findWithoutNames(String message) {
-        return find(NAME.matcher(message).replaceAll("\"\""));
+        if (remembered.size() > MOST_REMEMBERED) {
+            remembered.clear();
+        }
+        return remembered.computeIfAbsent(NAME.matcher(message).replaceAll("\"\""), this::find);
     }
 
     public Optional<Hint> find(String message) {

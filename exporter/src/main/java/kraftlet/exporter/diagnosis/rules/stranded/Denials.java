@@ -40,11 +40,11 @@ final class Denials {
                 namespaces.add(pod.namespace());
             });
         }
-        for (Pod pod : pods.where(i -> pods.isSettled(i) && namespaces.contains(pods.namespace(i)))) {
+        for (Pod pod : pods.where(i -> namespaces.contains(pods.namespace(i)))) {
             for (Launch.Container container : pod.spec().launch().containers()) {
                 Image image = image(pod, container.image());
                 Set<String> nodes = deniedOn.getOrDefault(image, Set.of());
-                if (nodes.size() == 1 && !nodes.contains(pod.nodeName())) {
+                if (nodes.size() == 1 && !nodes.contains(pod.nodeName()) && context.runsWell(pod)) {
                     pulled.merge(image, requireNonNullElse(pod.created(), Instant.MIN), Times::later);
                     projectsByNode
                             .computeIfAbsent(nodes.iterator().next(), unused -> new HashSet<>())

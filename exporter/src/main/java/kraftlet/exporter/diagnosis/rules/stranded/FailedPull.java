@@ -38,6 +38,11 @@ final class FailedPull implements Rule<Observation> {
             "RegistryUnavailable", PullError.UNREACHABLE,
             "SignatureValidationFailed", PullError.UNSIGNED);
 
+    private static final Map<PullError, String> MEANINGS = Map.of(
+            PullError.DENIED, " The pod has no pull secret that lets it have that image.",
+            PullError.NOT_FOUND_OR_DENIED,
+                    " A registry answers so both for an image that is not found and for a missing pull secret.");
+
     private static final Hint NODE_IS_DENIED = new Hint(
             Obstacle.NODE,
             "Check the registry credentials of NODE, such as its credential provider or its cloud role.");
@@ -101,7 +106,7 @@ final class FailedPull implements Rule<Observation> {
                         + " of container " + container.name()
                         + (reason.isEmpty() ? "." : ", which is waiting on " + reason + ".") + said.sentences()
                         + named.map(Quotes::ofInstance).orElse("")
-                        + (onlyHere ? " Other nodes have pulled the same image." : "");
+                        + (onlyHere ? " Other nodes have pulled the same image." : MEANINGS.getOrDefault(error, ""));
         boolean blocked = hint.obstacle() == Obstacle.NODE || hint.obstacle() == Obstacle.REGISTRY;
         Verdict verdict =
                 Verdict.of(blocked ? Cause.IMAGE_PULL_BLOCKED : Cause.BAD_IMAGE_OR_CONFIG, hint, detail, explanation);

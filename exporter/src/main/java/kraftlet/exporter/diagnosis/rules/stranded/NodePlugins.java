@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.rules.Context;
 import kraftlet.exporter.model.ApiResource;
+import kraftlet.exporter.model.CsiDriver;
 import kraftlet.exporter.model.CsiNode;
 import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
@@ -28,6 +29,7 @@ final class NodePlugins {
     private final Map<String, String> byNode = new HashMap<>();
     private final Lazy<Map<ObjectRef, Map<String, Pod>>> daemons;
     private final Lazy<Map<String, CsiNode>> csiNodes;
+    private final Lazy<Set<String>> installed;
 
     NodePlugins(Context context) {
         this.context = context;
@@ -39,6 +41,17 @@ final class NodePlugins {
                         Collectors.toMap(Pod::nodeName, pod -> pod, (one, other) -> one.isReady() ? one : other))));
         csiNodes = new Lazy<>(() -> inventory.all(ApiResource.CSI_NODES, CsiNode.class).stream()
                 .collect(Collectors.toMap(CsiNode::name, node -> node, (one, other) -> one)));
+        installed = new Lazy<>(() -> Stream.concat(
+                        csiNodes.get().values().stream().flatMap(node -> node.drivers().stream()),
+                        inventory.all(ApiResource.CSI_DRIVERS, CsiDriver.class).stream()
+                                .map(CsiDriver::name))
+                .collect(Collectors.toSet()));
+    }
+
+    /** Whether the pod itself names a CSI driver of which the cluster shows no trace, as after a typo. */
+    boolean isUnheardOf(Pod pod) {
+        return !csiNodes.get().isEmpty()
+                && !installed.get().containsAll(pod.spec().launch().csiDrivers());
     }
 
     /** Sentences, each after a space, about the pod's node. */

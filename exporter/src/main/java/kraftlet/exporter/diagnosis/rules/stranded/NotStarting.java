@@ -12,6 +12,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.rules.Container;
 import kraftlet.exporter.diagnosis.rules.Context;
+import kraftlet.exporter.diagnosis.rules.Hint;
 import kraftlet.exporter.diagnosis.rules.Obstacle;
 import kraftlet.exporter.diagnosis.rules.Quotes;
 import kraftlet.exporter.diagnosis.rules.Rule;
@@ -85,7 +86,11 @@ record NotStarting(Context context, NodePlugins plugins) implements Rule<Observa
         Supplier<String> explanation = () ->
                 lead(pod, container, said) + said.sentences() + found.sentence() + (ofTheNode ? plugins.on(pod) : "");
 
-        return said.citedBy(Verdict.of(found.cause(), found.hint().onNodeOf(pod), detail(said), explanation))
+        Hint hint = found.hint().obstacle() == Obstacle.DRIVER && plugins.isUnheardOf(pod)
+                ? new Hint(
+                        Obstacle.DEMAND, "Correct the name of the volume's CSI driver, or install it: no node has it.")
+                : found.hint().onNodeOf(pod);
+        return said.citedBy(Verdict.of(found.cause(), hint, detail(said), explanation))
                 .in(found.container())
                 .passingIf(said.isSilent() && (container == null || !container.hasEnded()));
     }
