@@ -38,6 +38,9 @@ final class DiagnosisLoop implements Supplier<Report>, AutoCloseable {
     /** Pods that are left over wait for the next diagnosis, so that one tenant's backlog cannot delay the whole report. */
     private static final Diagnosis.Budget BUDGET = new Diagnosis.Budget(Duration.ofSeconds(1), DiagnosisLoop::cpuNanos);
 
+    /** There is nothing to diagnose yet, so a look costs next to nothing. */
+    private static final Duration WHILE_LISTING = Duration.ofMillis(40);
+
     private final Source source;
     private final Diagnosis diagnosis;
     private final Clock clock;
@@ -120,7 +123,8 @@ final class DiagnosisLoop implements Supplier<Report>, AutoCloseable {
         }
         if (!thread.isShutdown()) {
             // CPU time, because on a busy machine a small cluster would otherwise be throttled like a large one.
-            Duration pause = throttle.pauseAfter(Duration.ofNanos(cpuNanos() - start));
+            Duration pause =
+                    latest.report.ready() ? throttle.pauseAfter(Duration.ofNanos(cpuNanos() - start)) : WHILE_LISTING;
             var unused = thread.schedule(this::tick, pause.toNanos(), TimeUnit.NANOSECONDS);
         }
     }

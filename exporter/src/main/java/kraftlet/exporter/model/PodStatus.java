@@ -50,11 +50,13 @@ public sealed interface PodStatus {
     }
 
     /**
-     * That of a pod which was scheduled at that time, is Ready, and has nothing else to tell. Most pods are so, and
-     * share their lists with all that took as long to start.
+     * That of a pod which is Ready, and has nothing else to tell. Most pods are so, and replicas share their lists.
+     *
+     * @param bound when it was scheduled
+     * @param delay how many seconds later its first container started
      */
-    record Untroubled(Instant bound, List<Started> started) implements PodStatus {
-        /** A container that is ready, and has run since so many seconds after its pod was scheduled. */
+    record Untroubled(Instant bound, int delay, List<Started> started) implements PodStatus {
+        /** A container that is ready, and has run since so many seconds after the first. */
         public record Started(String name, ContainerStatus.Role role, long seconds) {
             // Written out, since the quick compiler does not inline a record's own, and each pod that is read calls
             // both.
@@ -86,6 +88,7 @@ public sealed interface PodStatus {
                 return full;
             }
             List<Started> started = new ArrayList<>(full.containers.size());
+            int delay = 0;
             for (ContainerStatus one : full.containers) {
                 Instant since = one.state() instanceof ContainerStatus.Running running ? running.since() : null;
                 if (since == null
@@ -96,9 +99,11 @@ public sealed interface PodStatus {
                         || one.lastExit() != null) {
                     return full;
                 }
-                started.add(new Started(one.name(), one.role(), since.getEpochSecond() - bound.getEpochSecond()));
+                long seconds = since.getEpochSecond() - bound.getEpochSecond();
+                delay = started.isEmpty() ? (int) seconds : delay;
+                started.add(new Started(one.name(), one.role(), seconds - delay));
             }
-            return new Untroubled(bound, share.apply(List.copyOf(started)));
+            return new Untroubled(bound, delay, share.apply(List.copyOf(started)));
         }
 
         @Override
@@ -135,7 +140,7 @@ public sealed interface PodStatus {
         public List<ContainerStatus> containers() {
             List<ContainerStatus> containers = new ArrayList<>(started.size());
             for (Started one : started) {
-                ContainerStatus.Running running = new ContainerStatus.Running(bound.plusSeconds(one.seconds));
+                ContainerStatus.Running running = new ContainerStatus.Running(bound.plusSeconds(delay + one.seconds));
                 containers.add(new ContainerStatus(one.name, one.role, true, true, 0, running, null));
             }
             return containers;

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One diagnosis' narrowing, which begins with those answers of earlier diagnoses that no change has touched. An Event
- * or a container's restart then costs a backlog nothing, and a newly placed pod costs only the answers that read load.
+ * or a container's restart then costs a backlog nothing, and a newly placed pod costs only the answers that read its node's load.
  */
 public final class Answers {
     // An answer keeps alive the pods of the index that made it. So only costly batches are kept, few, and not for long.

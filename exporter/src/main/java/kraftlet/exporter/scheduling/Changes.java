@@ -1,5 +1,6 @@
 package kraftlet.exporter.scheduling;
 
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -10,6 +11,7 @@ import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
 import kraftlet.exporter.scheduling.index.ClusterIndex;
 import kraftlet.exporter.scheduling.result.Check;
+import kraftlet.exporter.scheduling.result.Culprit;
 import kraftlet.exporter.scheduling.result.Fit;
 
 /**
@@ -18,8 +20,9 @@ import kraftlet.exporter.scheduling.result.Fit;
  * @param nodes the nodes, the namespaces, or how far a source can be trusted
  * @param supplies volumes or devices
  * @param load the pods that hold a place on a node, or are nominated for one
+ * @param room by index, the nodes that may have more or less room than they had
  */
-record Changes(boolean nodes, boolean supplies, boolean load) {
+record Changes(boolean nodes, boolean supplies, boolean load, BitSet room) {
     private static final List<ApiResource> SUPPLIES = List.of(
             ApiResource.CLAIMS,
             ApiResource.VOLUMES,
@@ -35,12 +38,17 @@ record Changes(boolean nodes, boolean supplies, boolean load) {
     static Changes between(ClusterIndex before, ClusterIndex after) {
         Predicate<ApiResource> differs = resource -> differs(resource, before.snapshot(), after.snapshot());
         if (differs.test(ApiResource.NODES) || differs.test(ApiResource.NAMESPACES)) {
-            return new Changes(true, true, true);
+            return new Changes(true, true, true, new BitSet());
         }
-        boolean load = !before.nominated().equals(after.nominated())
+        boolean nominations = !before.nominated().equals(after.nominated());
+        BitSet room = after.nodes()
+                .where(node -> nominations
+                        || !node.requested().equals(before.node(node.index()).requested()))
+                .bits();
+        boolean load = nominations
                 || after.nodes().stream()
                         .anyMatch(node -> !holdAlike(before.node(node.index()).pods(), node.pods()));
-        return new Changes(false, SUPPLIES.stream().anyMatch(differs), load);
+        return new Changes(false, SUPPLIES.stream().anyMatch(differs), load, room);
     }
 
     private static boolean differs(ApiResource resource, Snapshot before, Snapshot after) {
@@ -82,7 +90,10 @@ record Changes(boolean nodes, boolean supplies, boolean load) {
                         && pod.spec().inlineVolumes().isEmpty()
                         && pod.spec().deviceClaims().isEmpty()
                         && pod.constraints().requests().others().isEmpty());
-        boolean readsLoad = reached.test(Check.CAPACITY)
+        // Where no node had room, only the room on the nodes that were left counts, and not which pods take it.
+        boolean readsLoad = ((fit instanceof Fit.Blocked blocked && blocked.culprit() instanceof Culprit.NoRoom lack)
+                        ? !lack.shortage().nodes().within(room).isEmpty()
+                        : reached.test(Check.CAPACITY))
                 || (reached.test(Check.VOLUMES) && !pod.claims().isEmpty())
                 || (reached.test(Check.POD_AFFINITY)
                         && !pod.constraints().affinity().isEmpty());

@@ -107,4 +107,39 @@ class StartsTest {
 
         assertThat(at(0, made(9000), up("p", 901))).isEqualTo(Starts.NONE);
     }
+
+    @Test
+    void oneThatHasRunIsNotCountedAgainWhenItsPodChangesOrIsMadeAgain() {
+        at(100);
+        at(90, ofInstance(up("p", 95)));
+        at(80, ofInstance(up("p", 95)).labels("new: label"));
+        at(70);
+        at(60, ofInstance(creating("p", 61)));
+
+        assertThat(at(50, ofInstance(up("p", 61))).results()).isEqualTo(Map.of(Starts.Result.ON_TIME, 1L));
+    }
+
+    private static Item ofInstance(Item pod) {
+        return pod.labels(MANAGED).metadata("ownerReferences: [{kind: Instance, name: p, uid: i, controller: true}]");
+    }
+
+    @Test
+    void aNewInstanceOfTheSameNameIsANewStart() {
+        at(100);
+        at(90, made(96), up("p", 95));
+        at(85, made(96), up("p", 95));
+
+        assertThat(at(80, born(instance("p"), "other", 83), up("p", 82)).results())
+                .isEqualTo(Map.of(Starts.Result.ON_TIME, 2L));
+    }
+
+    @Test
+    void theMemoryHoldsNoStartOfAnInstanceThatRuns() {
+        at(100);
+        at(90, made(96), creating("p", 95));
+        assertThat(history.starts()).hasSize(1);
+
+        at(80, made(96), up("p", 95));
+        assertThat(history.starts()).isEmpty();
+    }
 }

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import kraftlet.exporter.fixtures.Dumps;
 import kraftlet.exporter.model.ApiResource;
@@ -130,6 +131,32 @@ class CacheAgreementTest {
         assertThat(second.of(pods.get(0))).isSameAs(before.get(0));
         assertThat(before.get(1)).isInstanceOf(Fit.Fits.class);
         assertThat(second.of(pods.get(1))).isInstanceOf(Fit.Blocked.class);
+    }
+
+    @Test
+    void aWantOfRoomIsRedoneOnlyWhenTheRoomOnItsOwnNodesChanges() {
+        Snapshot all = Dumps.snapshot(
+                Dumps.node("a").labels("pool: own"),
+                Dumps.node("b"),
+                Dumps.rejected("waiting").spec("nodeSelector: {pool: own}").requests("cpu: 1"),
+                Dumps.running("on-a", "a").requests("cpu: 4"),
+                Dumps.running("on-b", "b").requests("cpu: 4"));
+        Pod waiting = pending(all).get(0);
+        Answers first = new Answers(new ClusterIndex(all), Answers.Past.NONE, 1);
+        Fit before = first.of(waiting);
+        Function<String, Fit> withoutPodOn = node -> new Answers(
+                        new ClusterIndex(with(
+                                all,
+                                all.inventory().nodes(),
+                                all.inventory().pods().stream()
+                                        .filter(pod -> !pod.nodeName().equals(node))
+                                        .toList())),
+                        first.past(),
+                        1)
+                .of(waiting);
+
+        assertThat(withoutPodOn.apply("b")).isSameAs(before).isInstanceOf(Fit.Blocked.class);
+        assertThat(withoutPodOn.apply("a")).isInstanceOf(Fit.Fits.class);
     }
 
     private static Snapshot withoutOneObject(Snapshot snapshot, Random random) {

@@ -3,6 +3,7 @@ package kraftlet.exporter.source.kinds;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static kraftlet.exporter.fixtures.Dumps.*;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import java.io.ByteArrayInputStream;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.stream.Stream;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.Condition;
+import kraftlet.exporter.model.ContainerStatus;
 import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Inventory;
@@ -21,6 +23,7 @@ import kraftlet.exporter.model.ObjectId;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodController;
 import kraftlet.exporter.model.PodSpec;
+import kraftlet.exporter.model.PodStatus;
 import kraftlet.exporter.model.ResourceClaim;
 import kraftlet.exporter.model.ResourceSlice;
 import kraftlet.exporter.model.Resources;
@@ -122,6 +125,23 @@ class DecodingTest {
                         + "}]")
                 .status("containerStatuses: [{name: app, ready: " + ready + ", restartCount: " + restarts
                         + ", state: {running: {startedAt: " + ago(90) + "}}}]");
+    }
+
+    @Test
+    void aHealthyPodsStatusIsKeptSmallAndLosesNoTime() {
+        String container = "{name: %s, ready: true, started: true, state: {running: {startedAt: %s}}}";
+        PodStatus status = decoded(running("p", "a")
+                        .status("conditions: [{type: PodScheduled, status: 'True', lastTransitionTime: " + ago(100)
+                                + "}]")
+                        .status("containerStatuses: [" + container.formatted("app", ago(90)) + ", "
+                                + container.formatted("log", ago(95)) + "]"))
+                .status();
+
+        assertThat(status).isInstanceOf(PodStatus.Untroubled.class);
+        assertThat(status.scheduled()).isEqualTo(new Pod.Scheduled(true, "", "", NOW.minusSeconds(100)));
+        assertThat(status.containers())
+                .extracting(ContainerStatus::name, one -> one.running().since())
+                .containsExactly(tuple("app", NOW.minusSeconds(90)), tuple("log", NOW.minusSeconds(95)));
     }
 
     @Test
