@@ -9,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -39,7 +38,7 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * Asks drain-check about seeded random namespaces, then drains them with kubectl on a real API server, scheduler and
- * controller manager. The test plays the kubelets: it starts pods that are bound, and ends those that are deleted.
+ * controller manager. For another run, set {@code -Ddrain.seed} and {@code -Ddrain.cases}.
  */
 class DrainAgreementIT {
     private static final int CASES = Integer.getInteger("drain.cases", 30);
@@ -56,8 +55,7 @@ class DrainAgreementIT {
 
     private final KubeApi api = plane.api();
     private final Map<RandomDrain, Program> drains = new LinkedHashMap<>();
-    private List<JsonNode> pods = List.of();
-    private Instant changed = Instant.now();
+    private final Stage stage = new Stage(api);
 
     @Test
     void aDrainEndsAsDrainCheckSaid() {
@@ -65,29 +63,34 @@ class DrainAgreementIT {
                 .mapToObj(number -> new RandomDrain(SEED, number))
                 .toList();
         cases.parallelStream().forEach(one -> one.create(api));
-        plane.startScheduler();
+
         try (ControllerManager controllers = ControllerManager.start(
                 plane, "deployment", "replicaset", "statefulset", "daemonset", "job", "resourcequota", "disruption")) {
-            await(Duration.ofSeconds(2), this::haveAllStarted);
-            cases.forEach(one -> one.addPolicies(api, (int) podsOf(one).count()));
-            await(Duration.ofSeconds(1), this::haveAllPoliciesCounted);
+            stage.seat(SEED);
+            cases.forEach(one -> one.addPolicies(api, (int) stage.pods(one.name).count()));
+            stage.awaitPolicies();
             Map<RandomDrain, DrainAnswer> answers = ask(cases);
             assertThatAnExporterAgrees(answers);
             Map<RandomDrain, Map<String, Long>> before = new HashMap<>();
             cases.forEach(one -> before.put(one, running(one, "")));
 
+            cases.forEach(one ->
+                    api.patch("/api/v1/nodes/" + one.request.nodes().get(0), Json.yaml("spec: {unschedulable: true}")));
+            Stage.startScheduler(plane);
             cases.forEach(one -> drains.put(one, drain(one.request)));
             Predicate<RandomDrain> wentWell = one -> hasFinished(one)
                     && before.get(one).entrySet().stream()
                             .allMatch(app ->
                                     running(one, one.request.nodes().get(0)).getOrDefault(app.getKey(), 0L)
                                             >= app.getValue());
-            Predicate<RandomDrain> isAsPromised = one -> answers.get(one).safe()
-                    ? wentWell.test(one)
-                    : hasFinished(one)
-                            || answers.get(one).estimate()
-                            || !answers.get(one).blocked().isEmpty();
-            await(LONGEST_RETRY, () -> cases.stream().allMatch(isAsPromised) || isQuietFor(Duration.ofSeconds(45)));
+            stage.play(
+                    LONGEST_RETRY,
+                    () -> cases.stream()
+                            .filter(one -> answers.get(one).safe()
+                                    ? !wentWell.test(one)
+                                    : mustFinish(answers.get(one)) && !hasFinished(one))
+                            .map(one -> one.name)
+                            .toList());
 
             answers.forEach((one, answer) -> {
                 String what = "%s of seed %d: %s%n%s%n%s"
@@ -95,14 +98,15 @@ class DrainAgreementIT {
                                 one.name,
                                 SEED,
                                 describe(answer),
-                                podsOf(one).map(DrainAgreementIT::state).toList(),
+                                stage.pods(one.name)
+                                        .map(DrainAgreementIT::state)
+                                        .toList(),
                                 drains.get(one).log());
                 assertThat(answer.outcome()).as(what).isNotEqualTo(Outcome.UNKNOWN);
                 if (answer.safe() || !answer.estimate()) {
                     assertThat(wentWell.test(one)).as(what).isEqualTo(answer.safe());
                 }
-                if (answer.blocked().stream().anyMatch(Obstacle::sure)
-                        || (answer.blocked().isEmpty() && !answer.estimate())) {
+                if (answer.blocked().stream().anyMatch(Obstacle::sure) || mustFinish(answer)) {
                     assertThat(hasFinished(one))
                             .as(what)
                             .isEqualTo(answer.blocked().isEmpty());
@@ -193,97 +197,18 @@ class DrainAgreementIT {
         return !drains.get(one).isAlive() && drains.get(one).awaitExit(Duration.ZERO) == 0;
     }
 
-    /** Plays the kubelets until no pod has changed for a while, and the condition holds. */
-    private void await(Duration quiet, Supplier<Boolean> condition) {
-        changed = Instant.now();
-        Wait.atMost(Wait.PATIENCE.multipliedBy(2))
-                .pollInterval(Duration.ofMillis(500))
-                .until(() -> {
-                    List<JsonNode> present = items("/api/v1/pods");
-                    if (!present.equals(pods)) {
-                        changed = Instant.now();
-                    }
-                    pods = present;
-                    pods.forEach(this::playKubelet);
-                    return isQuietFor(quiet) && condition.get();
-                });
-    }
-
-    private boolean isQuietFor(Duration period) {
-        return Instant.now().isAfter(changed.plus(period));
-    }
-
-    /** A pod may be gone by the time it is written, so the answers are not looked at. */
-    private void playKubelet(JsonNode pod) {
-        String path = "/api/v1/namespaces/%s/pods/%s"
-                .formatted(
-                        pod.at("/metadata/namespace").asString(),
-                        pod.at("/metadata/name").asString());
-        String uid = pod.at("/metadata/uid").asString();
-        String phase = pod.at("/status/phase").asString();
-        String status =
-                "{metadata: {uid: '" + uid + "'}, status: {phase: %s, containerStatuses: [{name: app, state: %s}]%s}}";
-        if (pod.at("/spec/nodeName").isMissingNode()) {
-            return;
-        }
-        if (pod.at("/metadata/deletionTimestamp").isString()) {
-            if (!phase.equals("Failed")) {
-                api.send(
-                        "PATCH",
-                        path + "/status",
-                        Json.yaml(status.formatted("Failed", "{terminated: {exitCode: 143}}", ""))
-                                .toString());
-            }
-            api.send(
-                    "DELETE",
-                    path,
-                    Json.yaml("{gracePeriodSeconds: 0, preconditions: {uid: '" + uid + "'}}")
-                            .toString());
-        } else if (phase.equals("Pending")) {
-            String ready = pod.at("/metadata/labels").has(RandomDrain.UNREADY) ? "False" : "True";
-            api.send(
-                    "PATCH",
-                    path + "/status",
-                    Json.yaml(status.formatted(
-                                    "Running",
-                                    "{running: {}}",
-                                    ", conditions: [{type: Ready, status: '" + ready + "'}]"))
-                            .toString());
-        }
-    }
-
-    private boolean haveAllStarted() {
-        return Stream.of("deployments", "statefulsets", "daemonsets")
-                        .flatMap(plural -> items("/apis/apps/v1/" + plural).stream())
-                        .allMatch(one -> one.at("/status/observedGeneration").isNumber())
-                && items("/apis/batch/v1/jobs").stream()
-                        .allMatch(job -> job.at("/status/active").isNumber())
-                && pods.stream().allMatch(pod -> !pod.at("/status/conditions").isEmpty());
-    }
-
-    /** A budget that its controller cannot count, such as one with a percentage over a Job's pods, gets only a condition. */
-    private boolean haveAllPoliciesCounted() {
-        return items("/apis/policy/v1/poddisruptionbudgets").stream()
-                        .allMatch(budget -> !budget.at("/status/conditions").isEmpty())
-                && items("/api/v1/resourcequotas").stream()
-                        .allMatch(quota -> !quota.at("/status/used").isEmpty());
-    }
-
-    private List<JsonNode> items(String path) {
-        return api.get(path).required("items").valueStream().toList();
-    }
-
-    private Stream<JsonNode> podsOf(RandomDrain one) {
-        return pods.stream()
-                .filter(pod -> pod.at("/metadata/namespace").asString().equals(one.name));
+    /** Where timing decides which pod is lost, it also decides which budget waits in vain. */
+    private static boolean mustFinish(DrainAnswer answer) {
+        return answer.blocked().isEmpty()
+                && !answer.estimate()
+                && answer.lost().stream().allMatch(Obstacle::sure);
     }
 
     /** By workload, the pods that run on any other node. Those of DaemonSets are left out. */
     private Map<String, Long> running(RandomDrain one, String notOn) {
-        return podsOf(one)
-                .filter(pod -> pod.at("/status/phase").asString().equals("Running")
-                        && pod.at("/metadata/deletionTimestamp").isMissingNode()
-                        && !pod.at("/spec/nodeName").asString().equals(notOn)
+        return stage.pods(one.name)
+                .filter(pod -> Stage.isRunning(pod)
+                        && !pod.at("/spec/nodeName").asString("").equals(notOn)
                         && !pod.at("/metadata/ownerReferences/0/kind")
                                 .asString("")
                                 .equals("DaemonSet"))

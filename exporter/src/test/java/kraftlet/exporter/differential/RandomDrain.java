@@ -11,11 +11,11 @@ import kraftlet.exporter.model.DrainRequest;
 import kraftlet.exporter.testkit.Json;
 import kraftlet.exporter.testkit.KubeApi;
 import kraftlet.exporter.testkit.Manifests;
+import kraftlet.exporter.testkit.Wait;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A namespace with its own nodes, workloads and policies. Its first node is the one to drain. */
 final class RandomDrain {
-    static final String UNREADY = "unready";
 
     final String name;
     final DrainRequest request;
@@ -34,7 +34,7 @@ final class RandomDrain {
         request = new DrainRequest(List.of(name + "-n0"), oneIn(2), oneIn(2));
     }
 
-    /** The node to drain is the largest, so that the scheduler gives it the most pods. */
+    /** The node to drain is the largest, so that it has room for any pod. */
     void create(KubeApi api) {
         api.create(Manifests.namespace(name));
         api.create("{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: %s}, value: 0}"
@@ -53,7 +53,9 @@ final class RandomDrain {
         }
         for (int i = 1 + random.nextInt(3); i > 0; i--) {
             apps.add("app" + i);
-            api.create(workload("app" + i));
+            ObjectNode workload = workload("app" + i);
+            // Admission refuses a pod until it has heard of its PriorityClass.
+            Wait.patiently().untilAsserted(() -> api.create(workload));
         }
     }
 
@@ -115,7 +117,7 @@ final class RandomDrain {
                 .filter(unused -> oneIn(7))
                 .forEach(more -> spec.setAll(Json.yaml(more)));
         if (oneIn(12)) {
-            pod.withObject("/metadata/labels").put(UNREADY, "true");
+            pod.withObject("/metadata/labels").put(Stage.UNREADY, "true");
         }
         return pod;
     }

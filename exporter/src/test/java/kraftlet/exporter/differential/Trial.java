@@ -83,7 +83,7 @@ record Trial(List<ObjectNode> objects, Map<String, Verdict> verdicts) {
     }
 
     /** The items as kubectl prints them, each with its kind. */
-    private static List<ObjectNode> list(KubeApi api, String path) {
+    static List<ObjectNode> list(KubeApi api, String path) {
         JsonNode list = api.get(path);
         return list.required("items")
                 .valueStream()
@@ -93,6 +93,7 @@ record Trial(List<ObjectNode> objects, Map<String, Verdict> verdicts) {
                 .toList();
     }
 
+    /** An error of the scheduler's own, such as a write that timed out, is no verdict: it tries again. */
     private static Map<String, Verdict> verdicts(KubeApi api) {
         Map<String, Verdict> verdicts = new HashMap<>();
         for (JsonNode pod : list(api, "/api/v1/pods?fieldSelector=metadata.name%3D" + Case.SUBJECT)) {
@@ -102,8 +103,6 @@ record Trial(List<ObjectNode> objects, Map<String, Verdict> verdicts) {
                 verdicts.put(name, new Verdict(true, "bound to " + pod.at("/spec/nodeName")));
             } else if (condition.path("reason").asString("").equals("Unschedulable")) {
                 verdicts.put(name, new Verdict(false, condition.path("message").asString()));
-            } else if (!condition.isMissingNode()) {
-                throw new AssertionError("the scheduler neither bound nor rejected case " + name + ": " + condition);
             }
         }
         return verdicts;

@@ -6,13 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -21,6 +19,7 @@ import kraftlet.exporter.app.query.Cluster;
 import kraftlet.exporter.app.query.Clusters;
 import kraftlet.exporter.app.query.FitRequest;
 import kraftlet.exporter.diagnosis.Diagnosis;
+import kraftlet.exporter.differential.Stage;
 import kraftlet.exporter.render.FitView;
 import kraftlet.exporter.render.Provenance;
 import kraftlet.exporter.render.text.AnswerText;
@@ -29,7 +28,6 @@ import kraftlet.exporter.source.ClusterConfig;
 import kraftlet.exporter.testkit.Command;
 import kraftlet.exporter.testkit.ControlPlane;
 import kraftlet.exporter.testkit.ControllerManager;
-import kraftlet.exporter.testkit.Json;
 import kraftlet.exporter.testkit.KubeApi;
 import kraftlet.exporter.testkit.Scratch;
 import kraftlet.exporter.testkit.Wait;
@@ -45,16 +43,17 @@ class ApplyAgreementIT {
     private static final long SEED = Long.getLong("apply.seed", 1);
     private static final int CASES = Integer.getInteger("apply.cases", 40);
 
-    /** A workload that cannot run says nothing, so its sign is that nothing has changed in this many looks. */
-    private static final int QUIET = 8;
-
-    private static final List<String> COLLECTIONS = List.of(
-            "api/v1/pods",
-            "apis/apps/v1/deployments",
-            "apis/apps/v1/statefulsets",
-            "apis/apps/v1/daemonsets",
-            "apis/batch/v1/jobs",
-            "api/v1/resourcequotas");
+    private static final Duration QUIET = Duration.ofMillis(2500);
+    private static final String[] CONTROLLERS = {
+        "deployment",
+        "replicaset",
+        "statefulset",
+        "daemonset",
+        "job",
+        "resourcequota",
+        "serviceaccount",
+        "horizontalpodautoscaling"
+    };
 
     @AutoClose
     private final ControlPlane plane = ControlPlane.builder()
@@ -64,19 +63,10 @@ class ApplyAgreementIT {
 
     @AutoClose
     @SuppressWarnings("UnusedVariable") // It runs for as long as the test does.
-    private final ControllerManager controllers = ControllerManager.start(
-            plane,
-            "deployment",
-            "replicaset",
-            "statefulset",
-            "daemonset",
-            "job",
-            "resourcequota",
-            "serviceaccount",
-            "horizontalpodautoscaling");
+    private ControllerManager controllers;
 
     private final KubeApi api = plane.api();
-    private final Map<String, JsonNode> objects = new HashMap<>();
+    private final Stage stage = new Stage(api);
 
     @Test
     void noYesIsFalseAndEveryFalseNoIsAnEstimate() {
@@ -86,12 +76,7 @@ class ApplyAgreementIT {
         cases.stream()
                 .flatMap(one -> one.nodes.stream())
                 .forEach(node -> api.patch(api.create(node), "spec: {taints: null}"));
-        plane.startScheduler("--config=" + Scratch.file("scheduler.yaml", """
-                apiVersion: kubescheduler.config.k8s.io/v1
-                kind: KubeSchedulerConfiguration
-                clientConnection: {kubeconfig: "%s", qps: 1000, burst: 1000}
-                podMaxBackoffSeconds: 1
-                """.formatted(plane.kubeconfig())));
+        controllers = ControllerManager.start(plane, CONTROLLERS);
         assertThat(apply(RandomNamespace.CLASSES + "---\n" + join(cases, one -> one.namespace)))
                 .isEmpty();
         Wait.patiently()
@@ -100,28 +85,26 @@ class ApplyAgreementIT {
                                 .size()
                         > CASES);
         apply(join(cases, one -> one.before));
-        settle(() -> true);
+        stage.seat(SEED);
         apply(join(cases, one -> one.policies));
-        settle(() -> objects.values().stream()
-                .allMatch(object -> object.at("/spec/hard").size()
-                        == object.at("/status/used").size()));
+        stage.awaitPolicies();
 
         Map<RandomRelease, FitView> answers = ask(cases);
+        Stage.startScheduler(plane);
         String errors = apply(join(cases, one -> one.manifest));
-        BooleanSupplier kept =
-                () -> cases.stream().allMatch(one -> !answers.get(one).fits() || runs(one, errors));
-        settle(() -> true);
-        if (!kept.getAsBoolean()) {
-            // A controller that was refused for a while backs off for minutes. Any change makes it try again at once.
-            kubectl("annotate", "replicasets,statefulsets,daemonsets,jobs", "-A", "--all", "retry=now")
-                    .run();
-            settle(kept);
-        }
+        stage.play(QUIET, () -> {
+            List<JsonNode> workloads = stage.workloads();
+            return cases.stream()
+                    .filter(one -> answers.get(one).fits() && !runs(one, workloads, errors))
+                    .map(one -> one.name)
+                    .toList();
+        });
+        List<JsonNode> workloads = stage.workloads();
 
         List<String> wrong = new ArrayList<>();
         Map<String, Integer> counts = new TreeMap<>();
         answers.forEach((one, answer) -> {
-            boolean runs = runs(one, errors);
+            boolean runs = runs(one, workloads, errors);
             counts.merge(
                     (!answer.known() ? "unknown" : answer.fits() ? "yes" : "no")
                             + (answer.estimate() ? " (estimate)" : "")
@@ -131,7 +114,8 @@ class ApplyAgreementIT {
             if (answer.known() && answer.fits() != runs && (answer.fits() || !answer.estimate())) {
                 wrong.add(one.name + " was answered:\n"
                         + AnswerText.of(answer, new Style(false, false)).replaceAll(".*no_matching_node\n", "")
-                        + one.policies + "# before\n" + one.before + "# manifest\n" + one.manifest + pods(one));
+                        + one.policies + "# before\n" + one.before + "# manifest\n" + one.manifest
+                        + describe(objects(one, workloads)));
             }
         });
         System.out.printf("seed %d: %s%n", SEED, counts);
@@ -184,42 +168,20 @@ class ApplyAgreementIT {
                 .timeout(Wait.PATIENCE);
     }
 
-    /** Plays the kubelets until nothing changes. What is expected is waited for much longer. */
-    private void settle(BooleanSupplier expected) {
-        int[] unchanged = {0};
-        Wait.patiently().pollInSameThread().pollInterval(Duration.ofMillis(300)).until(() -> {
-            Map<String, JsonNode> earlier = Map.copyOf(objects);
-            look();
-            unchanged[0] = objects.equals(earlier) ? unchanged[0] + 1 : 0;
-            return unchanged[0] >= (expected.getAsBoolean() ? QUIET : 8 * QUIET);
-        });
+    /** By kind, namespace and name. */
+    private Map<String, JsonNode> objects(RandomRelease one, List<JsonNode> workloads) {
+        return Stream.concat(
+                        stage.pods(one.name),
+                        workloads.stream()
+                                .filter(workload -> Stage.namespace(workload).equals(one.name)))
+                .collect(Collectors.toMap(
+                        object -> object.get("kind").asString() + " " + one.name + "/"
+                                + object.at("/metadata/name").asString(),
+                        object -> object));
     }
 
-    private void look() {
-        objects.clear();
-        for (String collection : COLLECTIONS) {
-            JsonNode list = api.get("/" + collection);
-            String kind = list.get("kind").asString().replace("List", "");
-            for (JsonNode object : list.get("items")) {
-                String key = object.at("/metadata/namespace").asString() + "/"
-                        + object.at("/metadata/name").asString();
-                objects.put(kind + " " + key, object);
-                if (object.at("/spec/nodeName").isString() && !isRunning(object)) {
-                    api.send(
-                            "PATCH",
-                            "/api/v1/namespaces/" + key.replace("/", "/pods/") + "/status",
-                            Json.yaml("status: {phase: Running, conditions: [{type: Ready, status: 'True'}]}")
-                                    .toString());
-                }
-            }
-        }
-    }
-
-    private static boolean isRunning(JsonNode pod) {
-        return pod.at("/status/phase").asString("").equals("Running");
-    }
-
-    private boolean runs(RandomRelease one, String errors) {
+    private boolean runs(RandomRelease one, List<JsonNode> workloads, String errors) {
+        Map<String, JsonNode> objects = objects(one, workloads);
         return !errors.contains("Namespace: \"" + one.name + "\"")
                 && one.replicas.entrySet().stream().allMatch(workload -> {
                     JsonNode object = objects.get(workload.getKey());
@@ -234,7 +196,7 @@ class ApplyAgreementIT {
         BiFunction<Integer, String, Boolean> all = (count, fields) -> Stream.of(fields.split(" ", -1))
                 .allMatch(field -> status.path(field).asInt(0) == count);
         return switch (workload.substring(0, workload.indexOf(' '))) {
-            case "Pod" -> isRunning(object);
+            case "Pod" -> Stage.isRunning(object);
             case "Job" -> all.apply(replicas, "ready");
             case "DaemonSet" ->
                 observed
@@ -246,9 +208,8 @@ class ApplyAgreementIT {
         };
     }
 
-    private String pods(RandomRelease one) {
+    private static String describe(Map<String, JsonNode> objects) {
         return objects.entrySet().stream()
-                .filter(object -> object.getKey().contains(" " + one.name + "/"))
                 .map(object -> object.getKey() + " " + object.getValue().at("/spec/nodeName") + " "
                         + object.getValue().path("status"))
                 .sorted()

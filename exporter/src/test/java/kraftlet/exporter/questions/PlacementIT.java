@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kraftlet.exporter.diagnosis.Diagnosis;
+import kraftlet.exporter.differential.Stage;
 import kraftlet.exporter.model.DrainRequest;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Snapshot;
@@ -77,13 +78,7 @@ class PlacementIT {
             }
         });
 
-        // A scheduler lists everything before its first decision. One that ran all along could see a pod before its
-        // nodes.
-        plane.startScheduler("--config=" + Scratch.file("scheduler.yaml", """
-                apiVersion: kubescheduler.config.k8s.io/v1
-                kind: KubeSchedulerConfiguration
-                clientConnection: {kubeconfig: "%s", qps: 1000, burst: 1000}
-                """.formatted(plane.kubeconfig())));
+        Stage.startScheduler(plane);
         Map<String, List<String>> placed = Wait.patiently()
                 .pollInterval(Duration.ofSeconds(1))
                 .until(this::placements, all -> isSettled(all, drains));
@@ -171,7 +166,7 @@ class PlacementIT {
         return DumpReader.read(Scratch.file("dump.json", lists)).snapshot(now);
     }
 
-    /** For each new pod by cluster: its node, the scheduler's reason, or nothing yet. */
+    /** For each new pod by cluster: its node, Unschedulable, or nothing yet. The scheduler tries again after any other reason. */
     private Map<String, List<String>> placements() {
         return api.get("/api/v1/pods")
                 .required("items")
@@ -181,8 +176,12 @@ class PlacementIT {
                         pod -> pod.at("/metadata/namespace").asString(),
                         Collectors.mapping(
                                 pod -> pod.at("/spec/nodeName")
-                                        .asString(pod.at("/status/conditions/0/reason")
-                                                .asString("")),
+                                        .asString(
+                                                pod.at("/status/conditions/0/reason")
+                                                                .asString("")
+                                                                .equals("Unschedulable")
+                                                        ? "Unschedulable"
+                                                        : ""),
                                 Collectors.toList())));
     }
 }

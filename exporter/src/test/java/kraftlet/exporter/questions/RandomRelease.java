@@ -99,7 +99,8 @@ final class RandomRelease {
 
     private String workload(String kind, String app, int count, String strategy, String podSpec) {
         if (kind.equals("Pod")) {
-            return dice.object("v1", kind, app, "spec: {" + podSpec + "}");
+            return dice.object("v1", kind, app, "spec: {" + podSpec + "}")
+                    .replace("metadata: {", "metadata: {labels: {app: " + app + "}, ");
         }
         boolean job = kind.equals("Job");
         return dice.object(
