@@ -19,6 +19,7 @@ import kraftlet.exporter.model.DrainRequest;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.report.Report;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The work is counted in bytes allocated, which no other load on the machine changes. */
@@ -36,6 +37,11 @@ class DrainCostTest {
     private static Item apart(Item pod, String app) {
         return pod.spec("affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution:"
                 + " [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: " + app + "}}}]}}");
+    }
+
+    private static Item spread(Item pod, String app, String key) {
+        return pod.spec("topologySpreadConstraints: [{topologyKey: " + key
+                + ", maxSkew: 1, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: " + app + "}}}]");
     }
 
     private static long diagnosisOfPairs(int nodes, boolean apart) {
@@ -73,18 +79,17 @@ class DrainCostTest {
     }
 
     /** Of each node's pods, one is of a workload that grows with the cluster, and the others come in threes. */
-    private static long zoneDrain(int nodes, String cpu) {
+    private static long zoneDrain(int nodes, String cpu, String spreadKey) {
         List<Object> items = new ArrayList<>();
         for (int i = 0; i < nodes; i++) {
             items.add(node("n" + i).labels("kubernetes.io/hostname: n" + i));
             for (int j = 0; j < 4; j++) {
                 String app = j == 0 ? "large" + i / 3 % 2 : "a" + i / 3 + "-" + j;
-                items.add(apart(
-                        running("p" + i + "-" + j, "n" + i)
-                                .labels("app: " + app)
-                                .ownedBy("ReplicaSet", app)
-                                .requests("cpu: " + cpu),
-                        app));
+                Item pod = running("p" + i + "-" + j, "n" + i)
+                        .labels("app: " + app)
+                        .ownedBy("ReplicaSet", app)
+                        .requests("cpu: " + cpu);
+                items.add(spreadKey.isEmpty() ? apart(pod, app) : spread(pod, app, spreadKey));
             }
         }
         Snapshot cluster = snapshot(items.toArray());
@@ -98,9 +103,10 @@ class DrainCostTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"100m", "750m"})
-    void aZoneDrainCostsInProportionToTheCluster(String cpu) {
+    @CsvSource({"100m, ''", "750m, ''", "100m, kubernetes.io/hostname"})
+    void aZoneDrainCostsInProportionToTheCluster(String cpu, String spreadKey) {
         int nodes = 210;
-        assertThat((double) zoneDrain(10 * nodes, cpu) / zoneDrain(nodes, cpu)).isLessThan(13);
+        assertThat((double) zoneDrain(10 * nodes, cpu, spreadKey) / zoneDrain(nodes, cpu, spreadKey))
+                .isLessThan(13);
     }
 }

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import kraftlet.exporter.fixtures.Dumps;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Taint;
@@ -17,12 +19,12 @@ import kraftlet.exporter.scheduling.result.Check;
 import kraftlet.exporter.scheduling.result.Fit;
 import org.junit.jupiter.api.Test;
 
-/** A drain judges anti-affinity by its own means and proves some answers without placing. The narrowing is the judge. */
+/** A drain judges anti-affinity and spread by its own means and proves some answers without placing. The narrowing is the judge. */
 class DrainPropertiesTest {
     private static final int SEEDS = Integer.getInteger("drains.seeds", 150);
 
     private int proven;
-    private int keptApart;
+    private final Set<Check> reasons = EnumSet.noneOf(Check.class);
 
     @Test
     void eachPodIsPlacedAndStrandedAsTheNarrowingWould() {
@@ -48,7 +50,7 @@ class DrainPropertiesTest {
                 assertThat(new Narrowing(replay).of(one.pod()))
                         .as("seed %d", seed)
                         .isInstanceOf(Fit.Blocked.class);
-                keptApart += ((Fit.Blocked) one.why()).check() == Check.ANTI_AFFINITY ? 1 : 0;
+                reasons.add(((Fit.Blocked) one.why()).check());
             }
             if (!result.estimate()) {
                 proven += pods.size() > 2 && result.stranded().isEmpty() ? 1 : 0;
@@ -61,7 +63,7 @@ class DrainPropertiesTest {
             }
         }
         assertThat(proven).isPositive();
-        assertThat(keptApart).isPositive();
+        assertThat(reasons).contains(Check.ANTI_AFFINITY, Check.SPREAD);
     }
 
     private static Fork drained(ClusterIndex index, List<Pod> pods) {
@@ -88,10 +90,11 @@ class DrainPropertiesTest {
         return stranded;
     }
 
-    /** Pods with nothing but a size and anti-affinity, which need not be mutual. */
+    /** Pods with nothing but a size, anti-affinity which need not be mutual, and in some clusters a spread. */
     private static Object[] rivals(Random random) {
         List<Object> items = new ArrayList<>();
         int nodes = 3 + random.nextInt(3);
+        boolean spreads = random.nextBoolean();
         for (int i = 0; i < nodes; i++) {
             items.add(Dumps.node("n" + i).labels("kubernetes.io/hostname: n" + i + ", zone: z" + random.nextInt(3)));
             for (int j = i == 0 ? 3 + random.nextInt(3) : random.nextInt(3); j > 0; j--) {
@@ -106,10 +109,28 @@ class DrainPropertiesTest {
                         .metadata("namespace: " + (random.nextInt(5) == 0 ? "other" : "apps"))
                         .labels("app: a" + random.nextInt(4))
                         .requests("cpu: " + (random.nextBoolean() ? "500m" : "1"))
+                        .spec("topologySpreadConstraints: ["
+                                + (spreads ? spread(random, "zone") + spread(random, "kubernetes.io/hostname") : "")
+                                + "]")
                         .spec("affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: ["
                                 + (random.nextBoolean() ? term : "") + "]}}"));
             }
         }
         return items.toArray();
+    }
+
+    private static String spread(Random random, String key) {
+        return random.nextBoolean()
+                ? ""
+                : "{topologyKey: %s, maxSkew: %d, minDomains: %d, nodeTaintsPolicy: %s, whenUnsatisfiable: DoNotSchedule, labelSelector: {%s}},"
+                        .formatted(
+                                key,
+                                1 + random.nextInt(2),
+                                1 + random.nextInt(3),
+                                random.nextBoolean() ? "Honor" : "Ignore",
+                                random.nextInt(9) == 0
+                                        ? ""
+                                        : "matchExpressions: [{key: app, operator: NotIn, values: [a"
+                                                + random.nextInt(4) + "]}]");
     }
 }

@@ -7,11 +7,18 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import kraftlet.exporter.model.Node;
 
 /** The domains of one topology key, numbered in the order of their names, so that a pass over nodes looks up no label. */
 public final class Topology {
     public static final int NONE = -1;
+
+    /** Up to this many domains, it is quicker to join their sets of nodes than to ask each node. */
+    private static final int FEW = 64;
+
+    /** The nodes of each domain, if the domains are few. */
+    private final BitSet[] members;
 
     private final int[] domainOfNode;
     private final List<String> names;
@@ -32,9 +39,15 @@ public final class Topology {
         Map<String, Integer> numbers = new HashMap<>();
         names.forEach(name -> numbers.put(name, numbers.size()));
         domainOfNode = new int[nodes.size()];
+        members = Stream.generate(BitSet::new)
+                .limit(hasFewDomains() ? names.size() : 0)
+                .toArray(BitSet[]::new);
         for (int i = 0; i < domainOfNode.length; i++) {
             domainOfNode[i] = numbers.getOrDefault(nodes.get(i).labels().get(key), NONE);
             labelled.set(i, domainOfNode[i] != NONE);
+            if (hasFewDomains() && domainOfNode[i] != NONE) {
+                members[domainOfNode[i]].set(i);
+            }
         }
         perNode = names.size() == labelled.cardinality();
         sameNumbers = IntStream.range(0, domainOfNode.length).allMatch(i -> domainOfNode[i] == i);
@@ -60,6 +73,15 @@ public final class Topology {
         return perNode;
     }
 
+    public boolean hasFewDomains() {
+        return names.size() <= FEW;
+    }
+
+    /** Clears the nodes of one of its few domains. */
+    public void strike(int domain, BitSet nodes) {
+        nodes.andNot(members[domain]);
+    }
+
     /** Those of the nodes that have the label. */
     public NodeSet labelled(NodeSet nodes) {
         return nodes.within(labelled);
@@ -69,6 +91,11 @@ public final class Topology {
     public NodeSet in(NodeSet nodes, BitSet domains) {
         if (sameNumbers || domains.isEmpty()) {
             return nodes.within(domains);
+        }
+        if (hasFewDomains()) {
+            BitSet within = new BitSet();
+            domains.stream().forEach(domain -> within.or(members[domain]));
+            return nodes.within(within);
         }
         return domains.cardinality() == size() ? labelled(nodes) : nodes.where(node -> isIn(node.index(), domains));
     }
@@ -85,16 +112,20 @@ public final class Topology {
     }
 
     public BitSet domainsOf(NodeSet nodes) {
-        BitSet members = nodes.bits();
+        BitSet some = nodes.bits();
         if (sameNumbers) {
-            return members;
+            return some;
         }
-        members.and(labelled);
+        some.and(labelled);
         BitSet domains = new BitSet(size());
-        if (members.equals(labelled)) {
+        if (some.equals(labelled)) {
             domains.set(0, size());
+        } else if (hasFewDomains()) {
+            IntStream.range(0, size())
+                    .filter(domain -> members[domain].intersects(some))
+                    .forEach(domains::set);
         } else {
-            members.stream().forEach(node -> domains.set(domainOfNode[node]));
+            some.stream().forEach(node -> domains.set(domainOfNode[node]));
         }
         return domains;
     }

@@ -58,7 +58,9 @@ final class AnyOrder {
     /** False says only that there is no such proof. */
     static boolean works(List<Mover> movers, Separations separations, ClusterIndex drained) {
         AnyOrder proof = new AnyOrder(drained, movers);
-        return proof.needs.stream().allMatch(proof::affectsOnlyItsNode) && proof.eachHasSlots(separations);
+        return movers.stream().noneMatch(Mover::mayBeLetIn)
+                && proof.needs.stream().allMatch(proof::affectsOnlyItsNode)
+                && proof.eachHasSlots(separations);
     }
 
     private boolean eachHasSlots(Separations separations) {
@@ -106,8 +108,7 @@ final class AnyOrder {
 
     private boolean affectsOnlyItsNode(Mover.Needs one) {
         Pod pod = one.example;
-        return !one.mayBeLetIn
-                && pod.spec().deviceClaims().isEmpty()
+        return pod.spec().deviceClaims().isEmpty()
                 && pod.claims().stream()
                         .map(name -> drained.claim(new Key(pod.namespace(), name)))
                         .allMatch(claim -> claim != null && claim.state() == Claim.State.BOUND);

@@ -88,6 +88,7 @@ public final class Drain {
     private final NodeSet open;
     private final Narrowing narrowing;
     private final Separations separations;
+    private final Skews skews;
     private final List<Mover> hopeless = new ArrayList<>();
     private final List<Mover> movers = new ArrayList<>();
     private final List<Returning> returning = new ArrayList<>();
@@ -115,7 +116,8 @@ public final class Drain {
         drained.remove(evicted);
         List<Pod> pods = remade.stream().map(this::withNewEphemeralClaims).toList();
         separations = Separations.of(pods, drained);
-        narrowing = apartFromAntiAffinity(drained);
+        skews = Skews.of(pods, drained);
+        narrowing = apartFromTies(drained);
         Map<List<?>, Mover.Needs> shared = new HashMap<>();
         for (int i = 0; i < pods.size(); i++) {
             Pod pod = pods.get(i);
@@ -123,12 +125,12 @@ public final class Drain {
             Function<Object, Mover.Needs> judge = unused -> new Mover.Needs(pod, cap, narrowing.of(pod), open, drained);
             Mover.Needs needs =
                     Mover.Needs.needsOnlyRoom(pod) ? shared.computeIfAbsent(asked(pod, cap), judge) : judge.apply(pod);
-            sort(new Mover(pod, needs, separations.ties(i)), closed);
+            sort(new Mover(pod, needs, separations.ties(i), skews.ties(i)), closed);
         }
     }
 
-    static Narrowing apartFromAntiAffinity(Fork fork) {
-        return new Narrowing(fork, EnumSet.of(Check.ANTI_AFFINITY));
+    static Narrowing apartFromTies(Fork fork) {
+        return new Narrowing(fork, EnumSet.of(Check.ANTI_AFFINITY, Check.SPREAD));
     }
 
     /** All that is read of a pod that needs only room. Instances differ in labels and namespace, and share this. */
@@ -163,7 +165,7 @@ public final class Drain {
     }
 
     private void sort(Mover mover, NodeSet closed) {
-        boolean hasPlace = mover.needs().mayBeLetIn;
+        boolean hasPlace = mover.needs().needsPartner;
         for (Iterator<NodeInfo> nodes = mover.needs().nodes.iterator(); !hasPlace && nodes.hasNext(); ) {
             hasPlace = separations.allows(mover.ties(), nodes.next());
         }
@@ -182,8 +184,7 @@ public final class Drain {
         Attempt attempt = narrowing.attempt(mover.needs().example);
         return closed.stream().anyMatch(node -> {
             Check failed = attempt.failedCheck(node);
-            return (failed == null || failed == Check.SPREAD || failed == Check.POD_AFFINITY)
-                    && separations.allows(mover.ties(), node);
+            return (failed == null || failed == Check.POD_AFFINITY) && separations.allows(mover.ties(), node);
         });
     }
 
@@ -228,6 +229,7 @@ public final class Drain {
                         drained,
                         open,
                         separations,
+                        skews,
                         movers.stream().sorted(order).toList(),
                         null));
     }
@@ -240,7 +242,7 @@ public final class Drain {
         return IntStream.range(0, exact ? 0 : Math.min(MOST_RANDOM_ORDERS, RANDOM_PLACEMENTS / movers.size()))
                 .mapToObj(unused -> {
                     Collections.shuffle(order, chance);
-                    return new DrainTrial(drained, open, separations, order, chance);
+                    return new DrainTrial(drained, open, separations, skews, order, chance);
                 });
     }
 
@@ -251,6 +253,7 @@ public final class Drain {
 
     private boolean isLike(Mover one, Mover other) {
         return one.needs().onlyRoom
+                && !one.mayBeLetIn()
                 && one.ties().equals(other.ties())
                 && separations.isByNode(one.ties())
                 && (one.needs().equals(other.needs())
@@ -263,9 +266,9 @@ public final class Drain {
                                         .equals(other.needs().nodes.bits())));
     }
 
-    /** Anti-affinity is judged by its own step only where it is the reason, since that costs a pass over the cluster. */
+    /** Anti-affinity and spread are judged by their own steps only where they are the reason, since that costs a pass over the cluster. */
     private static List<Stranded> explain(List<Mover> stranded, Fork cluster) {
-        Narrowing quick = apartFromAntiAffinity(cluster);
+        Narrowing quick = apartFromTies(cluster);
         Narrowing whole = new Narrowing(cluster);
         Map<Mover.Needs, Fit> byNeeds = new HashMap<>();
         Map<Mover.Peers, Fit> byPeers = new HashMap<>();

@@ -3,11 +3,9 @@ package kraftlet.exporter.scheduling.placement;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import kraftlet.exporter.scheduling.Attempt;
 import kraftlet.exporter.scheduling.Fork;
 import kraftlet.exporter.scheduling.Narrowing;
@@ -23,10 +21,14 @@ final class DrainTrial {
     private final Fork fork;
     private final Narrowing narrowing;
     private final Separations separations;
+    private final Skews skews;
     private final NodeSet open;
     private final @Nullable Random chance;
     private final Map<Mover.Needs, Candidates> shared = new HashMap<>();
-    private final Set<Mover.Peers> failed = new HashSet<>();
+
+    /** Those that found no node, with the version of their spread at the time. */
+    private final Map<Mover.Peers, Integer> failed = new HashMap<>();
+
     private List<Mover> stranded;
     private int next;
 
@@ -34,10 +36,17 @@ final class DrainTrial {
     private record Candidates(Attempt attempt, BitSet nodes) {}
 
     /** Without {@code chance} each pod gets the emptiest node, which the scheduler prefers if nothing else sways it. */
-    DrainTrial(Fork drained, NodeSet open, Separations separations, List<Mover> order, @Nullable Random chance) {
+    DrainTrial(
+            Fork drained,
+            NodeSet open,
+            Separations separations,
+            Skews skews,
+            List<Mover> order,
+            @Nullable Random chance) {
         fork = new Fork(drained);
-        narrowing = Drain.apartFromAntiAffinity(fork);
+        narrowing = Drain.apartFromTies(fork);
         this.separations = separations.copy();
+        this.skews = skews.copy();
         this.open = open;
         this.chance = chance;
         stranded = order;
@@ -51,7 +60,7 @@ final class DrainTrial {
                 }
             }
             stranded = waiting;
-        } while (stranded.size() < before && stranded.stream().anyMatch(mover -> mover.needs().mayBeLetIn));
+        } while (stranded.size() < before && stranded.stream().anyMatch(Mover::mayBeLetIn));
     }
 
     List<Mover> stranded() {
@@ -64,10 +73,11 @@ final class DrainTrial {
     }
 
     private boolean place(Mover mover) {
-        List<NodeInfo> feasible = failed.contains(mover.peers()) ? List.of() : feasible(mover);
+        int version = skews.version(mover.spread());
+        List<NodeInfo> feasible = failed.getOrDefault(mover.peers(), -1) == version ? List.of() : feasible(mover);
         if (feasible.isEmpty()) {
             if (mover.needs().onlyRoom) {
-                failed.add(mover.peers());
+                failed.put(mover.peers(), version);
             }
             return false;
         }
@@ -76,6 +86,7 @@ final class DrainTrial {
                 : NodeSearch.emptiest(feasible, mover.requests());
         fork.assume(mover.pod(), node);
         separations.place(mover.ties(), node);
+        skews.place(mover.spread(), node);
         return true;
     }
 
@@ -84,11 +95,12 @@ final class DrainTrial {
         Mover.Needs needs = mover.needs();
         Candidates candidates = needs.onlyRoom ? shared.computeIfAbsent(needs, this::candidates) : candidates(needs);
         List<NodeInfo> found = new ArrayList<>();
-        for (int left = candidates.nodes.cardinality(); left > 0 && found.size() < ENOUGH; left--) {
-            int index = candidates.nodes.nextSetBit(next);
-            NodeInfo node = fork.node(index < 0 ? candidates.nodes.nextSetBit(0) : index);
+        BitSet nodes = skews.withoutFullZones(mover.spread(), candidates.nodes);
+        for (int left = nodes.cardinality(); left > 0 && found.size() < ENOUGH; left--) {
+            int index = nodes.nextSetBit(next);
+            NodeInfo node = fork.node(index < 0 ? nodes.nextSetBit(0) : index);
             next = node.index() + 1;
-            if (!separations.allows(mover.ties(), node)) {
+            if (!separations.allows(mover.ties(), node) || !skews.allows(mover.spread(), node)) {
                 continue;
             }
             if (needs.isUnderCap(fork, node) && candidates.attempt.allows(node)) {
@@ -101,6 +113,6 @@ final class DrainTrial {
     }
 
     private Candidates candidates(Mover.Needs needs) {
-        return new Candidates(narrowing.attempt(needs.example), (needs.mayBeLetIn ? open : needs.nodes).bits());
+        return new Candidates(narrowing.attempt(needs.example), (needs.needsPartner ? open : needs.nodes).bits());
     }
 }

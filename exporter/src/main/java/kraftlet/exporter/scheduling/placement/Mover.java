@@ -13,8 +13,8 @@ import kraftlet.exporter.scheduling.result.Remark;
 import org.jspecify.annotations.Nullable;
 
 /** A pod that needs a new place. */
-record Mover(Pod pod, Needs needs, Separations.Ties ties) {
-    /** What a pod asks of a node apart from anti-affinity. Pods that need only room share one, compared by identity. */
+record Mover(Pod pod, Needs needs, Separations.Ties ties, Skews.Ties spread) {
+    /** What a pod asks of a node apart from anti-affinity and spread. Pods that need only room share one, compared by identity. */
     static final class Needs {
         final Pod example;
         final @Nullable RuntimeRoom cap;
@@ -22,8 +22,8 @@ record Mover(Pod pod, Needs needs, Separations.Ties ties) {
         /** Whether it needs nothing of a node that another pod can use up, but resources. */
         final boolean onlyRoom;
 
-        /** Whether another pod's arrival can give it a partner, or even out its spread. */
-        final boolean mayBeLetIn;
+        /** Whether another pod's arrival can give it a partner. */
+        final boolean needsPartner;
 
         /** The open nodes that would take it if no other pod moved. */
         final NodeSet nodes;
@@ -35,8 +35,7 @@ record Mover(Pod pod, Needs needs, Separations.Ties ties) {
             this.example = example;
             this.cap = cap;
             onlyRoom = needsOnlyRoom(example);
-            mayBeLetIn = !example.constraints().affinity().isEmpty()
-                    || !example.constraints().spread().isEmpty();
+            needsPartner = !example.constraints().affinity().isEmpty();
             NodeSet fitting =
                     open.within(fit instanceof Fit.Fits fits ? fits.nodes().bits() : new BitSet());
             nodes = cap == null ? fitting : fitting.where(node -> isUnderCap(drained, node));
@@ -54,7 +53,6 @@ record Mover(Pod pod, Needs needs, Separations.Ties ties) {
             Constraints constraints = pod.constraints();
             return constraints.hostPorts().isEmpty()
                     && constraints.affinity().isEmpty()
-                    && constraints.spread().isEmpty()
                     && pod.claims().isEmpty()
                     && pod.spec().deviceClaims().isEmpty()
                     && pod.spec().inlineVolumes().isEmpty();
@@ -62,10 +60,15 @@ record Mover(Pod pod, Needs needs, Separations.Ties ties) {
     }
 
     /** Equal for pods that the same nodes would take. */
-    record Peers(Needs needs, Separations.Ties ties) {}
+    record Peers(Needs needs, Separations.Ties ties, Skews.Ties spread) {}
 
     Peers peers() {
-        return new Peers(needs, ties);
+        return new Peers(needs, ties, spread);
+    }
+
+    /** Whether another pod's arrival can give it a partner, or even out its spread. */
+    boolean mayBeLetIn() {
+        return needs.needsPartner || !spread.own().isEmpty();
     }
 
     Resources requests() {

@@ -30,7 +30,18 @@ public final class SpreadStep implements Step<SpreadStep.Input> {
             List<Boolean> matchesItself,
             String namespace,
             NodeAffinity affinity,
-            List<Toleration> tolerations) {}
+            List<Toleration> tolerations) {
+        /** A node counts if it has the keys of all the pod's constraints, and passes this constraint's own policies. */
+        public NodeSet counted(Spread spread, ClusterIndex index) {
+            NodeSet nodes = spread.honorsAffinity() ? index.matching(affinity) : index.nodes();
+            for (Spread any : spreads) {
+                nodes = index.topology(any.topologyKey()).labelled(nodes);
+            }
+            return spread.honorsTaints()
+                    ? nodes.where(new Repellents(tolerations, EnumSet.allOf(TaintKind.class))::noneOn)
+                    : nodes;
+        }
+    }
 
     @Override
     public Check check() {
@@ -55,17 +66,9 @@ public final class SpreadStep implements Step<SpreadStep.Input> {
 
     @Override
     public Filter prepare(Input input, ClusterIndex index) {
-        // A node counts if it has the keys of all the pod's constraints, and passes the constraint's own policies.
-        NodeSet labelled = index.nodes();
-        for (Spread spread : input.spreads) {
-            labelled = index.topology(spread.topologyKey()).labelled(labelled);
-        }
-        BitSet selected = index.matching(input.affinity).bits();
-        Repellents repellents = new Repellents(input.tolerations, EnumSet.allOf(TaintKind.class));
         List<Tally> tallies = new ArrayList<>();
         for (Spread spread : input.spreads) {
-            NodeSet counted = spread.honorsAffinity() ? labelled.within(selected) : labelled;
-            counted = spread.honorsTaints() ? counted.where(repellents::noneOn) : counted;
+            NodeSet counted = input.counted(spread, index);
             tallies.add(new Tally(spread, input.namespace, input.matchesItself.get(tallies.size()), counted, index));
         }
         return new Tallies(tallies);
