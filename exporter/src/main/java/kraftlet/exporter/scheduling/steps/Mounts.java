@@ -100,7 +100,10 @@ record Mounts(Pod pod, ClusterIndex index) {
         ClaimLimit refusal = refusal(claim, storageClass);
         if (refusal != null) {
             boolean provisioned = claim.volumeName().isEmpty()
-                    && (storageClass == null ? refusal instanceof ClaimLimit.NotBound : storageClass.provisions());
+                    && (storageClass == null
+                            ? refusal instanceof ClaimLimit.NotBound
+                                    && !claim.provisioner().isEmpty()
+                            : storageClass.provisions());
             return provisioned || !index.storage().knows(ApiResource.VOLUMES, pod)
                     ? new Mount.Refused(claim.name(), refusal)
                     : new Mount.Unmatched(claim.name(), claim, refusal);
