@@ -73,7 +73,13 @@ public final class Admission {
         ObjectCounts counts = new ObjectCounts(policies, ledger);
         objects.forEach(counts::add);
         newClaims.forEach(counts::add);
+        counts.judgeUnseen();
         return counts;
+    }
+
+    /** Whether the manifest has quotas or LimitRanges, which its first pods may get past before they take effect. */
+    public boolean changesLimits() {
+        return policies.isApplied(ApiResource.QUOTAS) || policies.isApplied(ApiResource.LIMIT_RANGES);
     }
 
     /** How many quotas and LimitRanges each decision in the namespace reads. */

@@ -9,7 +9,7 @@ public record Denial(Reason reason, String detail, String explanation, String re
     public enum Reason {
         /** Something that the pod names does not exist. */
         MISSING,
-        /** A LimitRange or Pod Security forbids it. */
+        /** A LimitRange or Pod Security forbids it, or it changes what cannot be changed. */
         FORBIDDEN,
         QUOTA
     }

@@ -1,9 +1,13 @@
 package kraftlet.exporter.admission;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.Key;
@@ -19,7 +23,11 @@ public final class ObjectCounts {
 
     private final Policies policies;
     private final QuotaLedger ledger;
+    /** By namespace, what the objects take whose kind is not read, so that they may exist already. */
+    private final Map<String, Map<String, Integer>> unseen = new TreeMap<>();
+
     private final List<String> doubts = new ArrayList<>();
+    private final List<String> doubtsIfChanged = new ArrayList<>();
     private @Nullable Denial denial;
 
     ObjectCounts(Policies policies, QuotaLedger ledger) {
@@ -46,13 +54,40 @@ public final class ObjectCounts {
             return;
         }
         List<String> names = names(item, resource);
-        QuotaLedger.Room room = ledger.roomForObjects(key.namespace(), names);
-        ledger.chargeObject(key.namespace(), names);
-        Denial full = room.copies() == 0 ? room.denial() : null;
-        if (full != null && (resource == null || !policies.isListed(resource))) {
-            doubts.add("If " + item.kind() + " " + key + " is new, it is refused. " + full.explanation());
+        if (resource == null || !policies.isListed(resource)) {
+            Map<String, Integer> taken = unseen.computeIfAbsent(key.namespace(), unused -> new TreeMap<>());
+            names.forEach(name -> taken.merge(name, 1, Integer::sum));
+            item.takes().forEach((name, count) -> taken.merge(name, count, Integer::sum));
         } else {
-            deny(full);
+            deny(ledger.chargeObject(key.namespace(), names));
+        }
+    }
+
+    /** What a quota has counted is the most of them that can exist already. */
+    void judgeUnseen() {
+        unseen.forEach((namespace, taken) -> {
+            for (Quota quota : policies.all(ApiResource.QUOTAS, namespace, Quota.class)) {
+                taken.forEach((name, count) -> judge(quota, name, count));
+            }
+        });
+    }
+
+    private void judge(Quota quota, String name, int count) {
+        BigDecimal hard = quota.hard().get(name);
+        long used = quota.used().getOrDefault(name, BigDecimal.ZERO).longValue();
+        if (hard == null
+                || count == 0
+                || !quota.scopes().isEmpty()
+                || BigDecimal.valueOf(used + count).compareTo(hard) <= 0) {
+            return;
+        }
+        String words = "ResourceQuota " + quota.key() + " allows " + hard.toPlainString() + " of " + name + ", with "
+                + used + " used, and the manifest has " + count + ".";
+        if (count > used && BigDecimal.valueOf(count).compareTo(hard) > 0) {
+            deny(new Denial(
+                    Denial.Reason.QUOTA, "ResourceQuota " + quota.name(), words, "Raise the quota, or ask for less."));
+        } else {
+            (count > used ? doubts : doubtsIfChanged).add(words + " Which of those exist already cannot be seen.");
         }
     }
 
@@ -76,8 +111,14 @@ public final class ObjectCounts {
         return denial;
     }
 
-    /** For those that a quota has no room for, where it cannot be seen whether they exist already. */
-    public List<String> doubts() {
-        return doubts.stream().limit(3).toList();
+    /**
+     * For those that a quota has no room for, unless they exist already.
+     *
+     * @param unchanged whether the manifest's workloads all run as it has them, which suggests that the rest exists too
+     */
+    public List<String> doubts(boolean unchanged) {
+        return Stream.concat(doubts.stream(), unchanged ? Stream.of() : doubtsIfChanged.stream())
+                .limit(3)
+                .toList();
     }
 }

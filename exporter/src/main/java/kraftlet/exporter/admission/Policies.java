@@ -83,6 +83,10 @@ final class Policies {
                 .contains(resource.isNamespaced() ? key : Key.of(key.name()));
     }
 
+    boolean isApplied(ApiResource resource) {
+        return applied.containsKey(resource);
+    }
+
     boolean isListed(ApiResource resource) {
         return snapshot.health(resource).isLive() && snapshot.health(resource).listed();
     }

@@ -63,11 +63,6 @@ public final class QuotaLedger {
         return room(namespace, quota -> usage(quota, List.of(), claims));
     }
 
-    /** For objects that a quota counts under any of these names, such as count/deployments.apps. */
-    public Room roomForObjects(String namespace, Collection<String> names) {
-        return room(namespace, quota -> objects(quota, names));
-    }
-
     /** A negative number of copies gives their quota back. */
     public void charge(Pod pod, List<Claim> claims, int copies) {
         charge(pod.namespace(), quota -> usage(quota, List.of(pod), claims), copies);
@@ -77,8 +72,11 @@ public final class QuotaLedger {
         charge(claim.key().namespace(), quota -> usage(quota, List.of(), List.of(claim)), 1);
     }
 
-    public void chargeObject(String namespace, Collection<String> names) {
+    /** For one object that a quota counts under any of these names, such as count/deployments.apps. Says why it is refused, or null. */
+    public @Nullable Denial chargeObject(String namespace, Collection<String> names) {
+        Room room = room(namespace, quota -> objects(quota, names));
         charge(namespace, quota -> objects(quota, names), 1);
+        return room.copies == 0 ? room.denial : null;
     }
 
     public void release(Pod pod) {

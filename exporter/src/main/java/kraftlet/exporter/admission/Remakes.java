@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Whether the controllers of evicted pods would make them again, and the API server would let them. */
 public final class Remakes {
-    private static final String OVER_QUOTA = "exceeded quota";
     private static final Pattern ORDINAL = Pattern.compile("-(\\d{1,9})$");
     private static final Map<String, ApiResource> READ = Stream.of(
                     ApiResource.REPLICA_SETS, ApiResource.STATEFUL_SETS, ApiResource.DAEMON_SETS, ApiResource.JOBS)
@@ -53,9 +52,7 @@ public final class Remakes {
         admission = new Admission(snapshot);
         notes.addAll(admission.notes());
         for (PodController controller : snapshot.inventory().all(ApiResource.REPLICA_SETS, PodController.class)) {
-            if (controller.failure() != null
-                    && controller.failure().message().contains(OVER_QUOTA)
-                    && controller.missing() > 0) {
+            if (controller.awaitsQuota()) {
                 waitingForQuota.put(controller.key().namespace(), controller);
             }
         }
@@ -165,7 +162,7 @@ public final class Remakes {
         String pinned = controller.replacing().nodeName();
 
         Condition failure = controller.failure();
-        if (failure != null && controller.missing() > 0 && !failure.message().contains(OVER_QUOTA)) {
+        if (failure != null && controller.missing() > 0 && !controller.awaitsQuota()) {
             return new Obstacle(
                     pod, Reason.CONTROLLER_REFUSED, name, name + " cannot make pods now: " + failure.message(), false);
         }

@@ -18,7 +18,8 @@ public record Manifest(
         Map<ApiResource, List<ClusterObject>> policies,
         List<Item> objects,
         List<String> notes) {
-    public record Item(String apiVersion, String kind, Key key) {}
+    /** An object, and what it takes of a quota besides its own count, such as a Service's node ports. */
+    public record Item(String apiVersion, String kind, Key key, Map<String, Integer> takes) {}
 
     /**
      * A Workload of the platform.

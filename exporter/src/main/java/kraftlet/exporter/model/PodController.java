@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A Deployment, ReplicaSet, StatefulSet, DaemonSet or Job, without its pod template.
  *
- * @param failure its ReplicaFailure condition, while that is True
+ * @param failure the condition that says why it cannot make pods, while that holds
  */
 public record PodController(
         Key key,
@@ -20,7 +20,8 @@ public record PodController(
         Rollout rollout,
         Replacing replacing,
         @Nullable Condition failure,
-        Images images)
+        Images images,
+        Digests digests)
         implements ClusterObject {
     public static final List<ApiResource> RESOURCES = List.of(
             ApiResource.DEPLOYMENTS,
@@ -36,6 +37,11 @@ public record PodController(
         /** A Job that has completed or failed, or is about to. */
         FINISHED,
         DELETING
+    }
+
+    /** Whether a quota keeps it short of pods. It tries again and again, and so takes any quota that comes free. */
+    public boolean awaitsQuota() {
+        return missing() > 0 && failure != null && failure.message().contains("exceeded quota");
     }
 
     /** How many more pods it is trying to make. */

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param pod with the workload's namespace and name, and the defaults that the API server would apply before admission
  * @param claimTemplates the claims that are made anew for each copy, named as the pod mounts them
  */
-public record PodTemplate(String kind, Pod pod, Scale scale, Update update, List<Claim> claimTemplates) {
+public record PodTemplate(
+        String kind, Pod pod, Scale scale, Update update, List<Claim> claimTemplates, Digests digests) {
     /**
      * How many pods it wants.
      *
@@ -20,6 +21,11 @@ public record PodTemplate(String kind, Pod pod, Scale scale, Update update, List
     public record Scale(@Nullable Integer stated, int least, int most) {
         public static Scale of(@Nullable Integer stated) {
             return new Scale(stated, 0, Integer.MAX_VALUE);
+        }
+
+        /** Of the pods that it wants, how many may be old ones: it drops to the stated number before its autoscaler acts. */
+        public int keeps(int wanted) {
+            return stated != null && stated > 0 && stated < least ? Math.min(stated, wanted) : wanted;
         }
 
         /** An autoscaler leaves a workload that is scaled to zero alone. */
@@ -42,6 +48,11 @@ public record PodTemplate(String kind, Pod pod, Scale scale, Update update, List
             long allowed = isPercentage ? (long) replicas * maxUnavailable / 100 : maxUnavailable;
             return (int) Math.min(replicas, Math.max(surges ? 0 : 1, allowed));
         }
+    }
+
+    /** Some copies of a pod that no controller stands behind. */
+    public static PodTemplate of(String kind, Pod pod, int replicas, List<Claim> claimTemplates) {
+        return new PodTemplate(kind, pod, Scale.of(replicas), Update.OLD_FIRST, claimTemplates, Digests.UNKNOWN);
     }
 
     public boolean is(ApiResource resource) {

@@ -1,8 +1,11 @@
 package kraftlet.exporter.questions;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -10,13 +13,16 @@ import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import kraftlet.exporter.admission.Admission;
 import kraftlet.exporter.admission.Decision;
+import kraftlet.exporter.admission.Denial;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Constraints;
+import kraftlet.exporter.model.Digests;
+import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.PodController;
 import kraftlet.exporter.model.PodTemplate;
 import kraftlet.exporter.model.Resources;
-import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.scheduling.placement.Batch;
@@ -31,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  * @param room the bounds of the runtime that it is meant for, if it is meant for one
  * @param current the pods that it has and that applying it leaves alone
  * @param outdated those that applying it replaces
+ * @param present the digests of the workload as the cluster has it
  */
 record Applicant(
         String subject,
@@ -39,7 +46,8 @@ record Applicant(
         @Nullable RuntimeRoom room,
         int wanted,
         List<Pod> current,
-        List<Pod> outdated) {
+        List<Pod> outdated,
+        Digests present) {
     /** A change to their template replaces no pod. */
     private static final Set<String> KEEP_THEIR_PODS = Set.of("ReplicaSet", "ReplicationController");
 
@@ -52,11 +60,28 @@ record Applicant(
                     + Resources.MOST_NAMES + " resource names");
         }
         BiPredicate<Pod, Pod> same = template.is(ApiResource.PODS) ? Incumbents::isPlacedAs : Incumbents::isOf;
+        PodController controller = incumbents.controller(template);
+        Digests present = controller != null && template.digests().isKnown() ? controller.digests() : Digests.UNKNOWN;
+        List<Pod> pods = incumbents.of(template.ref());
+        boolean changed =
+                present.isKnown() && present.template() != template.digests().template();
+        // Only its newest pods are of its present template, which a webhook may have added to.
+        long updated = changed
+                ? 0
+                : controller != null && controller.updated() < controller.existing()
+                        ? controller.updated()
+                        : pods.size();
+        Set<Key> newest = pods.stream()
+                .sorted(Comparator.comparing((Pod pod) -> requireNonNullElse(pod.created(), Instant.MIN))
+                        .reversed())
+                .limit(updated)
+                .map(Pod::key)
+                .collect(Collectors.toSet());
         // A pod that was made before a LimitRange is of its template as written.
-        Map<Boolean, List<Pod>> own = incumbents.of(template.ref()).stream()
+        Map<Boolean, List<Pod>> own = pods.stream()
                 .collect(Collectors.partitioningBy(pod -> KEEP_THEIR_PODS.contains(template.kind())
-                        || same.test(pod, admitted)
-                        || same.test(pod, template.pod())));
+                        || (newest.contains(pod.key())
+                                && (present.isKnown() || same.test(pod, admitted) || same.test(pod, template.pod())))));
         return new Applicant(
                 template.ref().toString(),
                 template,
@@ -64,26 +89,31 @@ record Applicant(
                 Batch.roomOf(admitted, rooms),
                 wanted,
                 requireNonNull(own.get(true)),
-                requireNonNull(own.get(false)));
+                requireNonNull(own.get(false)),
+                present);
     }
 
     /** An instance's pod is the provider's own, so it is not put to admission. */
-    static Applicant of(
-            String subject,
-            RuntimeRoom room,
-            RuntimeSpec.Size size,
-            int wanted,
-            List<Pod> current,
-            List<Pod> outdated) {
-        Pod pod = Pods.instance(room, size);
-        PodTemplate template = new PodTemplate(
-                ApiResource.INSTANCES.kind(),
-                pod,
-                PodTemplate.Scale.of(wanted),
-                PodTemplate.Update.OLD_FIRST,
-                List.of());
-        return new Applicant(
-                subject, template, new Decision(pod, null, List.of(), List.of()), room, wanted, current, outdated);
+    static Applicant of(String subject, SizedInstance instance, int wanted, List<Pod> current, List<Pod> outdated) {
+        Pod pod = Pods.instance(instance.room(), instance.size());
+        PodTemplate template = PodTemplate.of(ApiResource.INSTANCES.kind(), pod, wanted, List.of());
+        Decision admitted = new Decision(pod, null, List.of(), List.of());
+        return new Applicant(subject, template, admitted, instance.room(), wanted, current, outdated, Digests.UNKNOWN);
+    }
+
+    /** Why the API server would refuse to change the workload itself, or null. */
+    @Nullable
+    Denial refusal() {
+        String fields = template.is(ApiResource.STATEFUL_SETS)
+                ? "selector, serviceName, podManagementPolicy or volumeClaimTemplates"
+                : "selector";
+        return !present.isKnown() || present.fixed() == template.digests().fixed()
+                ? null
+                : new Denial(
+                        Denial.Reason.FORBIDDEN,
+                        "immutable field",
+                        subject + " exists with another " + fields + ", which cannot be changed.",
+                        "Keep what it has, or delete it first.");
     }
 
     boolean isInstance() {
@@ -106,7 +136,8 @@ record Applicant(
         if (!pod.constraints().gates().isEmpty()) {
             doubts.add("The pod is placed only once its scheduling gates are lifted.");
         }
-        if (!outdated.isEmpty() && (template.is(ApiResource.PODS) || template.is(ApiResource.JOBS))) {
+        boolean differs = !outdated.isEmpty() || (present.isKnown() && !present.equals(template.digests()));
+        if (differs && (template.is(ApiResource.PODS) || template.is(ApiResource.JOBS))) {
             doubts.add(
                     subject
                             + " exists with another spec, which kubectl apply cannot change. The figures hold once it is deleted.");
@@ -135,6 +166,12 @@ record Applicant(
         }
         if (template.scale().least() == wanted && wanted > 0) {
             notes.add("Its autoscaler wants at least " + Text.count(wanted, "replica") + ".");
+        }
+        if (!current.isEmpty()) {
+            notes.add("It has " + Text.count(current.size(), "pod") + " of this template already."
+                    + (present.isKnown() || isInstance() || KEEP_THEIR_PODS.contains(template.kind())
+                            ? ""
+                            : " Its env and commands are taken to be unchanged, since only the pods can be seen."));
         }
         if (!outdated.isEmpty()) {
             notes.add("It replaces " + Text.count(outdated.size(), "pod") + ", whose room is counted as free.");

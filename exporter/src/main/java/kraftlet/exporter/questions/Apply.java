@@ -3,26 +3,26 @@ package kraftlet.exporter.questions;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import kraftlet.exporter.admission.QuotaLedger;
-import kraftlet.exporter.model.Claim;
+import kraftlet.exporter.model.Inventory;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.PodController;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.scheduling.Fork;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
 import kraftlet.exporter.scheduling.placement.Effort;
 import kraftlet.exporter.scheduling.placement.Packing;
+import kraftlet.exporter.scheduling.placement.RuntimeRoom;
 import kraftlet.exporter.scheduling.placement.Waiting;
-import kraftlet.exporter.wording.Phrases;
 
 /** Applies a question's workloads to a fork: admission first, then placement, then the steps of each rolling update. */
 final class Apply {
@@ -34,14 +34,20 @@ final class Apply {
     final List<String> notes = new ArrayList<>();
     final Packing packing;
 
+    /** The cluster before any of the new pods is placed. */
+    final Fork fork;
+
     /** How many pods that were waiting, or lost their node, came first. */
     int others;
+
+    /** Whether it is a guess which room other pods take or leave. */
+    boolean approximate;
 
     /** For each rollout, where the packing put its batches. */
     private final Map<Rollout, List<Map<Integer, Integer>>> placed = new HashMap<>();
 
     private final Map<Rollout, Stall> stalls = new HashMap<>();
-    private final Fork fork;
+
     private final QuotaLedger ledger;
     private final Effort effort;
 
@@ -49,7 +55,7 @@ final class Apply {
      * @param displaced the pods of the nodes that the fork lacks
      * @param grown whether it has nodes that the cluster does not
      */
-    Apply(FitQuestion.Input input, Fork fork, List<Pod> displaced, boolean grown, Effort effort) {
+    Apply(Grounds grounds, Application input, Fork fork, List<Pod> displaced, boolean grown, Effort effort) {
         this.fork = fork;
         this.ledger = input.admission().ledger();
         this.effort = effort;
@@ -58,11 +64,11 @@ final class Apply {
                             * Math.min(applicant.wanted(), FitAnswer.MOST_COPIES)
                     + fork.nodes().size());
             Rollout rollout = new Rollout(applicant, fork, input.newClaims());
-            rollout.denial = rollout.denial == null ? input.objects().denial() : rollout.denial;
-            for (Claim claim : rollout.newClaims) {
-                rollout.denial = rollout.denial == null ? input.admission().check(claim) : rollout.denial;
-            }
-            rollout.doubts.addAll(input.objects().doubts());
+            rollout.refusal = applicant.refusal() != null
+                    ? applicant.refusal()
+                    : input.objects().denial();
+            rollout.denial = rollout.refusal != null ? rollout.refusal : rollout.denial;
+            rollout.newClaims.forEach(claim -> rollout.deny(input.admission().check(claim)));
             effort.spend(100L
                     * (rollout.batches.size() + rollout.leaving.size())
                     * input.admission().rules(applicant.template().pod().namespace()));
@@ -70,19 +76,16 @@ final class Apply {
         }
         List<Pod> leaving =
                 rollouts.stream().flatMap(rollout -> rollout.leaving.stream()).toList();
-        fork.remove(leaving);
+        List<Pod> vacating = rollouts.stream()
+                .flatMap(rollout -> rollout.vacating().stream())
+                .toList();
+        approximate = vacating.size() < leaving.size();
+        fork.remove(vacating);
         leaving.forEach(ledger::release);
-        for (Rollout rollout : rollouts) {
-            List<ObjectRef> rivals = input.awaitingQuota().stream()
-                    .filter(other ->
-                            other.key().namespace().equals(rollout.last().pod().namespace()))
-                    .toList();
-            if (!rivals.isEmpty() && !rollout.leaving.isEmpty()) {
-                rollout.doubts.add("The quota that its old pods free may go first to " + Phrases.some(rivals)
-                        + ", which waits for some.");
-            }
+        if (!leaving.isEmpty()) {
+            doubtFreedQuota(grounds.inventory());
         }
-        letOthersGoFirst(input, displaced, grown || !leaving.isEmpty());
+        letOthersGoFirst(grounds, input.own(), displaced, grown || !leaving.isEmpty());
         rollouts.forEach(rollout -> rollout.takeQuota(ledger));
         packing = Packing.of(
                 fork,
@@ -96,11 +99,6 @@ final class Apply {
         if (shortfall() == 0) {
             checkRollingUpdates();
         }
-    }
-
-    /** The cluster before any of the new pods is placed. */
-    Fork before() {
-        return fork;
     }
 
     /** How many of the wanted pods would not run. */
@@ -125,37 +123,46 @@ final class Apply {
                 : Tally.of(rollout, List.of(Map.of()), stall.step.state, stall.step.quotas, true, effort);
     }
 
-    private void letOthersGoFirst(FitQuestion.Input input, List<Pod> displaced, boolean roomAppears) {
-        Set<Key> own = new HashSet<>(input.ownInstances());
-        input.applicants()
-                .forEach(applicant -> Stream.concat(applicant.current().stream(), applicant.outdated().stream())
-                        .forEach(pod -> own.add(pod.key())));
+    private void doubtFreedQuota(Inventory inventory) {
+        Set<ObjectRef> own =
+                rollouts.stream().map(one -> one.applicant.template().ref()).collect(Collectors.toSet());
+        Map<String, ObjectRef> rivals = inventory.controllers().stream()
+                .filter(one -> one.awaitsQuota() && !own.contains(one.workload()))
+                .sorted(Comparator.comparing(PodController::key))
+                .collect(Collectors.toMap(one -> one.key().namespace(), PodController::workload, (one, other) -> one));
+        for (Rollout rollout : rollouts) {
+            ObjectRef rival = rivals.get(rollout.last().pod().namespace());
+            if (rival != null && !rollout.leaving.isEmpty()) {
+                rollout.doubts.add(
+                        "The quota that its old pods free may go first to " + rival + ", which waits for some.");
+            }
+        }
+    }
+
+    private void letOthersGoFirst(Grounds grounds, Set<Key> own, List<Pod> displaced, boolean roomAppears) {
+        List<RuntimeRoom> rooms = grounds.rooms();
         List<Pod> again =
                 displaced.stream().filter(pod -> !own.contains(pod.key())).toList();
-        int moved = Waiting.assume(fork, again, input.rooms(), effort);
+        int moved = Waiting.assume(fork, again, rooms, effort);
         if (!again.isEmpty()) {
             notes.add("Of the " + Text.count(again.size(), "pod") + " that would lose their node, " + moved
                     + " would take room elsewhere first.");
         }
-        int promised = input.rooms().stream()
+        int promised = rooms.stream()
                 .mapToInt(room -> Waiting.assumeInstances(fork, room, key -> !own.contains(key), effort))
                 .sum();
-        if (promised > 0 && input.applicants().stream().anyMatch(applicant -> applicant.room() != null)) {
+        if (promised > 0 && rollouts.stream().anyMatch(rollout -> rollout.applicant.room() != null)) {
             notes.add("Room for " + Text.count(promised, "waiting Instance") + " is promised, and is not offered.");
         }
-        List<Pod> rejected = !roomAppears
-                ? List.of()
-                : fork.unbound().stream()
-                        .filter(pod -> pod.isRejected() && Waiting.isWaiting(pod) && !own.contains(pod.key()))
-                        .filter(pod ->
-                                input.rooms().stream().noneMatch(room -> Waiting.isInstance(room.runtime(), pod)))
-                        .toList();
-        int unblocked = Waiting.assume(fork, rejected, input.rooms(), effort);
+        List<Pod> queued = grounds.queued(roomAppears).stream()
+                .filter(pod -> !own.contains(pod.key()))
+                .toList();
+        int unblocked = Waiting.assume(fork, queued, rooms, effort);
         if (unblocked > 0) {
-            notes.add("Of the pods that wait for a node, " + unblocked + " would take the new room first.");
+            notes.add("Of the pods that wait for a node, " + unblocked + " would take room first.");
         }
         others = moved + promised + unblocked;
-        rollouts.forEach(rollout -> rollout.approximate |= moved + unblocked > 0);
+        approximate |= moved + unblocked > 0;
     }
 
     /**

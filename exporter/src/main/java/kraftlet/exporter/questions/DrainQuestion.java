@@ -1,12 +1,11 @@
 package kraftlet.exporter.questions;
 
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +22,7 @@ import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Lease;
 import kraftlet.exporter.model.Obstacle;
 import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.RuntimeSpec;
+import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Report;
 import kraftlet.exporter.report.Words;
@@ -32,27 +31,23 @@ import kraftlet.exporter.scheduling.index.ClusterIndex;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
 import kraftlet.exporter.scheduling.placement.Drain;
 import kraftlet.exporter.scheduling.placement.Effort;
-import kraftlet.exporter.scheduling.placement.RuntimeRoom;
 import kraftlet.exporter.scheduling.placement.Waiting;
 import kraftlet.exporter.scheduling.result.Fit;
 import kraftlet.exporter.wording.DrainWording;
 import kraftlet.exporter.wording.FitWording;
-import org.jspecify.annotations.Nullable;
 
 /** Whether a drain would finish, and every pod run again elsewhere. */
 public final class DrainQuestion {
     private static final int MOST_NOTES = 30;
 
     private final ClusterIndex index;
-    private final List<RuntimeRoom> rooms;
-    private final Instant now;
+    private final Grounds grounds;
     private final Set<String> doubts = new LinkedHashSet<>();
     private final List<Obstacle> blocked = new ArrayList<>();
 
-    private DrainQuestion(ClusterIndex index, List<RuntimeRoom> rooms, Instant now) {
-        this.index = index;
-        this.rooms = rooms;
-        this.now = now;
+    private DrainQuestion(Grounds grounds) {
+        this.grounds = grounds;
+        index = grounds.index();
     }
 
     /** Naming no node, or one that does not exist, is a {@link BadInputException}. */
@@ -60,37 +55,21 @@ public final class DrainQuestion {
         if (drain.nodes().isEmpty()) {
             throw new BadInputException("name a node to drain");
         }
-        List<RuntimeRoom> rooms = cluster.runtimes().stream()
-                .map(runtime -> new RuntimeRoom(
-                        runtime,
-                        report.runtimes().stream()
-                                .anyMatch(status -> status.name().equals(runtime.name()) && status.sizedByLimits())))
-                .toList();
-        return new DrainQuestion(cluster.index(), rooms, report.time())
-                .answer(drain, Freshness.of(report, cluster.snapshot()));
+        return new DrainQuestion(Grounds.of(cluster, report)).answer(drain);
     }
 
-    /** The node itself, and the virtual nodes that go down with it. Their host need not be a node of the cluster. */
-    public static List<NodeInfo> meant(ClusterIndex index, List<RuntimeSpec> runtimes, String name) {
-        Stream<NodeInfo> hosted = runtimes.stream()
-                .filter(runtime -> !runtime.nodePrefix().isEmpty())
-                .flatMap(runtime -> Stream.ofNullable(index.node(runtime.nodePrefix() + name))
-                        .filter(node ->
-                                runtime.nodeSelector().matches(node.node().labels())));
-        return Stream.concat(Stream.ofNullable(index.node(name)), hosted).toList();
-    }
-
-    private DrainAnswer answer(DrainRequest drain, Freshness freshness) {
-        Map<String, NodeInfo> nodes = nodes(drain.nodes(), freshness);
+    private DrainAnswer answer(DrainRequest drain) {
+        List<NodeInfo> nodes = grounds.nodes(drain.nodes());
+        List<String> names = nodes.stream().map(NodeInfo::name).toList();
         Remakes remakes = new Remakes(index.snapshot());
         List<Pod> evicted = new ArrayList<>();
         int staying = 0;
-        for (NodeInfo node : nodes.values()) {
+        for (NodeInfo node : nodes) {
             for (Pod pod : node.pods()) {
                 if (pod.isStatic() || (pod.isDaemon() && !remakes.isOrphan(pod))) {
                     staying += pod.deletion() == null ? 1 : 0;
                 } else {
-                    blocked.addAll(KubectlDrain.obstacles(drain, pod, node.node(), now));
+                    blocked.addAll(KubectlDrain.obstacles(drain, pod, node.node(), grounds.now()));
                     evicted.add(pod);
                 }
             }
@@ -108,11 +87,12 @@ public final class DrainQuestion {
                 .filter(this::canBeJudged)
                 .toList();
         Fork before = new Fork(index);
-        nodes.values().forEach(before::cordon);
-        int waiting = rooms.stream()
+        nodes.forEach(before::cordon);
+        int waiting = grounds.rooms().stream()
                 .mapToInt(room -> Waiting.assumeInstances(before, room, key -> true, Effort.unlimited()))
                 .sum();
-        Drain.Result result = new Drain(before, nodes.values(), evicted, remade, this::roomOf).result();
+        Waiting.assume(before, grounds.queued(false), grounds.rooms(), Effort.unlimited());
+        Drain.Result result = new Drain(before, nodes, evicted, remade, grounds::roomOf).result();
 
         List<Obstacle> lost = Stream.concat(
                         remakes.lost().stream(), result.returning().stream().map(DrainWording::returning))
@@ -143,21 +123,20 @@ public final class DrainQuestion {
         boolean fails = !obstacles.isEmpty() || !result.stranded().isEmpty();
         boolean estimate = result.estimate()
                 || (fails && result.stranded().isEmpty() && obstacles.stream().noneMatch(Obstacle::sure));
-        Outcome outcome =
-                fails ? Outcome.NO : freshness.allowsYes() && doubts.isEmpty() ? Outcome.YES : Outcome.UNKNOWN;
+        Outcome outcome = fails ? Outcome.NO : grounds.allowsYes() && doubts.isEmpty() ? Outcome.YES : Outcome.UNKNOWN;
         return new DrainAnswer(
-                List.copyOf(nodes.keySet()),
-                freshness.stale() ? Outcome.UNKNOWN : outcome,
-                freshness.stale(),
+                names,
+                grounds.stale() ? Outcome.UNKNOWN : outcome,
+                grounds.stale(),
                 back.size(),
                 staying,
                 estimate,
                 byName(blocked),
                 byName(lost),
                 stranded(result),
-                load(before, result.after(), nodes.keySet()),
+                load(before, result.after(), Set.copyOf(names)),
                 Stream.of(
-                                freshness.notes(),
+                                grounds.notes(),
                                 doubts,
                                 DrainWording.notes(result, estimate, waiting),
                                 evictions.notes(),
@@ -167,20 +146,6 @@ public final class DrainQuestion {
                         .toList());
     }
 
-    private Map<String, NodeInfo> nodes(List<String> names, Freshness freshness) {
-        List<RuntimeSpec> runtimes = rooms.stream().map(RuntimeRoom::runtime).toList();
-        Map<String, NodeInfo> nodes = new LinkedHashMap<>();
-        for (String name : names) {
-            List<NodeInfo> meant = meant(index, runtimes, name.replaceFirst("^nodes?/", ""));
-            // Stale data cannot show that a node does not exist.
-            if (meant.isEmpty() && !freshness.stale()) {
-                throw new BadInputException("the cluster has no node " + SizedInstance.echo(name));
-            }
-            meant.forEach(node -> nodes.put(node.name(), node));
-        }
-        return nodes;
-    }
-
     private boolean canBeJudged(Pod pod) {
         if (pod.isUnjudged()) {
             doubts.add("Pod " + pod.key() + " was not judged, because " + pod.unjudged() + ".");
@@ -188,18 +153,11 @@ public final class DrainQuestion {
         return !pod.isUnjudged();
     }
 
-    private @Nullable RuntimeRoom roomOf(Pod pod) {
-        return rooms.stream()
-                .filter(room -> Waiting.isInstance(room.runtime(), pod))
-                .findFirst()
-                .orElse(null);
-    }
-
     /** A dump may be read long after it was taken, so its Leases show nothing. */
     private List<Lease> silentComponents() {
         return index.snapshot().inventory().all(ApiResource.LEASES, Lease.class).stream()
                 .filter(lease -> index.snapshot().coverage().summary().isEmpty()
-                        && lease.expiry().isBefore(now))
+                        && lease.expiry().isBefore(grounds.now()))
                 .toList();
     }
 
@@ -210,15 +168,17 @@ public final class DrainQuestion {
     }
 
     private static List<DrainAnswer.StrandedPod> stranded(Drain.Result result) {
-        IdentityHashMap<Fit, Words> blocked = new IdentityHashMap<>();
+        // Pods that the same nodes would take share their Fit, and wording it may cost a pass over the nodes.
+        IdentityHashMap<Fit, Map<Resources, Words>> said = new IdentityHashMap<>();
         return result.stranded().stream()
                 .map(one -> new DrainAnswer.StrandedPod(
                         one.pod().key(),
                         one.pod().nodeName(),
                         one.why() instanceof Fit.Fits ? Cause.INSUFFICIENT_CAPACITY : FitWording.cause(one.why()),
-                        one.why() instanceof Fit.Fits fits
-                                ? DrainWording.overBound(one, fits.nodes(), result.after())
-                                : blocked.computeIfAbsent(one.why(), why -> DrainWording.stranded(why, one.pod()))))
+                        said.computeIfAbsent(one.why(), unused -> new HashMap<>())
+                                .computeIfAbsent(
+                                        one.pod().spec().committed(),
+                                        unused -> DrainWording.stranded(one, result.after()))))
                 .sorted(Comparator.comparing(DrainAnswer.StrandedPod::key))
                 .toList();
     }

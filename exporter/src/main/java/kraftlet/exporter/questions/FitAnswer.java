@@ -57,9 +57,4 @@ public record FitAnswer(
     public boolean capped() {
         return copies >= MOST_COPIES;
     }
-
-    FitAnswer with(MoreNodes more) {
-        return new FitAnswer(
-                subject, outcome, stale, replicas, copies, estimate, cause, words, bound, nodes, notes, more);
-    }
 }

@@ -10,7 +10,6 @@ import kraftlet.exporter.report.Report;
 import kraftlet.exporter.scheduling.index.ClusterIndex;
 import kraftlet.exporter.scheduling.nodes.Lazy;
 import kraftlet.exporter.scheduling.placement.Effort;
-import kraftlet.exporter.scheduling.placement.RuntimeRoom;
 
 /**
  * Answers for one snapshot, as the scheduler would without preemption. Any thread may ask, and a question changes
@@ -42,8 +41,8 @@ public final class Questions {
 
     /** An unknown runtime, size or node, or a bad quantity, is a {@link BadInputException}. */
     public FitAnswer fit(Report report, InstanceShape shape, Scenario scenario) {
-        FitQuestion.Input input = Applications.of(shape, scenario, rooms(report), snapshot);
-        return new FitQuestion(index(), input, scenario, report, Effort.unlimited())
+        Grounds grounds = Grounds.of(this, report);
+        return new FitQuestion(grounds, Application.of(shape, scenario, grounds), scenario, Effort.unlimited())
                 .answers()
                 .get(0);
     }
@@ -59,16 +58,8 @@ public final class Questions {
     }
 
     private List<FitAnswer> fit(Report report, Manifest manifest, Scenario scenario, Effort effort) {
-        FitQuestion.Input input = Applications.of(manifest, scenario, rooms(report), index(), effort);
-        return new FitQuestion(index(), input, scenario, report, effort).answers();
-    }
-
-    private List<RuntimeRoom> rooms(Report report) {
-        return runtimes.stream()
-                .map(runtime -> new RuntimeRoom(
-                        runtime,
-                        report.runtimes().stream()
-                                .anyMatch(status -> status.name().equals(runtime.name()) && status.sizedByLimits())))
-                .toList();
+        Grounds grounds = Grounds.of(this, report);
+        return new FitQuestion(grounds, Application.of(manifest, scenario, grounds, effort), scenario, effort)
+                .answers();
     }
 }

@@ -2,8 +2,10 @@ package kraftlet.exporter.questions;
 
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -20,7 +22,6 @@ import kraftlet.exporter.scheduling.nodes.NodeInfo;
 import kraftlet.exporter.scheduling.placement.Batch;
 import kraftlet.exporter.scheduling.placement.NewClaims;
 import kraftlet.exporter.scheduling.placement.Pods;
-import kraftlet.exporter.wording.Phrases;
 import org.jspecify.annotations.Nullable;
 
 /** What applying one workload asks of one supposed cluster: the pods that stay, those that go, and those to be made. */
@@ -41,8 +42,13 @@ final class Rollout {
     @Nullable
     Denial denial;
 
+    /** Why the apply itself would fail, however many pods run. */
+    @Nullable
+    Denial refusal;
+
     boolean approximate;
-    private boolean shortOfAdmission;
+    /** Whether admission stops some of its pods, which no further node changes. */
+    boolean shortOfAdmission;
 
     /** Tells the fork of the claims that the pods would get. Of {@code made}, the manifest's new claims, the fork has those that wait for a pod. */
     Rollout(Applicant applicant, Fork fork, List<Claim> made) {
@@ -54,7 +60,16 @@ final class Rollout {
         newClaims = template.claimTemplates().stream()
                 .map(claim -> NewClaims.made(fork, claim))
                 .toList();
-        Pod pod = withClaims(fork, applicant.pod(), made);
+        Pod written = applicant.pod();
+        List<Claim> boundFirst = made.stream()
+                .filter(claim -> claim.key().namespace().equals(written.namespace())
+                        && written.claims().contains(claim.name())
+                        && fork.claim(claim.key()) == null)
+                .toList();
+        List<Claim> unmade =
+                Stream.concat(newClaims.stream(), boundFirst.stream()).toList();
+        NewClaims claims = NewClaims.suppose(fork, written, unmade);
+        Pod pod = claims.pod();
         // The controller picks the nodes by its template, before a RuntimeClass adds to that.
         BitSet onePer = template.is(ApiResource.DAEMON_SETS)
                 ? Pods.meantFor(fork, Pods.ofDaemonSet(template.pod())).bits()
@@ -66,7 +81,9 @@ final class Rollout {
         }
         for (Pod current : applicant.current()) {
             NodeInfo node = fork.node(current.nodeName());
-            boolean stays = node != null && kept.size() < wanted && (onePer == null || onePer.get(node.index()));
+            boolean stays = node != null
+                    && kept.size() < template.scale().keeps(wanted)
+                    && (onePer == null || onePer.get(node.index()));
             (stays ? kept : leaving).add(current);
             if (stays && node != null && onePer != null) {
                 onePer.clear(node.index());
@@ -84,30 +101,19 @@ final class Rollout {
                 Math.max(0, Math.min(wanted, FitAnswer.MOST_COPIES) - kept.size() - batches.size()),
                 applicant.room(),
                 onePer));
-    }
-
-    private Pod withClaims(Fork fork, Pod pod, List<Claim> made) {
-        List<Claim> boundFirst = made.stream()
-                .filter(claim -> claim.key().namespace().equals(pod.namespace())
-                        && pod.claims().contains(claim.name())
-                        && fork.claim(claim.key()) == null)
-                .toList();
-        List<Claim> all = Stream.concat(newClaims.stream(), boundFirst.stream()).toList();
-        NewClaims claims = NewClaims.suppose(fork, pod, all);
-        for (Claim claim : all) {
-            StorageClass storageClass = fork.storage().classOf(claim);
-            if (claims.leftOut().contains(claim.name()) && (storageClass == null || !storageClass.provisions())) {
-                doubts.add("Nothing is seen to provision claim " + claim.name()
-                        + ", so it is bound only if a free volume matches it.");
+        for (Claim claim : last().count() > 0 ? unmade : boundFirst) {
+            if (claims.leftOut().contains(claim.name())) {
+                StorageClass storageClass = fork.storage().classOf(claim);
+                if (storageClass == null || !storageClass.provisions()) {
+                    doubts.add("Nothing is seen to provision claim " + claim.name()
+                            + ", so it is bound only if a free volume matches it.");
+                }
+                notes.add(
+                        "Claim " + claim.name()
+                                + " is taken to get a volume that suits any node. It is bound before the pod is placed, so that cannot be checked.");
+                approximate = true;
             }
         }
-        if (!claims.leftOut().isEmpty()) {
-            notes.add(
-                    "Claim " + Phrases.some(claims.leftOut())
-                            + " is taken to get a volume that suits any node. It is bound before the pod is placed, so that cannot be checked.");
-            approximate = true;
-        }
-        return claims.pod();
     }
 
     /** A StatefulSet's claims outlive its pods, and keep each pod to where its volume is. */
@@ -131,6 +137,26 @@ final class Rollout {
         }
     }
 
+    /** The first denial stands. */
+    void deny(@Nullable Denial why) {
+        denial = denial == null ? why : denial;
+    }
+
+    /** Those that leave their room for sure. A ReplicaSet that shrinks chooses by itself, so any node may keep its pods. */
+    List<Pod> vacating() {
+        if (kept.size() < wanted || applicant.template().is(ApiResource.STATEFUL_SETS) || last().onePer() != null) {
+            return leaving;
+        }
+        Map<String, Integer> staying = new HashMap<>();
+        kept.forEach(pod -> staying.merge(pod.nodeName(), 1, Integer::sum));
+        Set<Key> old = applicant.outdated().stream().map(Pod::key).collect(Collectors.toSet());
+        return leaving.stream()
+                .filter(pod -> old.contains(pod.key())
+                        || !pod.isBound()
+                        || staying.merge(pod.nodeName(), 1, Integer::sum) > wanted)
+                .toList();
+    }
+
     Batch last() {
         return batches.get(batches.size() - 1);
     }
@@ -140,10 +166,7 @@ final class Rollout {
         if (applicant.template().is(ApiResource.DEPLOYMENTS)
                 && applicant.current().isEmpty()
                 && wanted > 0) {
-            List<String> replicaSet = List.of("count/replicasets.apps");
-            QuotaLedger.Room room = ledger.roomForObjects(last().pod().namespace(), replicaSet);
-            denial = denial == null && room.copies() == 0 ? room.denial() : denial;
-            ledger.chargeObject(last().pod().namespace(), replicaSet);
+            deny(ledger.chargeObject(last().pod().namespace(), List.of("count/replicasets.apps")));
         }
         for (int i = 0; i < batches.size(); i++) {
             int allowed = Math.min(batches.get(i).count(), quota(ledger, i).copies());
@@ -151,11 +174,6 @@ final class Rollout {
             charge(ledger, i, allowed);
             batches.set(i, batches.get(i).times(allowed));
         }
-    }
-
-    /** Whether admission stops some of its pods, which no further node changes. */
-    boolean isShortOfAdmission() {
-        return shortOfAdmission;
     }
 
     /** For how many more pods of that batch admission has room. */

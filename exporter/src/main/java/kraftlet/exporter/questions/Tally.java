@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param perNode by the node's index
  * @param denial null unless it is admission that stops the next
+ * @param refused whether the denial is of the apply itself, and not of a pod
  * @param stalled whether the state is a step of its rolling update, which it would not get past
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared, and has an entry for every node.
@@ -28,6 +29,7 @@ record Tally(
         Batch batch,
         Copies.Placed more,
         @Nullable Denial denial,
+        boolean refused,
         boolean stalled) {
     /**
      * Counts on from what is placed already, and changes neither the fork nor the ledger.
@@ -64,6 +66,7 @@ record Tally(
                 batch,
                 more,
                 more.total() == quota.copies() && more.total() < room ? quota.denial() : null,
+                rollout.refusal != null,
                 stalled);
     }
 }

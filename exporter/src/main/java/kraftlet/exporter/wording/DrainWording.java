@@ -7,17 +7,12 @@ import java.util.List;
 import java.util.stream.Stream;
 import kraftlet.exporter.model.Lease;
 import kraftlet.exporter.model.Obstacle;
-import kraftlet.exporter.model.Pod;
-import kraftlet.exporter.model.Quantity;
-import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.Taint;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Words;
 import kraftlet.exporter.scheduling.index.ClusterIndex;
-import kraftlet.exporter.scheduling.nodes.NodeSet;
 import kraftlet.exporter.scheduling.placement.Drain;
-import kraftlet.exporter.scheduling.placement.RuntimeRoom;
 import kraftlet.exporter.scheduling.result.Fit;
 
 /** Sentences for where the pods of a drain would go. */
@@ -25,33 +20,18 @@ public final class DrainWording {
     private DrainWording() {}
 
     /** The usual remedy for a cordon is to lift it, but here the cordon is the question. */
-    public static Words stranded(Fit why, Pod pod) {
-        Words words = FitWording.words(why, pod);
+    public static Words stranded(Drain.Stranded one, ClusterIndex after) {
+        Fit why = one.why();
+        if (why instanceof Fit.Fits fits) {
+            return BoundWording.words(requireNonNull(one.cap()), one.pod(), fits.nodes(), after);
+        }
+        Words words = FitWording.words(why, one.pod());
         return FitWording.cause(why) == Cause.NODES_CORDONED
                 ? new Words(
                         words.detail(),
                         "Once the drain begins, no open node suits the pod. " + words.explanation(),
                         "Provide another node that suits the pod, or accept that it is down until the drain is over.")
                 : words;
-    }
-
-    /** For a pod that the scheduler would place on these nodes, and that its runtime has no room for. */
-    public static Words overBound(Drain.Stranded stranded, NodeSet nodes, ClusterIndex after) {
-        RuntimeRoom room = requireNonNull(stranded.cap());
-        Pod pod = stranded.pod();
-        String resource = room.slots(after, after.node(nodes.first().index()), pod, Resources.MEMORY) == 0
-                ? Resources.MEMORY
-                : Resources.CPU;
-        String size = Quantity.format(resource, room.size(pod, resource)) + " " + resource;
-        return new Words(
-                resource,
-                (room.byLimits()
-                                ? "The runtime is sized by limits, and a limit of " + size
-                                        + " more would exceed its overcommit on "
-                                : "Beside what other pods take of the host, there is no room for " + size + " on ")
-                        + Phrases.suitable(nodes) + " (" + Phrases.some(nodes)
-                        + "). The scheduler itself would place the pod.",
-                room.byLimits() ? "Add a node first, or raise the runtime's overcommit." : "Add a node first.");
     }
 
     public static Obstacle returning(Drain.Returning one) {

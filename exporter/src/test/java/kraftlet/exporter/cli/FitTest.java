@@ -38,17 +38,19 @@ class FitTest {
             apiVersion: v1
             kind: Service
             metadata: {name: shop}
+            spec: {ports: [{port: 80}]}
             ---
             apiVersion: apps/v1
             kind: Deployment
             metadata: {name: shop}
             spec:
               replicas: 3
-              template: {spec: {containers: [{name: app, env: [{name: TOKEN, value: hunter2}], resources: {limits: {cpu: 2}}}]}}
+              selector: {matchLabels: {app: shop}}
+              template: {metadata: {labels: {app: shop}}, spec: {containers: [{name: app, image: v1, env: [{name: TOKEN, value: hunter2}], resources: {limits: {cpu: 2}}}]}}
             """;
     private static final String TOO_BIG = """
             ---
-            {apiVersion: v1, kind: Pod, metadata: {name: big}, spec: {containers: [{name: app, resources: {requests: {cpu: 64}}}]}}
+            {apiVersion: v1, kind: Pod, metadata: {name: big}, spec: {containers: [{name: app, image: v1, resources: {requests: {cpu: 64}}}]}}
             """;
 
     private Path dump;
@@ -130,7 +132,7 @@ class FitTest {
                 "drain-check a typo | typo"
             })
     void aBadQuestionGivesOneLine(String command, String cause) {
-        ask("kind: Service\n", command).assertRefused(cause);
+        ask("kind: Other\n", command).assertRefused(cause);
     }
 
     @Test
@@ -186,8 +188,9 @@ class FitTest {
                 .mapToObj(i -> "{topologyKey: k" + i + ", labelSelector: {}}")
                 .collect(Collectors.joining(", "));
         String costly =
-                "kind: List\nitems:\n- {kind: Pod, spec: &spec {containers: [{name: a}], affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: ["
-                        + terms + "]}}}}\n" + "- {kind: Pod, spec: *spec}\n".repeat(99);
+                "kind: List\nitems:\n- {apiVersion: v1, kind: Pod, metadata: {generateName: p}, spec: &spec {containers: [{name: a, image: v1}], affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: ["
+                        + terms + "]}}}}\n"
+                        + "- {apiVersion: v1, kind: Pod, metadata: {generateName: p}, spec: *spec}\n".repeat(99);
         try (Application exporter = ServerOptionTest.exporter(snapshot(CLUSTER)).start()) {
             run(costly, "fit -f -", "--server", exporter.url()).assertRefused("more work than the limit");
             run(MANIFEST, "fit -f -", "--server", exporter.url()).assertStatus(0);

@@ -135,6 +135,14 @@ public final class Stage {
         return Stream.of(names).mapToInt(name -> object.path(name).asInt(0)).sum();
     }
 
+    /** Returns once the scheduler has rejected each pod that has no seat. */
+    public void awaitScheduler() {
+        Wait.patiently()
+                .untilAsserted(
+                        () -> assertThat(read("nodes", "pods").inventory().pods())
+                                .allMatch(pod -> pod.isBound() || pod.isRejected()));
+    }
+
     /** Returns once each quota and disruption budget has been counted, or its controller has said that it cannot be. */
     public void awaitPolicies() {
         Wait.patiently().untilAsserted(() -> {

@@ -3,14 +3,18 @@ package kraftlet.exporter.questions;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.vertx.core.Vertx;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -20,11 +24,18 @@ import kraftlet.exporter.app.query.Clusters;
 import kraftlet.exporter.app.query.FitRequest;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.differential.Stage;
+import kraftlet.exporter.model.ApiResource;
+import kraftlet.exporter.model.Digests;
+import kraftlet.exporter.model.PodController;
+import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.render.FitView;
 import kraftlet.exporter.render.Provenance;
 import kraftlet.exporter.render.text.AnswerText;
 import kraftlet.exporter.render.text.Style;
+import kraftlet.exporter.source.ApiSource;
 import kraftlet.exporter.source.ClusterConfig;
+import kraftlet.exporter.source.DumpReader;
+import kraftlet.exporter.source.manifest.Mistakes;
 import kraftlet.exporter.testkit.Command;
 import kraftlet.exporter.testkit.ControlPlane;
 import kraftlet.exporter.testkit.ControllerManager;
@@ -32,13 +43,19 @@ import kraftlet.exporter.testkit.KubeApi;
 import kraftlet.exporter.testkit.Scratch;
 import kraftlet.exporter.testkit.Wait;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestMethodOrder;
 import tools.jackson.databind.JsonNode;
 
 /**
  * Asks fit about random manifests, and then applies them with kubectl, on a real API server with its default admission
  * plugins, a scheduler and the controllers. For another run, set {@code -Dapply.seed} and {@code -Dapply.cases}.
  */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ApplyAgreementIT {
     private static final long SEED = Long.getLong("apply.seed", 1);
     private static final int CASES = Integer.getInteger("apply.cases", 40);
@@ -69,6 +86,7 @@ class ApplyAgreementIT {
     private final Stage stage = new Stage(api);
 
     @Test
+    @Order(1)
     void noYesIsFalseAndEveryFalseNoIsAnEstimate() {
         List<RandomRelease> cases = IntStream.range(0, CASES)
                 .mapToObj(number -> new RandomRelease(SEED, number))
@@ -87,11 +105,16 @@ class ApplyAgreementIT {
         apply(join(cases, one -> one.before));
         stage.seat(SEED);
         apply(join(cases, one -> one.policies));
+        Stage.startScheduler(plane);
         stage.awaitPolicies();
+        stage.awaitScheduler();
 
         Map<RandomRelease, FitView> answers = ask(cases);
-        Stage.startScheduler(plane);
-        String errors = apply(join(cases, one -> one.manifest));
+
+        // kubectl goes on after an object that is refused, and names it or its file.
+        Path folder = Scratch.folder("manifests");
+        cases.forEach(one -> Scratch.write(folder.resolve(one.name + ".yaml"), "---\n" + one.manifest));
+        String errors = kubectl("apply", "--validate=false", "-f", folder).run().stderr();
         stage.play(QUIET, () -> {
             List<JsonNode> workloads = stage.workloads();
             return cases.stream()
@@ -125,7 +148,56 @@ class ApplyAgreementIT {
                 .filteredOn(answer -> !answer.fits())
                 .extracting(FitView::cause)
                 .contains("quota_exceeded", "pod_refused", "insufficient_capacity");
-        assertThat(answers.values()).filteredOn(answer -> !answer.known()).hasSizeLessThan(CASES / 10);
+        assertThat(answers.values())
+                .filteredOn(answer -> !answer.known())
+                .map(FitView::notes)
+                .hasSizeLessThan(CASES / 10);
+    }
+
+    @Test
+    @Order(2)
+    void theApiServerRefusesEachMistake() {
+        Path folder = Scratch.folder("mistakes");
+        List<Mistakes.Mistake> mistakes = Mistakes.all();
+        for (int i = 0; i < mistakes.size(); i++) {
+            Scratch.write(folder.resolve(i + ".yaml"), "---\n" + mistakes.get(i).object());
+        }
+
+        String errors = kubectl("create", "--validate=false", "--dry-run=server", "-f", folder)
+                .run()
+                .stderr();
+
+        assertThat(mistakes)
+                .as("those that it takes")
+                .filteredOn(one -> !errors.contains("/" + mistakes.indexOf(one) + ".yaml"))
+                .isEmpty();
+    }
+
+    /** A wrong field number or a missed default would make every such manifest look changed. */
+    @Test
+    @Order(3)
+    void aManifestHasTheDigestsOfWhatTheApiServerMakesOfIt() {
+        assertThat(apply(Mistakes.SOUND)).matches("(Warning: .*\\n)*");
+        Digests written = Asking.read(Mistakes.SOUND).workloads().get(0).digests();
+        Path dump = Scratch.file(
+                "dump.yaml",
+                kubectl("get", "nodes,deployments", "-o", "yaml").run().output());
+        Consumer<Snapshot> agrees =
+                cluster -> assertThat(cluster.inventory().all(ApiResource.DEPLOYMENTS, PodController.class))
+                        .filteredOn(one -> one.name().equals("web"))
+                        .map(PodController::digests)
+                        .containsExactly(written);
+
+        assertThat(written.isKnown()).isTrue();
+        agrees.accept(DumpReader.read(dump).snapshot(Instant.now()));
+        Vertx vertx = Vertx.vertx();
+        try (ApiSource source =
+                new ApiSource(vertx, new ClusterConfig(plane.kubeconfig(), null), "test", Clock.systemUTC())) {
+            source.follow();
+            Wait.patiently().untilAsserted(() -> agrees.accept(source.snapshot(Instant.now())));
+        } finally {
+            vertx.close().await();
+        }
     }
 
     /** The cluster is read live, in the namespace of the first case, whose manifest is sent without it. */
@@ -182,7 +254,8 @@ class ApplyAgreementIT {
 
     private boolean runs(RandomRelease one, List<JsonNode> workloads, String errors) {
         Map<String, JsonNode> objects = objects(one, workloads);
-        return !errors.contains("Namespace: \"" + one.name + "\"")
+        return !errors.contains(one.name + ".yaml")
+                && !errors.contains(one.name + "-")
                 && one.replicas.entrySet().stream().allMatch(workload -> {
                     JsonNode object = objects.get(workload.getKey());
                     return object != null && runs(workload.getKey(), object, workload.getValue());

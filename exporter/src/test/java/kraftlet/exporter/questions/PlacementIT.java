@@ -47,18 +47,23 @@ class PlacementIT {
                 .toList();
         clusters.parallelStream().forEach(this::create);
         Instant now = Instant.now();
+        // The subjects were stored only to get their defaults. Left there, each would be the first to take room.
+        List<Pod> subjects = read(now).inventory().pods().stream()
+                .filter(pod -> !pod.isBound())
+                .toList();
+        clusters.parallelStream().forEach(cluster -> api.delete(cluster.subject));
         Snapshot snapshot = read(now);
         Report report = Diagnosis.DEFAULT.report(snapshot, now);
         Questions questions = new Questions(Diagnosis.DEFAULT.runtimes(), snapshot);
 
         Map<String, FitAnswer> fits = new TreeMap<>();
         Map<String, DrainAnswer> drains = new TreeMap<>();
-        for (Pod pod : snapshot.inventory().pods()) {
-            if (!pod.isBound() && Integer.parseInt(pod.namespace().substring(1)) % 2 == 0) {
+        for (Pod pod : subjects) {
+            if (Integer.parseInt(pod.namespace().substring(1)) % 2 == 0) {
                 fits.put(
                         pod.namespace(),
                         questions
-                                .fit(report, FitTest.manifest("Pod", pod, List.of()), Scenario.AS_IT_IS)
+                                .fit(report, Asking.manifest("Pod", pod, List.of()), Scenario.AS_IT_IS)
                                 .get(0));
             }
         }
@@ -69,7 +74,6 @@ class PlacementIT {
                         DrainQuestion.answer(
                                 questions, report, new DrainRequest(List.of(cluster.firstNode()), false, false))));
         clusters.parallelStream().forEach(cluster -> {
-            api.delete(cluster.subject);
             if (fits.containsKey(cluster.name)) {
                 IntStream.rangeClosed(0, fits.get(cluster.name).copies())
                         .forEach(copy -> api.create(renewed(cluster.subject, "" + copy)));

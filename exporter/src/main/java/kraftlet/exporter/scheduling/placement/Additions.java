@@ -19,6 +19,7 @@ import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.Spread;
+import kraftlet.exporter.model.StorageClass;
 import kraftlet.exporter.model.Uid;
 import kraftlet.exporter.scheduling.Attempt;
 import kraftlet.exporter.scheduling.Fork;
@@ -39,7 +40,14 @@ public final class Additions {
 
     private Additions() {}
 
-    public static ClusterIndex withClaims(ClusterIndex index, List<Claim> claims) {
+    /** With those of the new claims that wait for a pod. The others are bound before the scheduler looks. */
+    public static ClusterIndex withClaims(ClusterIndex index, List<Claim> made) {
+        List<Claim> claims = made.stream()
+                .filter(claim -> {
+                    StorageClass storageClass = index.storage().classOf(claim);
+                    return storageClass != null && storageClass.waitsForConsumer();
+                })
+                .toList();
         return claims.isEmpty()
                 ? index
                 : new ClusterIndex(extended(index.snapshot(), List.of(), claims), index.nodeIndex());

@@ -26,6 +26,7 @@ import kraftlet.exporter.model.PodTemplate;
 import kraftlet.exporter.model.Requirement;
 import kraftlet.exporter.model.Selector;
 import kraftlet.exporter.model.Submission;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the pods that a manifest's workloads have already, and tells those that applying it would leave alone. */
 public final class Incumbents {
@@ -69,6 +70,11 @@ public final class Incumbents {
                         .thenComparing(pod -> pod.name().length())
                         .thenComparing(Pod::key))
                 .toList();
+    }
+
+    /** What the manifest would change, or null if that is not seen to exist. */
+    public @Nullable PodController controller(PodTemplate template) {
+        return controllers.get(template.ref());
     }
 
     /** What a manifest that states no number of replicas leaves it at. */

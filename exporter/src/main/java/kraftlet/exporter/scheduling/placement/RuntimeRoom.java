@@ -44,9 +44,12 @@ public record RuntimeRoom(RuntimeSpec runtime, boolean byLimits) {
     }
 
     /** Whether one such pod is over the bound even on the empty node. */
-    public boolean exceeds(NodeInfo node, Pod pod, String resource) {
-        long advertised = node.node().allocatable().get(resource);
-        return byLimits && advertised > 0 && size(pod, resource) > cap(advertised, resource);
+    public boolean exceeds(NodeInfo node, Pod pod) {
+        return byLimits
+                && RESOURCES.stream().anyMatch(resource -> {
+                    long advertised = node.node().allocatable().get(resource);
+                    return advertised > 0 && size(pod, resource) > cap(advertised, resource);
+                });
     }
 
     private long cap(long amount, String resource) {

@@ -73,6 +73,11 @@ public final class JsonTokens implements Tokens, AutoCloseable {
     }
 
     @Override
+    public boolean isQuoted() {
+        return parser.currentToken() == JsonToken.VALUE_STRING;
+    }
+
+    @Override
     public void skipValue() {
         try {
             parser.nextToken();

@@ -31,6 +31,9 @@ public interface Tokens {
     /** The text of the last token. */
     String text();
 
+    /** Whether the last scalar is text whatever it looks like, as one in quotes is. */
+    boolean isQuoted();
+
     /** Passes over the next value, whatever it is. */
     void skipValue();
 

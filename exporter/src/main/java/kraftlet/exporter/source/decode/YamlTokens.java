@@ -34,7 +34,11 @@ public final class YamlTokens implements Tokens {
     // A file that reuses one pod spec for thousands of pods is fine; one that doubles itself at each line is not.
     private static final int REPLAYS_PER_TOKEN = 20;
 
-    private record Item(Token token, String text) {}
+    private record Item(Token token, String text, boolean quoted) {
+        Item(Token token) {
+            this(token, "", false);
+        }
+    }
 
     private record OpenAnchor(String name, int depth, List<Item> items) {}
 
@@ -42,7 +46,7 @@ public final class YamlTokens implements Tokens {
     private final Map<String, List<Item>> anchors = new HashMap<>();
     private final Deque<OpenAnchor> open = new ArrayDeque<>();
     private Iterator<Item> replay = Collections.emptyIterator();
-    private Item last = new Item(Token.NULL, "");
+    private Item last = new Item(Token.NULL);
     private int depth;
     private int line = 1;
     private long held;
@@ -89,7 +93,7 @@ public final class YamlTokens implements Tokens {
         while (true) {
             Event event = event();
             if (event == null) {
-                return new Item(Token.END_OF_INPUT, "");
+                return new Item(Token.END_OF_INPUT);
             }
             line = event.getStartMark().map(Mark::getLine).orElse(0) + 1;
             allowance += REPLAYS_PER_TOKEN;
@@ -102,17 +106,20 @@ public final class YamlTokens implements Tokens {
             }
             if (event instanceof ScalarEvent scalar) {
                 boolean isNull = scalar.isPlain() && NULLS.contains(scalar.getValue());
-                return new Item(isNull ? Token.NULL : Token.TEXT, scalar.getValue());
+                return new Item(
+                        isNull ? Token.NULL : Token.TEXT,
+                        scalar.getValue(),
+                        !scalar.isPlain() || scalar.getTag().isPresent());
             }
             switch (event.getEventId()) {
                 case MappingStart -> {
-                    return new Item(Token.OBJECT, "");
+                    return new Item(Token.OBJECT);
                 }
                 case SequenceStart -> {
-                    return new Item(Token.ARRAY, "");
+                    return new Item(Token.ARRAY);
                 }
                 case MappingEnd, SequenceEnd -> {
-                    return new Item(Token.END, "");
+                    return new Item(Token.END);
                 }
                 case DocumentStart -> {
                     anchors.clear();
@@ -161,6 +168,11 @@ public final class YamlTokens implements Tokens {
     @Override
     public String text() {
         return last.text;
+    }
+
+    @Override
+    public boolean isQuoted() {
+        return last.quoted;
     }
 
     @Override

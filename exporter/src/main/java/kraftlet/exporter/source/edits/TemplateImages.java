@@ -12,11 +12,6 @@ import kraftlet.exporter.source.decode.Schema;
 
 /** Reads the images of a controller's pod template, and who last wrote one. */
 public final class TemplateImages {
-    private static final Schema CONTAINER = Schema.EMPTY.text(1, "name").text(2, "image");
-
-    /** Of spec.template. */
-    public static final Schema TEMPLATE = Schema.EMPTY.object(
-            2, "spec", Schema.EMPTY.objects(2, "containers", CONTAINER).objects(20, "initContainers", CONTAINER));
 
     private TemplateImages() {}
 
@@ -24,7 +19,7 @@ public final class TemplateImages {
         return ManagedFields.OF_CONTROLLER.in(metadata);
     }
 
-    /** The object's schema must have the template, its generation, and what {@link #inMetadata} adds. */
+    /** The object's schema must have the containers' names and images, its generation, and what {@link #inMetadata} adds. */
     public static Images decode(Fields controller, Pool pool) {
         Fields pod = controller.object("spec").object("template").object("spec");
         Map<String, String> images = new HashMap<>();

@@ -3,6 +3,7 @@ package kraftlet.exporter.source.kinds;
 import java.util.List;
 import java.util.Set;
 import kraftlet.exporter.model.ApiResource;
+import kraftlet.exporter.model.Digests;
 import kraftlet.exporter.model.Images;
 import kraftlet.exporter.model.PodController;
 import kraftlet.exporter.model.PodController.Counts;
@@ -12,22 +13,18 @@ import kraftlet.exporter.model.Text;
 import kraftlet.exporter.model.Uid;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Schema;
+import kraftlet.exporter.source.edits.TemplateDigests;
 import kraftlet.exporter.source.edits.TemplateImages;
 import org.jspecify.annotations.Nullable;
 
-/** The controllers of pods. Of their pod templates, which are most of their bytes, only the nodeName and the images are read. */
+/** The controllers of pods. Of their pod templates, which are most of their bytes, only the nodeName, the images and a digest are kept. */
 final class ControllerKinds {
     private static final Schema METADATA = Metadata.OWNED.integer(7, "generation");
     private static final Schema REPLICAS = Schema.EMPTY.integer(1, "replicas");
 
-    private static final Schema IMAGE = Schema.EMPTY.text(1, "name").text(2, "image");
     private static final Schema TEMPLATE = Schema.EMPTY.object(2, "spec", Schema.EMPTY.text(10, "nodeName"));
-    private static final Schema TEMPLATE_WITH_IMAGES = Schema.EMPTY.object(
-            2,
-            "spec",
-            Schema.EMPTY.text(10, "nodeName").objects(2, "containers", IMAGE).objects(20, "initContainers", IMAGE));
     private static final Schema DEPLOYMENT = edited(
-            REPLICAS.flag(7, "paused").object(3, "template", TemplateImages.TEMPLATE),
+            REPLICAS.flag(7, "paused").object(3, "template", TemplateDigests.TEMPLATE),
             Schema.EMPTY
                     .integer(1, "observedGeneration")
                     .integer(2, "replicas")
@@ -42,7 +39,7 @@ final class ControllerKinds {
                     .objects(6, "conditions", Metadata.condition(3, 4, 5)));
 
     private static final Schema STATEFUL_SET = edited(
-            REPLICAS.object(3, "template", TEMPLATE_WITH_IMAGES).text(6, "podManagementPolicy"),
+            REPLICAS.object(3, "template", TemplateDigests.TEMPLATE).text(6, "podManagementPolicy"),
             Schema.EMPTY
                     .integer(1, "observedGeneration")
                     .integer(2, "replicas")
@@ -51,7 +48,7 @@ final class ControllerKinds {
                     .text(7, "updateRevision"));
 
     private static final Schema DAEMON_SET = edited(
-            Schema.EMPTY.object(2, "template", TemplateImages.TEMPLATE),
+            Schema.EMPTY.object(2, "template", TemplateDigests.TEMPLATE),
             Schema.EMPTY
                     .integer(1, "currentNumberScheduled")
                     .integer(3, "desiredNumberScheduled")
@@ -63,7 +60,7 @@ final class ControllerKinds {
             JobRetries.inSpec(Schema.EMPTY)
                     .integer(1, "parallelism")
                     .integer(2, "completions")
-                    .object(6, "template", TEMPLATE)
+                    .object(6, "template", TemplateDigests.TEMPLATE)
                     .flag(10, "suspend")
                     .text(15, "managedBy"),
             Schema.EMPTY
@@ -111,7 +108,8 @@ final class ControllerKinds {
     }
 
     private static KindReader kind(ApiResource resource, Schema schema, Reading reading) {
-        return KindReader.protobuf(resource, schema, (key, object, pool) -> {
+        Schema whole = schema.union(Schema.EMPTY.object(2, "spec", TemplateDigests.fixed(resource)));
+        return KindReader.protobuf(resource, whole, (key, object, pool) -> {
             Fields metadata = object.object("metadata");
             Progress progress =
                     reading.of(metadata.number("generation", 0), object.object("spec"), object.object("status"));
@@ -126,10 +124,13 @@ final class ControllerKinds {
                     pool.share(progress.counts),
                     pool.share(progress.rollout),
                     pool.share(replacing(resource, object.object("spec"))),
-                    failure != null && Metadata.isTrue(failure) ? Metadata.condition(failure, pool) : null,
+                    failure == null ? null : Metadata.condition(failure, pool),
                     resource == ApiResource.REPLICA_SETS || resource == ApiResource.JOBS
                             ? Images.NONE
-                            : TemplateImages.decode(object, pool));
+                            : TemplateImages.decode(object, pool),
+                    resource == ApiResource.REPLICA_SETS
+                            ? Digests.UNKNOWN
+                            : TemplateDigests.decode(resource, object.object("spec")));
         });
     }
 
@@ -170,8 +171,19 @@ final class ControllerKinds {
         return new Rollout(generation, status.number("observedGeneration", 0), "", false);
     }
 
+    /** A Deployment whose ReplicaSet is itself refused says so only as its progress. */
     private static @Nullable Fields replicaFailure(Fields status) {
-        return Metadata.find(status.objects("conditions"), "ReplicaFailure");
+        List<Fields> conditions = status.objects("conditions");
+        Fields failure = Metadata.find(conditions, "ReplicaFailure");
+        if (failure != null && Metadata.isTrue(failure)) {
+            return failure;
+        }
+        Fields progress = Metadata.find(conditions, "Progressing");
+        return progress != null
+                        && !Metadata.isTrue(progress)
+                        && progress.text("reason").equals("ReplicaSetCreateError")
+                ? progress
+                : null;
     }
 
     private static Progress statefulSet(long generation, Fields spec, Fields status) {

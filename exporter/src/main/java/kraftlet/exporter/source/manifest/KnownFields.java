@@ -3,19 +3,25 @@ package kraftlet.exporter.source.manifest;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.api.model.Quantity;
 import java.lang.reflect.Field;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Text;
+import kraftlet.exporter.source.decode.Fields;
+import kraftlet.exporter.source.manifest.ObjectTrees.Bare;
 import org.jspecify.annotations.Nullable;
 
-/** Refuses a field that Kubernetes does not know, as kubectl does. fabric8's model is the list of those that it knows. */
+/** Refuses a field that Kubernetes does not know, or a value of the wrong type, as kubectl does. fabric8's model is the list of those that it knows. */
 final class KnownFields {
     private static final String MODEL = "io.fabric8.kubernetes.api.model.";
 
@@ -57,25 +63,32 @@ final class KnownFields {
         }
     };
 
+    private final List<Part> parts = new ArrayList<>();
+
     private KnownFields() {}
 
-    /** Says whether the kind is one whose fields are known. */
-    static boolean check(String apiVersion, String kind, Map<?, ?> object) {
-        for (Map.Entry<String, String> version : PACKAGES.entrySet()) {
-            Class<?> type =
-                    apiVersion.isEmpty() || apiVersion.equals(version.getKey()) ? find(version.getValue(), kind) : null;
-            if (type != null) {
-                check(object, type, "");
-                return true;
-            }
+    /** An object within a manifest's object, by the name of its type in Kubernetes' API. */
+    record Part(String type, String path, Fields fields) {
+        BadInputException bad(String field, String problem) {
+            return new BadInputException((path.isEmpty() ? "" : path + ".") + Text.clip(field, 128) + ": " + problem);
         }
-        return false;
+    }
+
+    /** The object and all those within it; none if its kind is not one whose fields are known. */
+    static List<Part> check(String apiVersion, String kind, Map<?, ?> object) {
+        KnownFields walk = new KnownFields();
+        PACKAGES.entrySet().stream()
+                .filter(version -> apiVersion.isEmpty() || apiVersion.equals(version.getKey()))
+                .flatMap(version -> Stream.ofNullable(find(version.getValue(), kind)))
+                .findFirst()
+                .ifPresent(type -> walk.check(object, type, ""));
+        return walk.parts;
     }
 
     /** For a custom workload, whose pod template may have fields of its own but whose containers are Kubernetes'. */
     static void checkContainers(@Nullable Object containers, String path) {
         if (containers instanceof List<?> list) {
-            checkEach(list, Container.class, path);
+            new KnownFields().checkEach(list, Container.class, path);
         }
     }
 
@@ -90,28 +103,70 @@ final class KnownFields {
         }
     }
 
-    private static void check(@Nullable Object value, Type type, String path) {
-        if (value instanceof List<?> list
-                && type instanceof ParameterizedType generic
-                && generic.getRawType().equals(List.class)) {
-            checkEach(list, generic.getActualTypeArguments()[0], path);
-        } else if (value instanceof Map<?, ?> object
-                && type instanceof Class<?> model
-                && !FIELDS.get(model).isEmpty()) {
-            Map<String, Type> known = FIELDS.get(model);
-            object.forEach((name, inner) -> {
-                String field = (path.isEmpty() ? "" : path + ".") + Text.clip(name.toString(), 64);
-                Type innerType = known.get(name);
-                if (innerType == null) {
-                    throw new BadInputException(
-                            "unknown field \"" + field + "\"" + suggestion(name.toString(), known.keySet()));
-                }
-                check(inner, innerType, field);
-            });
+    private void check(Object value, Type type, String path) {
+        if (value.equals(ObjectTrees.UNREAD)) {
+            return;
+        }
+        if (type instanceof ParameterizedType generic) {
+            Type[] inner = generic.getActualTypeArguments();
+            expect(
+                    inner.length == 1 ? value instanceof List : value instanceof Map,
+                    path,
+                    inner.length == 1 ? "a list" : "an object");
+            if (value instanceof List<?> list) {
+                checkEach(list, inner[0], path);
+            } else {
+                ((Map<?, ?>) value)
+                        .forEach((key, one) -> check(one, inner[1], path + "." + Text.clip(key.toString(), 128)));
+            }
+        } else if (type.equals(String.class)) {
+            expect(value instanceof String, path, value instanceof Bare ? "text; put it in quotes" : "text");
+        } else if (type.equals(Boolean.class)) {
+            expect(
+                    value instanceof Bare bare && Character.isLetter(bare.text().charAt(0)),
+                    path,
+                    "true or false, with no quotes");
+        } else if (type.equals(Integer.class) || type.equals(Long.class)) {
+            expect(
+                    value instanceof Bare bare && ObjectTrees.whole(bare.text()).isPresent(),
+                    path,
+                    "a whole number, with no quotes");
+        } else if (type.equals(IntOrString.class)) {
+            expect(
+                    value instanceof Bare
+                            || (value instanceof String text
+                                    && ObjectTrees.whole(text).isEmpty()),
+                    path,
+                    "a number with no quotes, a name or a percentage");
+        } else if (type.equals(Quantity.class)) {
+            expect(value instanceof Bare || value instanceof String, path, "a quantity");
+        } else if (type instanceof Class<?> model && !FIELDS.get(model).isEmpty()) {
+            expect(value instanceof Map, path, "an object");
+            checkFields((Map<?, ?>) value, model, path);
         }
     }
 
-    private static void checkEach(List<?> list, Type type, String path) {
+    private static void expect(boolean isSo, String path, String what) {
+        if (!isSo) {
+            throw new BadInputException(path + ": expected " + what);
+        }
+    }
+
+    private void checkFields(Map<?, ?> object, Class<?> model, String path) {
+        Map<String, Type> known = FIELDS.get(model);
+        parts.add(new Part(model.getSimpleName(), path, new Fields(object)));
+        object.forEach((name, inner) -> {
+            String field = (path.isEmpty() ? "" : path + ".") + Text.clip(name.toString(), 64);
+            Type innerType = known.get(name);
+            if (innerType == null) {
+                throw new BadInputException(
+                        "unknown field \"" + field + "\"" + suggestion(name.toString(), known.keySet()));
+            }
+            check(inner, innerType, field);
+        });
+    }
+
+    private void checkEach(List<?> list, Type type, String path) {
         for (int i = 0; i < list.size(); i++) {
             check(list.get(i), type, path + "[" + i + "]");
         }

@@ -12,13 +12,16 @@ import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.ClusterObject;
+import kraftlet.exporter.model.Digests;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Manifest;
 import kraftlet.exporter.model.ObjectRef;
+import kraftlet.exporter.model.PodController;
 import kraftlet.exporter.model.PodTemplate;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Pool;
+import kraftlet.exporter.source.edits.TemplateDigests;
 import kraftlet.exporter.source.kinds.Kinds;
 
 /** Sorts a manifest's objects into workloads, and what stands beside them. */
@@ -71,12 +74,22 @@ public final class ManifestDecoder {
         try {
             Fields metadata = object.object("metadata");
             // Objects with no name of their own are all made, however alike they are.
-            String name = metadata.text("name", metadata.text("generateName", "unnamed-") + (objects.size() + 1));
-            Key key = new Key(Text.clip(metadata.text("namespace", namespace), 63), Text.clip(name, 253));
-            Manifest.Item item = new Manifest.Item(Text.clip(apiVersion, 253), what, key);
+            String name = text(metadata, "name", text(metadata, "generateName", "unnamed-") + (objects.size() + 1));
+            Key key = new Key(Text.clip(text(metadata, "namespace", namespace), 63), Text.clip(name, 253));
             what += " " + key;
+            List<KnownFields.Part> parts = KnownFields.check(apiVersion, kind, object.values());
+            if (parts.isEmpty() && TemplateDecoder.hasTemplate(object, kind)) {
+                TemplateDecoder.checkContainers(object, kind);
+            }
+            ObjectTrees.asText(object.values());
+            Manifest.Item item = new Manifest.Item(
+                    Text.clip(apiVersion, 253),
+                    Text.clip(kind, 63),
+                    key,
+                    kind.equals("Service") && !parts.isEmpty() ? ofService(object.object("spec")) : Map.of());
             objects.add(item);
             add(item, object);
+            ObjectRules.check(apiVersion, parts);
         } catch (BadInputException e) {
             throw new BadInputException(what + ": " + e.getMessage(), e);
         }
@@ -85,7 +98,7 @@ public final class ManifestDecoder {
     private void add(Manifest.Item item, Fields object) {
         String kind = item.kind();
         Key key = item.key();
-        boolean known = KnownFields.check(item.apiVersion(), kind, object.values());
+
         ApiResource resource = ApiResource.of(item.apiVersion(), kind);
         if (resource == ApiResource.CLAIMS) {
             claims.put(key, TemplateDecoder.claim(key, object, pool));
@@ -104,8 +117,32 @@ public final class ManifestDecoder {
             autoscaler(key, object.object("spec"), "minReplicaCount", "maxReplicaCount", 0);
         } else if ((BUILT_IN_VERSIONS.contains(item.apiVersion()) && WORKLOADS.contains(kind))
                 || TemplateDecoder.hasTemplate(object, kind)) {
-            workloads.put(new ObjectRef(kind, key), new TemplateDecoder(kind, key, object, pool).decode(known));
+            Digests digests = resource == null
+                            || resource == ApiResource.REPLICA_SETS
+                            || !PodController.RESOURCES.contains(resource)
+                    ? Digests.UNKNOWN
+                    : TemplateDigests.decode(resource, object.object("spec"));
+            workloads.put(new ObjectRef(kind, key), new TemplateDecoder(kind, key, object, pool).decode(digests));
         }
+    }
+
+    /** For a field that is read before its type is checked. */
+    private static String text(Fields object, String field, String fallback) {
+        return object.values().get(field) instanceof ObjectTrees.Bare bare ? bare.text() : object.text(field, fallback);
+    }
+
+    /** A load balancer has a node port for each of its ports too, unless it says otherwise. */
+    private static Map<String, Integer> ofService(Fields spec) {
+        List<Fields> ports = spec.objects("ports");
+        boolean allocates = !spec.has("allocateLoadBalancerNodePorts") || spec.flag("allocateLoadBalancerNodePorts");
+        return switch (spec.text("type")) {
+            case "NodePort" -> Map.of("services.nodeports", ports.size());
+            case "LoadBalancer" ->
+                Map.of("services.loadbalancers", 1, "services.nodeports", (int) ports.stream()
+                        .filter(port -> allocates || port.integer("nodePort", 0) != 0)
+                        .count());
+            default -> Map.of();
+        };
     }
 
     /** The API server ignores the status of an object that is applied. */
@@ -163,7 +200,8 @@ public final class ManifestDecoder {
                                 workload.pod(),
                                 new PodTemplate.Scale(workload.scale().stated(), bounds.least(), bounds.most()),
                                 workload.update(),
-                                workload.claimTemplates()));
+                                workload.claimTemplates(),
+                                workload.digests()));
             }
         });
         return new Manifest(

@@ -16,8 +16,10 @@ import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Claim;
 import kraftlet.exporter.model.Constraints;
+import kraftlet.exporter.model.Digests;
 import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.PodResources;
 import kraftlet.exporter.model.PodTemplate;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.source.decode.Fields;
@@ -59,20 +61,20 @@ record TemplateDecoder(String kind, Key key, Fields object, Pool pool) {
         };
     }
 
-    /** @param checked whether its fields' names have been checked already */
-    PodTemplate decode(boolean checked) {
+    /** Checks the containers of a kind whose own fields are not known. */
+    static void checkContainers(Fields object, String kind) {
+        Map<?, ?> spec = template(object, kind).object("spec").values();
+        CONTAINERS.forEach(field -> KnownFields.checkContainers(spec.get(field), "spec.template.spec." + field));
+    }
+
+    PodTemplate decode(Digests digests) {
         Fields template = template(object, kind);
         Fields spec = template.object("spec");
-        if (!checked) {
-            CONTAINERS.forEach(
-                    field -> KnownFields.checkContainers(spec.values().get(field), "spec.template.spec." + field));
-        }
+
         check(spec);
         Pod pod = pod(template);
         Fields workload = workloadSpec(object);
-        if (checked) {
-            checkSelector(workload.object("selector"), pod.labels());
-        }
+        checkPodLevel(spec, pod.spec().submission().resources());
         Map<String, Claim> perCopy = new LinkedHashMap<>();
         for (Fields claim : workload.objects("volumeClaimTemplates")) {
             String volume = claim.object("metadata").text("name");
@@ -107,7 +109,8 @@ record TemplateDecoder(String kind, Key key, Fields object, Pool pool) {
                 pod.with(asked, List.copyOf(mounted)),
                 PodTemplate.Scale.of(replicas(workload)),
                 update(workload),
-                List.copyOf(perCopy.values()));
+                List.copyOf(perCopy.values()),
+                digests);
     }
 
     private Pod pod(Fields template) {
@@ -221,13 +224,6 @@ record TemplateDecoder(String kind, Key key, Fields object, Pool pool) {
         if (spec.objects("containers").isEmpty()) {
             throw spec.bad("containers", "is missing");
         }
-        for (Fields first : spec.objects("initContainers")) {
-            for (String field : List.of("lifecycle", "livenessProbe", "readinessProbe", "startupProbe")) {
-                if (first.has(field) && !first.text("restartPolicy").equals("Always")) {
-                    throw first.bad(field, "is allowed only with restartPolicy: Always");
-                }
-            }
-        }
         List<Fields> holders = new ArrayList<>();
         CONTAINERS.forEach(field -> holders.addAll(spec.objects(field)));
         atMost(MOST_CONTAINERS, holders.size(), "containers");
@@ -241,10 +237,14 @@ record TemplateDecoder(String kind, Key key, Fields object, Pool pool) {
         holders.forEach(holder -> checkAmounts(holder.object("resources")));
     }
 
-    private static void checkSelector(Fields selector, Map<String, String> labels) {
-        if (!labels.entrySet().containsAll(selector.textMap("matchLabels").entrySet())) {
-            throw selector.bad("matchLabels", "does not match the template's labels");
-        }
+    private static void checkPodLevel(Fields spec, PodResources amounts) {
+        Map<String, BigDecimal> most = PodResources.overlay(
+                amounts.podLevel().limits(), amounts.podLevel().requests());
+        amounts.ofContainers(PodResources.Stated::asked).forEach((name, amount) -> {
+            if (amount.compareTo(most.getOrDefault(name, amount)) > 0) {
+                throw spec.bad("resources", "has less " + name + " than its containers request");
+            }
+        });
     }
 
     private static void atMost(int limit, int count, String what) {

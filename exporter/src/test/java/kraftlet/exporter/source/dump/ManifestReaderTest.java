@@ -16,13 +16,15 @@ import kraftlet.exporter.model.Manifest;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodTemplate;
 import kraftlet.exporter.model.Resources;
+import kraftlet.exporter.source.manifest.Mistakes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class ManifestReaderTest {
     private static final String SPEC =
-            "{containers: [{name: app, env: [{name: KEY, value: hunter2}], resources: {limits: {cpu: 500m}}}]}";
+            "{containers: [{name: app, image: v1, env: [{name: KEY, value: hunter2}], resources: {limits: {cpu: 500m}}}]}";
     private static final String TEMPLATE = "template: {metadata: {labels: {app: web}}, spec: " + SPEC + "}";
 
     private static Manifest read(String text) {
@@ -41,11 +43,19 @@ class ManifestReaderTest {
             apps/v1        | DaemonSet             | {%s}                                                  | 1
             v1             | ReplicationController | {replicas: 2, selector: {app: web}, %s}               | 2
             batch/v1       | Job                   | {parallelism: 5, completions: 4, %s}                  | 4
-            batch/v1       | CronJob               | {jobTemplate: {spec: {parallelism: 2, %s}}}           | 2
+            batch/v1       | CronJob               | {schedule: '@daily', jobTemplate: {spec: {parallelism: 2, %s}}} | 2
             example.com/v1 | Rollout               | {replicas: 6, %s}                                     | 6
             """)
     void readsEachKindOfWorkloadWithTheApiServersDefaults(String apiVersion, String kind, String spec, int replicas) {
-        Manifest manifest = read(object(apiVersion, kind, spec.formatted(TEMPLATE)));
+        Manifest manifest = read(object(
+                apiVersion,
+                kind,
+                spec.formatted(
+                        kind.endsWith("Job")
+                                ? TEMPLATE.replace("{containers", "{restartPolicy: Never, containers")
+                                : kind.equals("ReplicationController")
+                                        ? TEMPLATE
+                                        : "selector: {matchLabels: {app: web}}, " + TEMPLATE)));
 
         assertThat(manifest.workloads()).singleElement().satisfies(workload -> {
             assertThat(workload.kind()).isEqualTo(kind);
@@ -73,21 +83,23 @@ class ManifestReaderTest {
                 kind: StatefulSet
                 metadata: {name: db, namespace: shop}
                 spec:
-                  volumeClaimTemplates: [{metadata: {name: data}, spec: {storageClassName: fast, resources: {requests: {storage: 1Ki}}}}]
+                  volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], storageClassName: fast, resources: {requests: {storage: 1Ki}}}}]
+                  selector: {matchLabels: {app: db}}
                   template:
+                    metadata: {labels: {app: db}}
                     spec:
                       hostNetwork: true
                       runtimeClassName: kata
-                      containers: [{name: db, ports: [{containerPort: 5432}]}]
+                      containers: [{name: db, image: v1, ports: [{containerPort: 5432}]}]
                       volumes:
                       - {name: data, persistentVolumeClaim: {claimName: replaced}}
                       - {name: backup, persistentVolumeClaim: {claimName: backup}}
-                      - {name: tmp, ephemeral: {volumeClaimTemplate: {spec: {storageClassName: local}}}}
+                      - {name: tmp, ephemeral: {volumeClaimTemplate: {spec: {accessModes: [ReadWriteOnce], storageClassName: local, resources: {requests: {storage: 1Ki}}}}}}
                 ---
                 kind: List
                 items:
-                - {kind: PersistentVolumeClaim, metadata: {name: backup, namespace: shop}}
-                - {kind: Pod, metadata: {generateName: test-}, spec: {containers: [{name: t}]}, status: {phase: Succeeded}}
+                - {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: backup, namespace: shop}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Ki}}}}
+                - {apiVersion: v1, kind: Pod, metadata: {generateName: test-}, spec: {containers: [{name: t, image: v1}]}, status: {phase: Succeeded}}
                 """);
 
         PodTemplate database = manifest.workloads().get(0);
@@ -105,7 +117,7 @@ class ManifestReaderTest {
         Pod pod = read(object(
                         "v1",
                         "Pod",
-                        "{resources: {limits: {cpu: 2, memory: 1Ki}}, containers: [{name: a, resources: {requests: {cpu: 1}}}]}"))
+                        "{resources: {limits: {cpu: 2, memory: 1Ki}}, containers: [{name: a, image: v1, resources: {requests: {cpu: 1}}}]}"))
                 .workloads()
                 .get(0)
                 .pod();
@@ -116,7 +128,7 @@ class ManifestReaderTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             ``                                                  | m.yaml holds no pod; give a Pod
-            {kind: Service, metadata: {name: s}}                | m.yaml holds no pod; give a Pod
+            {apiVersion: v1, kind: Secret, metadata: {name: s}} | m.yaml holds no pod; give a Pod
             {kind: Instance, metadata: {name: i}}               | m.yaml holds no pod; Instance default/i has no pod template
             {replicaCount: 1, password: hunter2}                | m.yaml holds no Kubernetes object
             hunter2                                             | m.yaml holds no Kubernetes object
@@ -130,8 +142,6 @@ class ManifestReaderTest {
             {apiVersion: v1, kind: Service, spec: {port: 80}}                                            | unknown field "spec.port"
             {apiVersion: a.example/v1, kind: Rollout, spec: {template: {spec: {containers: [{resource: {}}]}}}} | unknown field "spec.template.spec.containers[0].resource"
             {kind: Workload, spec: {template: {spec: {runtime: {resources: {instanceType: s}}}}}}        | spec.placements: is missing
-            {kind: Pod, spec: {containers: [{}], initContainers: [{readinessProbe: {}}]}}                | readinessProbe: is allowed only with
-            {kind: Deployment, spec: {selector: {matchLabels: {a: b}}, template: {spec: {containers: [{}]}}}} | does not match the template's labels
             {kind: Job, spec: {parallelism: -1, template: {spec: {containers: [{}]}}}}                   | spec.parallelism: is negative
             {kind: Pod, spec: {containers: [{resources: {requests: {memory: 2GB}}}]}}                    | requests.memory: '2GB' is not a quantity
             {kind: Pod, spec: {containers: [{resources: {requests: {cpu: "1\\n2"}}}]}}                   | is not a quantity
@@ -145,11 +155,22 @@ class ManifestReaderTest {
                 .hasMessageNotContainingAny("\n", "hunter2");
     }
 
+    @ParameterizedTest
+    @MethodSource("kraftlet.exporter.source.manifest.Mistakes#all")
+    void whatTheApiServerWouldRefuseIsRefusedByName(Mistakes.Mistake mistake) {
+        anErrorIsOneLineThatNamesTheCause(mistake.object(), mistake.error());
+    }
+
+    @Test
+    void aSoundManifestIsReadAndNoneOfItsSecretsKept() {
+        assertThat(read(Mistakes.SOUND).toString()).contains("nightly").doesNotContain("8080", "aHVudGVyMg", "serve,");
+    }
+
     @Test
     void fieldsOfNewerVersionsAndFreeMapsAreKnown() {
         assertThat(read(object("v1", "Pod", """
-                {nodeSelector: {command: a, value: b}, containers: [{name: a, restartPolicyRules: [{action: RestartAllContainers}],
-                 volumeMounts: [{name: v, bindMountOptions: [noexec]}], livenessProbe: {httpGet: {port: web}}}]}"""))
+                {nodeSelector: {command: a, value: b}, volumes: [{name: v}], containers: [{name: a, image: v1, restartPolicyRules: [{action: RestartAllContainers}],
+                 volumeMounts: [{name: v, mountPath: /v, bindMountOptions: [noexec]}], livenessProbe: {httpGet: {port: web}}}]}"""))
                         .workloads()
                         .get(0)
                         .pod()
@@ -178,7 +199,7 @@ class ManifestReaderTest {
         assertThatThrownBy(() ->
                         read(object("v1", "Pod", "{containers: [{}], tolerations: [" + "{}, ".repeat(60_000) + "]}")))
                 .hasMessageContaining("limit of 50000 values");
-        assertThatThrownBy(() -> read("{kind: Service}\n---\n".repeat(5001)))
+        assertThatThrownBy(() -> read("{kind: Other}\n---\n".repeat(5001)))
                 .hasMessageContaining("limit of 5000 objects");
     }
 }
