@@ -66,6 +66,16 @@ class VolumesTest {
     }
 
     @Test
+    void saysWhyAFreeVolumeDoesNotMatchThoughNoStorageClassIsInTheDump() {
+        Item pod = rejected("p")
+                .spec(MOUNT)
+                .status(
+                        "conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable, message: pod has unbound immediate PersistentVolumeClaims}]");
+
+        assertVolume("has size 1Gi", node("a"), pod, claim("data"), volume("1Gi"));
+    }
+
+    @Test
     void namesAVolumeInAZoneWithNoSuitableNode() {
         assertVolume(
                 "topology.kubernetes.io/zone=east",

@@ -38,25 +38,32 @@ record PodRefused(Context context) implements Rule<Observation.Shortfall> {
      */
     private static final Duration LONGEST_SILENCE = Duration.ofMinutes(25);
 
+    private static final String NO_REPLICA_SET = "ReplicaSetCreateError";
+
     /** The refusal of one controller. A Deployment has one for each ReplicaSet that is refused. */
     private record Refused(int missing, int ownPods, Instant since, String message, List<Event> events) {}
 
     @Override
     public Optional<Verdict> apply(Observation.Shortfall seen) {
         List<PodController> controllers = seen.controllers();
-        // A Deployment only copies its ReplicaSet's condition, so it counts where the ReplicaSet cannot be seen.
         List<Refused> refusals = controllers.isEmpty()
                 ? judge(seen.id().uid(), null, 1, 0, seen.pods()).stream().toList()
                 : controllers.stream()
-                        .filter(controller -> controller.mayBeRefused()
-                                && (controllers.size() == 1
-                                        || !controller.kind().equals(ApiResource.DEPLOYMENTS.kind())))
+                        .filter(controller ->
+                                controller.mayBeRefused() && (controllers.size() == 1 || speaksForItself(controller)))
                         .flatMap(controller -> judge(controller, seen).stream())
                         .toList();
         int missing = refusals.stream().mapToInt(Refused::missing).sum();
         return refusals.stream()
                 .min(Comparator.comparing(Refused::since))
                 .map(oldest -> verdict(seen, oldest, missing));
+    }
+
+    /** A Deployment only copies its ReplicaSet's condition, unless it is the ReplicaSet that is refused. */
+    private static boolean speaksForItself(PodController controller) {
+        Condition failure = controller.failure();
+        return !controller.kind().equals(ApiResource.DEPLOYMENTS.kind())
+                || (failure != null && failure.reason().equals(NO_REPLICA_SET));
     }
 
     private Optional<Refused> judge(PodController controller, Observation.Shortfall seen) {
@@ -71,12 +78,9 @@ record PodRefused(Context context) implements Rule<Observation.Shortfall> {
                 .count();
         int missing = controller.missing() == 0 ? 1 : (int) Math.min(controller.missing(), controller.desired() - live);
         Condition failure = controller.failure();
-        return judge(
-                controller.uid(),
-                failure != null && failure.reason().contains("Create") ? failure : null,
-                missing,
-                controller.updated(),
-                pods);
+        boolean isRefusal =
+                failure != null && Set.of(Event.FAILED_CREATE, NO_REPLICA_SET).contains(failure.reason());
+        return judge(controller.uid(), isRefusal ? failure : null, missing, controller.updated(), pods);
     }
 
     private Optional<Refused> judge(Uid uid, @Nullable Condition failure, int missing, int ownPods, List<Pod> pods) {
@@ -125,6 +129,7 @@ record PodRefused(Context context) implements Rule<Observation.Shortfall> {
                 .mapToInt(PodController::existing)
                 .sum();
         boolean byOldPods = existing > oldest.ownPods
+                && !oldest.message.contains("count/")
                 && hint.obstacle() == Obstacle.POLICY
                 && oldest.message.contains("exceeded quota: ");
         Supplier<String> explanation = () -> "The " + seen.id().kind() + " is short of " + Text.count(missing, "pod")

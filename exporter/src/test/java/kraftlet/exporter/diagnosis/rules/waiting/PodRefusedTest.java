@@ -144,4 +144,29 @@ class PodRefusedTest {
                 .as(why)
                 .isEmpty());
     }
+
+    @Test
+    void aDeploymentThatIsRefusedItsReplicaSetIsTheOwnersWithOrWithoutAnOldOne() {
+        String refused =
+                "conditions: [{type: Progressing, status: 'False', reason: ReplicaSetCreateError, message: 'exceeded quota: sets, requested: count/replicasets.apps=1', lastTransitionTime: "
+                        + ago(1800) + "}]";
+        Item old =
+                controller("ReplicaSet", "web-1", "replicas: 1", "replicas: 1").ownedBy("Deployment", "web");
+
+        assertThat(List.of(
+                        only(node("a"), controller("Deployment", "web", "replicas: 1", refused)),
+                        only(
+                                node("a"),
+                                controller("Deployment", "web", "replicas: 1", "replicas: 1, " + refused),
+                                old,
+                                made("web-1-a", "ReplicaSet", "web-1", 3000))))
+                .allSatisfy(finding -> {
+                    assertThat(finding)
+                            .extracting(Finding::cause, Finding::fault)
+                            .containsExactly(Cause.POD_REFUSED, Fault.TENANT);
+                    assertThat(finding.words().remedy())
+                            .contains("ResourceQuota sets")
+                            .doesNotContain("maxUnavailable");
+                });
+    }
 }
