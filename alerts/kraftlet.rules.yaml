@@ -13,8 +13,8 @@ groups:
   # The order matters: each rule reads those above it.
   - name: kraftlet.pages
     rules:
-      # Under vmalert a recording is readable one evaluation late. Those down to the doubt follow the exporter's own series,
-      # so that they are equally late and agree with each other.
+      # Under vmalert a recording is readable one evaluation late. Those down to the oldest faults follow the exporter's own
+      # series, so that they are equally late and agree with each other.
 
       # 1 where a replica is fresh, 0 where an exporter is there and none is, absent where there is no exporter.
       - record: cluster:kraftlet_exporter:fresh
@@ -65,20 +65,6 @@ groups:
               (kraftlet_runtime_serving or kraftlet_runtime_available == 0)
             unless ignoring (resource, runtime)
               kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= 300
-          )
-
-      # The longest that a fault has held, for each cause.
-      - record: cluster_runtime_cause:kraftlet_stuck_instances_max_duration_seconds:max
-        expr: |-
-          max by (cluster, region, runtime, state, cause, fault) (
-              (
-                  kraftlet_stuck_instances_max_duration_seconds
-                unless ignoring (resource, runtime, state, cause, fault)
-                  kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= 300
-              )
-            unless
-              timestamp(kraftlet_stuck_instances_max_duration_seconds) + 90
-                < ignoring (runtime, state, cause, fault) group_left () max without (runtime) (timestamp(kraftlet_runtime_available))
           )
 
       # How little the cluster's best replica knows. From 2 on, a finding that is gone cannot be taken as fixed.
@@ -160,6 +146,21 @@ groups:
               )
             or
               4 * group by (cluster) (cluster:kraftlet_exporter:expected or last_over_time(kraftlet_exporter_build_info[1h]))
+          )
+
+      # The longest that a fault has held, for each cause. It stands below the doubt, so that an exporter that comes back
+      # between the two rules does not end the doubt before its findings are here.
+      - record: cluster_runtime_cause:kraftlet_stuck_instances_max_duration_seconds:max
+        expr: |-
+          max by (cluster, region, runtime, state, cause, fault) (
+              (
+                  kraftlet_stuck_instances_max_duration_seconds
+                unless ignoring (resource, runtime, state, cause, fault)
+                  kraftlet_exporter_data_age_seconds{resource=~"nodes|pods|namespaces"} >= 300
+              )
+            unless
+              timestamp(kraftlet_stuck_instances_max_duration_seconds) + 90
+                < ignoring (runtime, state, cause, fault) group_left () max without (runtime) (timestamp(kraftlet_runtime_available))
           )
 
       # When the platform's fault began for the 100 oldest instances. Some clocks live in the exporter's memory, so this keeps

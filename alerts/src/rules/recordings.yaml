@@ -1,5 +1,5 @@
-# Under vmalert a recording is readable one evaluation late. Those down to the doubt follow the exporter's own series,
-# so that they are equally late and agree with each other.
+# Under vmalert a recording is readable one evaluation late. Those down to the oldest faults follow the exporter's own
+# series, so that they are equally late and agree with each other.
 
 # 1 where a replica is fresh, 0 where an exporter is there and none is, absent where there is no exporter.
 - record: cluster:kraftlet_exporter:fresh
@@ -43,11 +43,6 @@
 - record: @serving
   expr: |-
     max by (@runtime) @servingNow()
-
-# The longest that a fault has held, for each cause.
-- record: @oldest
-  expr: |-
-    max by (@runtime, state, cause, fault) @current(kraftlet_stuck_instances_max_duration_seconds)
 
 # How little the cluster's best replica knows. From 2 on, a finding that is gone cannot be taken as fixed.
 # 4: there is no fresh replica.
@@ -101,6 +96,12 @@
       or
         4 * group by (cluster) (@expected or last_over_time(kraftlet_exporter_build_info[1h]))
     )
+
+# The longest that a fault has held, for each cause. It stands below the doubt, so that an exporter that comes back
+# between the two rules does not end the doubt before its findings are here.
+- record: @oldest
+  expr: |-
+    max by (@runtime, state, cause, fault) @current(kraftlet_stuck_instances_max_duration_seconds)
 
 # When the platform's fault began for the 100 oldest instances. Some clocks live in the exporter's memory, so this keeps
 # its own last value: while the instance stays stuck and no exporter sets its clock back, and through a restart.

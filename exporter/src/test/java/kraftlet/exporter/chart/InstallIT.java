@@ -70,9 +70,10 @@ class InstallIT {
             Scrape scrape = awaitSources(exporter);
 
             assertSeesTheIncident(scrape);
-            assertThat(scrape.series("kraftlet_exporter_source"))
-                    .hasSameSizeAs(ApiResource.values())
-                    .allMatch(s -> s.has("state", "live") || s.has("state", "absent"));
+            Wait.patiently()
+                    .untilAsserted(() -> assertThat(exporter.scrape().series("kraftlet_exporter_source"))
+                            .hasSameSizeAs(ApiResource.values())
+                            .allMatch(s -> s.has("state", "live") || s.has("state", "absent")));
             assertThat(scrape.value("kraftlet_runtime_available", "runtime", "kata"))
                     .isZero();
         }
@@ -179,23 +180,27 @@ class InstallIT {
     void itsTokenReadsItsSourcesAndIsRefusedSecretsAndEveryWrite() {
         upgrade("{}");
         KubeApi exporter = api.as(cluster.serviceAccountToken(NAMESPACE, NAME));
-        JsonNode review = exporter.post(
-                "/apis/authorization.k8s.io/v1/selfsubjectrulesreviews",
-                yaml(
-                        "{apiVersion: authorization.k8s.io/v1, kind: SelfSubjectRulesReview, spec: {namespace: monitoring}}"));
-        List<String> readable = new ArrayList<>();
-        for (JsonNode rule : review.at("/status/resourceRules")) {
-            // Every authenticated client may ask about itself, and a review stores nothing.
-            if (!rule.at("/resources/0").asString().matches("selfsubject.*|(token|subjectaccess)reviews")) {
-                assertThat(rule.get("verbs")).map(JsonNode::asString).containsOnly("get", "list", "watch");
-                rule.get("resources").forEach(resource -> readable.add(resource.asString()));
+        // The role may have been wider before the upgrade, and the API server learns of that a moment later.
+        Wait.patiently().untilAsserted(() -> {
+            JsonNode review = exporter.post(
+                    "/apis/authorization.k8s.io/v1/selfsubjectrulesreviews",
+                    yaml(
+                            "{apiVersion: authorization.k8s.io/v1, kind: SelfSubjectRulesReview, spec: {namespace: monitoring}}"));
+            List<String> readable = new ArrayList<>();
+            for (JsonNode rule : review.at("/status/resourceRules")) {
+                // Every authenticated client may ask about itself, and a review stores nothing.
+                if (!rule.at("/resources/0").asString().matches("selfsubject.*|(token|subjectaccess)reviews")) {
+                    assertThat(rule.get("verbs")).map(JsonNode::asString).containsOnly("get", "list", "watch");
+                    rule.get("resources").forEach(resource -> readable.add(resource.asString()));
+                }
             }
-        }
 
-        assertThat(review.at("/status/incomplete").asBoolean()).isFalse();
-        assertThat(readable)
-                .containsExactlyInAnyOrderElementsOf(
-                        Stream.of(ApiResource.values()).map(ApiResource::plural).toList());
+            assertThat(review.at("/status/incomplete").asBoolean()).isFalse();
+            assertThat(readable)
+                    .containsExactlyInAnyOrderElementsOf(Stream.of(ApiResource.values())
+                            .map(ApiResource::plural)
+                            .toList());
+        });
         for (String secrets : List.of("/api/v1/secrets", "/api/v1/namespaces/monitoring/secrets")) {
             assertThat(exporter.send("GET", secrets, "").statusCode()).isEqualTo(403);
         }
@@ -243,11 +248,17 @@ class InstallIT {
             ObjectNode pod = Manifests.pod(NAMESPACE, "exporter");
             pod.set("spec", template.get("spec"));
             created.add(api.create(pod));
-            Wait.patiently()
-                    .until(() -> api.get(PODS + "/exporter")
-                            .path("status")
-                            .toString()
-                            .contains("0/8 nodes are available"));
+            Wait.patiently().until(() -> {
+                String verdict = api.get(PODS + "/exporter")
+                        .at("/status/conditions/0/message")
+                        .asString("");
+                if (!verdict.isEmpty() && !verdict.startsWith("0/8 ")) {
+                    // The scheduler saw the pod before the nodes, and does not try it again for one that it cannot use.
+                    api.delete(pod);
+                    api.create(pod);
+                }
+                return verdict.startsWith("0/8 nodes are available");
+            });
 
             created.add(node("physical", "{pool: b}"));
 

@@ -69,7 +69,7 @@ class ProcessIT {
                 Exporter.with("--kubeconfig", kubeconfig(Loopback.freePort())).start()) {
             Wait.patiently().until(() -> exporter.program().log().contains("Cannot read pods"));
 
-            assertThat(exporter.program().terminate(Duration.ofSeconds(5))).isZero();
+            assertThat(exporter.program().terminate(Wait.PATIENCE)).isZero();
             assertThat(exporter.program().log()).doesNotContain("Exception", "ERROR");
         }
     }

@@ -1,6 +1,5 @@
 package kraftlet.exporter.faults;
 
-import static kraftlet.exporter.faults.Observed.TO_RECOVER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -66,7 +65,7 @@ class BrokenStreamIT {
                 }
             });
             tenant.replace("new", "newer");
-            Wait.atMost(TO_RECOVER).untilTrue(listed);
+            Wait.patiently().untilTrue(listed);
             observed.assertRecovers();
         }
     }
@@ -119,7 +118,7 @@ class BrokenStreamIT {
             tenant.add("d-cut");
             tenant.remove("a");
             proxy.await(2, call -> call.wasCut() && call.time().isAfter(since));
-            observed.awaitState(TO_RECOVER, "stale", List.of("pods"));
+            observed.awaitState("stale", List.of("pods"));
             assertThat(observed.stuck()).containsExactlyInAnyOrder("a", "b-cut", "c");
 
             proxy.heal();

@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.testkit.ControlPlane;
 import kraftlet.exporter.testkit.Manifests;
+import kraftlet.exporter.testkit.Wait;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -51,6 +52,13 @@ class FirstListIT {
         }
     }
 
+    private int podsAt(String version) {
+        return plane.api()
+                .get("/api/v1/pods?resourceVersion=" + version)
+                .get("items")
+                .size();
+    }
+
     private String version() {
         return plane.api()
                 .get("/api/v1/pods?limit=1")
@@ -60,6 +68,9 @@ class FirstListIT {
 
     @Test
     void aCacheThatIsUpToDateGivesTheRestInPages() {
+        int stored = podsAt("");
+        Wait.patiently().until(() -> podsAt("0") == stored);
+
         assertThat(listedWhen(Call::forward)).contains("kept");
         assertThat(proxy.calls(call -> call.resource().equals("pods") && call.isList()))
                 .allMatch(call -> call.param("limit").equals("500"))

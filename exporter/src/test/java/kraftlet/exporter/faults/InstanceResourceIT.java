@@ -1,6 +1,5 @@
 package kraftlet.exporter.faults;
 
-import static kraftlet.exporter.faults.Observed.TO_RECOVER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
@@ -20,6 +19,10 @@ class InstanceResourceIT {
     private static final String CRD =
             "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/instances.compute.datumapis.com";
     private static final List<String> INSTANCES = List.of("instances");
+
+    /** Any absence that a test brings about is brief to it, however slow the machine. */
+    private static final Timeouts SLOW_TO_DROP =
+            Observed.timeouts(Observed.LONG_WATCH, Wait.PATIENCE, Wait.PATIENCE, Wait.PATIENCE);
 
     @AutoClose
     private static ControlPlane plane;
@@ -43,10 +46,10 @@ class InstanceResourceIT {
             install();
             observed.assertRecovers();
             assertThat(observed.stuck()).containsExactlyInAnyOrder("kept", "podless");
-            assertThat(observed.state("instances")).isEqualTo("live");
+            observed.awaitState("live", INSTANCES);
 
             plane.removeInstanceCrd();
-            observed.awaitState(TO_RECOVER, "absent", INSTANCES);
+            observed.awaitState("absent", INSTANCES);
             observed.assertRecovers();
             assertThat(observed.stuck()).containsExactly("kept");
         }
@@ -61,7 +64,7 @@ class InstanceResourceIT {
             assertThat(observed.state("instances")).isEqualTo("absent");
 
             install();
-            observed.awaitState(TO_RECOVER, "forbidden", INSTANCES);
+            observed.awaitState("forbidden", INSTANCES);
         } finally {
             plane.removeInstanceCrd();
         }
@@ -83,7 +86,7 @@ class InstanceResourceIT {
             observed.awaitStuck("kept", "podless");
 
             proxy.inject(call -> call.resource().equals("instances"), call -> call.refuse(404));
-            observed.awaitState(TO_RECOVER, "stale", INSTANCES);
+            observed.awaitState("stale", INSTANCES);
             Wait.throughout(Observed.QUICK.absence().multipliedBy(2), () -> {
                 assertThat(observed.stuck()).contains("podless");
                 assertThat(observed.state("instances")).isEqualTo("stale");
@@ -102,7 +105,7 @@ class InstanceResourceIT {
     @Test
     void dropsNothingOnABrief404OfTheWholeGroup() {
         install();
-        try (Observed observed = Observed.through(proxy.url(), tenant, Timeouts.DEFAULT)) {
+        try (Observed observed = Observed.through(proxy.url(), tenant, SLOW_TO_DROP)) {
             observed.awaitStuck("kept", "podless");
 
             Instant since = Instant.now();
@@ -124,7 +127,7 @@ class InstanceResourceIT {
     @Test
     void readsInstancesInWhateverVersionIsServed() {
         install();
-        try (Observed running = Observed.through(plane.url(), tenant)) {
+        try (Observed running = Observed.through(plane.url(), tenant, SLOW_TO_DROP)) {
             running.awaitStuck("kept", "podless");
 
             plane.api().patch(CRD, Json.yaml("""

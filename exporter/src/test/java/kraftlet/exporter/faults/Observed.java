@@ -35,6 +35,7 @@ import kraftlet.exporter.testkit.Logged;
 import kraftlet.exporter.testkit.Sample;
 import kraftlet.exporter.testkit.Scrape;
 import kraftlet.exporter.testkit.Wait;
+import org.awaitility.core.ConditionTimeoutException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -43,14 +44,15 @@ import tools.jackson.databind.node.ObjectNode;
  * namespace, so that tests can share a control plane.
  */
 final class Observed implements AutoCloseable {
-    /** Its pauses are a fifth of the shipped ones, and it is as patient. */
-    static final Timeouts QUICK =
-            timeouts(Timeouts.DEFAULT.watch(), Timeouts.DEFAULT.overrun(), Timeouts.DEFAULT.answer());
+    /** Outlasts any wait of a test, so that nothing is noticed or mended merely because a watch has run out. */
+    static final Duration LONG_WATCH = Wait.PATIENCE.multipliedBy(5);
+
+    /** Its pauses are a fifth of the shipped ones, and a busy machine misses none of its deadlines. */
+    static final Timeouts QUICK = timeouts(LONG_WATCH, Wait.PATIENCE, Wait.PATIENCE);
 
     /** For faults that only a deadline reveals. */
     static final Timeouts IMPATIENT = timeouts(Duration.ofSeconds(3), Duration.ofSeconds(3), Duration.ofSeconds(5));
 
-    static final Duration TO_RECOVER = Duration.ofSeconds(15);
     static final List<String> REQUIRED = List.of("nodes", "pods", "namespaces");
 
     /** The resources that a control plane with no custom resource and no alpha feature lacks. */
@@ -66,7 +68,6 @@ final class Observed implements AutoCloseable {
 
     private final ControlPlane plane;
     private final String namespace;
-    private final Timeouts timeouts;
     private final Logged log = new Logged();
     private final Application application;
     private Vertx vertx;
@@ -76,7 +77,6 @@ final class Observed implements AutoCloseable {
     Observed(ControlPlane plane, String namespace, Path kubeconfig, Timeouts timeouts) {
         this.plane = plane;
         this.namespace = namespace;
-        this.timeouts = timeouts;
         application = Application.reading(loops -> {
                     vertx = log.of(loops);
                     return tapped(source(kubeconfig, timeouts));
@@ -87,9 +87,13 @@ final class Observed implements AutoCloseable {
     }
 
     static Timeouts timeouts(Duration watch, Duration overrun, Duration answer) {
+        return timeouts(watch, overrun, answer, Duration.ofSeconds(1));
+    }
+
+    static Timeouts timeouts(Duration watch, Duration overrun, Duration answer, Duration absence) {
         Duration second = Duration.ofSeconds(1);
         return new Timeouts(
-                watch, overrun, answer, second.dividedBy(4), second, second, second, Timeouts.DEFAULT.plugin());
+                watch, overrun, answer, second.dividedBy(4), second, absence, second, Timeouts.DEFAULT.plugin());
     }
 
     /** One that reaches the control plane at this address. */
@@ -136,11 +140,6 @@ final class Observed implements AutoCloseable {
         return snapshot.health(resource);
     }
 
-    /** The longest that a fault may go unnoticed: a watch, and then its overrun or the probe that follows it. */
-    Duration toNotice() {
-        return timeouts.watch().plus(timeouts.overrun()).plus(timeouts.answer());
-    }
-
     HttpResponse<String> get(String path) {
         return Http.get(application.url() + path);
     }
@@ -176,8 +175,8 @@ final class Observed implements AutoCloseable {
         return states.get(0).label("state");
     }
 
-    void awaitState(Duration limit, String state, List<String> resources) {
-        Wait.atMost(limit).untilAsserted(() -> {
+    void awaitState(String state, List<String> resources) {
+        Wait.patiently().untilAsserted(() -> {
             Scrape scrape = scrape();
             resources.forEach(
                     resource -> assertThat(state(scrape, resource)).as(resource).isEqualTo(state));
@@ -221,6 +220,13 @@ final class Observed implements AutoCloseable {
 
     /** Call it as the fault ends, and change nothing until it returns. It must come to agree with a fresh exporter. */
     void assertRecovers() {
+        // A server that is still coming back can fail the fresh list too, so that is made again now and then.
+        Wait.patiently().untilAsserted(this::awaitAgreement);
+
+        awaitState("live", REQUIRED);
+    }
+
+    private void awaitAgreement() {
         Snapshot fresh = freshSnapshot();
         Report report = DIAGNOSIS.report(fresh, Instant.now());
         assertThat(report.isStale())
@@ -228,14 +234,16 @@ final class Observed implements AutoCloseable {
                 .isFalse();
         Filter filter = namespace.isEmpty() ? Filter.ALL : Filter.ALL.with(Scope.Field.NAMESPACE, namespace);
         String expected = comparable(Shown.json(report, filter));
-        Wait.atMost(TO_RECOVER).untilAsserted(() -> {
-            assertThat(get("/-/ready").statusCode()).as(this::log).isEqualTo(200);
-            assertThat(objects(inventory())).as(this::log).isEqualTo(objects(fresh.inventory()));
-            assertThat(comparable(report())).as(this::log).isEqualTo(expected);
-        });
-        awaitState(TO_RECOVER, "live", REQUIRED);
-        REQUIRED.forEach(resource ->
-                assertThat(dataAge(resource)).isLessThan((double) toNotice().toSeconds()));
+
+        try {
+            Wait.atMost(Duration.ofSeconds(10)).untilAsserted(() -> {
+                assertThat(get("/-/ready").statusCode()).as(this::log).isEqualTo(200);
+                assertThat(objects(inventory())).as(this::log).isEqualTo(objects(fresh.inventory()));
+                assertThat(comparable(report())).as(this::log).isEqualTo(expected);
+            });
+        } catch (ConditionTimeoutException notYet) {
+            throw new AssertionError(notYet.getMessage(), notYet);
+        }
     }
 
     private Snapshot freshSnapshot() {

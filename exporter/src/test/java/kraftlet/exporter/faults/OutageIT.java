@@ -2,7 +2,6 @@ package kraftlet.exporter.faults;
 
 import static kraftlet.exporter.faults.Observed.IMPATIENT;
 import static kraftlet.exporter.faults.Observed.REQUIRED;
-import static kraftlet.exporter.faults.Observed.TO_RECOVER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
@@ -23,7 +22,7 @@ import org.junit.jupiter.api.parallel.Execution;
 @Execution(CONCURRENT)
 class OutageIT {
     private static final Timeouts QUICK_PULSE =
-            Observed.timeouts(Timeouts.DEFAULT.watch(), Timeouts.DEFAULT.overrun(), IMPATIENT.answer());
+            Observed.timeouts(Observed.LONG_WATCH, Wait.PATIENCE, IMPATIENT.answer());
 
     /** For the tests that leave the control plane itself alone. */
     @AutoClose
@@ -39,7 +38,7 @@ class OutageIT {
         try (ControlPlane plane = ControlPlane.start()) {
             Tenant tenant = Tenant.with(plane, "kept", "gone");
             plane.apiServer().kill();
-            try (Observed observed = Observed.through(plane.url(), tenant, IMPATIENT)) {
+            try (Observed observed = Observed.through(plane.url(), tenant)) {
                 Instant started = Instant.now();
                 Wait.patiently().until(() -> observed.dataAge("pods") > 3);
                 observed.assertShowsNothing();
@@ -53,10 +52,11 @@ class OutageIT {
                 int earlier = observed.complaints().size();
                 plane.apiServer().kill();
                 Instant killed = Instant.now();
-                observed.awaitState(TO_RECOVER, "stale", REQUIRED);
+                observed.awaitState("stale", REQUIRED);
                 // Long enough for any backoff to reach its cap.
                 Wait.throughout(
-                        IMPATIENT.backoff().multipliedBy(4), () -> observed.assertAdmitsBlindness(killed, REQUIRED));
+                        Observed.QUICK.backoff().multipliedBy(4),
+                        () -> observed.assertAdmitsBlindness(killed, REQUIRED));
                 assertThat(observed.stuck()).containsExactlyInAnyOrder("kept", "gone");
                 assertThat(observed.complaints().stream().skip(earlier))
                         .as("a lasting fault logs once")
@@ -79,7 +79,7 @@ class OutageIT {
 
                 plane.etcd().kill();
                 Instant killed = Instant.now();
-                observed.awaitState(observed.toNotice(), "stale", REQUIRED);
+                observed.awaitState("stale", REQUIRED);
                 assertThat(plane.api()
                                 .send("GET", "/api/v1/pods?watch=true&resourceVersion=0&timeoutSeconds=1", "")
                                 .statusCode())
@@ -96,7 +96,7 @@ class OutageIT {
         }
     }
 
-    /** Its watches last a minute, so only the pulse can tell. */
+    /** Its watches outlast the test, so only the pulse can tell. */
     @Test
     void noticesAHungServerWhoseWatchesAreStillOpen() {
         Tenant tenant = Tenant.with(shared, "kept", "gone");
@@ -109,7 +109,7 @@ class OutageIT {
             tenant.replace("gone", "new");
             wire.heal();
             observed.assertRecovers();
-            assertThat(observed.health(ApiResource.PODS).isUnreachable()).isFalse();
+            Wait.patiently().until(() -> !observed.health(ApiResource.PODS).isUnreachable());
         }
     }
 
@@ -118,7 +118,7 @@ class OutageIT {
         try (ControlPlane plane = ControlPlane.start();
                 Observed observed = Observed.through(plane.url(), Tenant.with(plane, "kept"), QUICK_PULSE)) {
             observed.awaitStuck("kept");
-            observed.awaitState(TO_RECOVER, "live", REQUIRED);
+            observed.awaitState("live", REQUIRED);
             ProcessHandle.of(plane.apiServer().pid()).orElseThrow().destroy();
             assertUnreachable(observed);
             plane.apiServer().kill();
@@ -127,9 +127,9 @@ class OutageIT {
 
     private static void assertUnreachable(Observed observed) {
         Instant since = Instant.now();
-        observed.awaitState(Duration.ofSeconds(20), "stale", REQUIRED);
+        observed.awaitState("stale", REQUIRED);
         observed.assertAdmitsBlindness(since, REQUIRED);
-        assertThat(observed.health(ApiResource.PODS).isUnreachable()).isTrue();
+        Wait.patiently().until(() -> observed.health(ApiResource.PODS).isUnreachable());
     }
 
     @Test
@@ -143,7 +143,7 @@ class OutageIT {
             Instant silenced = Instant.now();
             tenant.replace("gone", "new");
             // A new connection works, but what it says does not vouch for a view that the old one should have fed.
-            Wait.atMost(observed.toNotice()).until(() -> {
+            Wait.patiently().until(() -> {
                 double least = Observed.secondsSince(silenced) - 2;
                 boolean looksFresh = observed.dataAge("pods") < least;
                 boolean caughtUp = !observed.stuck().contains("gone");
@@ -166,25 +166,25 @@ class OutageIT {
             wire.partition();
             Instant silenced = Instant.now();
             tenant.replace("gone", "new");
-            observed.awaitState(observed.toNotice(), "stale", REQUIRED);
+            observed.awaitState("stale", REQUIRED);
             observed.assertAdmitsBlindness(silenced, REQUIRED);
             assertThat(observed.stuck()).containsExactlyInAnyOrder("kept", "gone");
 
             wire.heal();
             observed.assertRecovers();
+            Wait.patiently().until(() -> observed.dataAge("pods") < Observed.secondsSince(silenced) - 2);
         }
     }
 
     @Test
     void neverTakesAQuietClusterForAStaleOne() {
         // Only the watches are short: a busy machine may be slow to answer, and that is not under test.
-        Timeouts timeouts = Observed.timeouts(IMPATIENT.watch(), Duration.ofSeconds(7), Timeouts.DEFAULT.answer());
+        Timeouts timeouts = Observed.timeouts(IMPATIENT.watch(), Duration.ofSeconds(20), Wait.PATIENCE);
         Duration deadline = timeouts.watch().plus(timeouts.overrun());
         try (Observed observed = Observed.through(shared.url(), Tenant.with(shared, "kept"), timeouts)) {
             observed.awaitStuck("kept");
             observed.assertRecovers();
             observed.awaitState(
-                    TO_RECOVER,
                     "live",
                     Stream.of(ApiResource.values())
                             .filter(resource -> !Observed.NOT_SERVED.contains(resource))

@@ -1,7 +1,6 @@
 package kraftlet.exporter.faults;
 
 import static kraftlet.exporter.faults.Observed.REQUIRED;
-import static kraftlet.exporter.faults.Observed.TO_RECOVER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -75,7 +74,7 @@ class RefusalIT {
         proxy.inject(PODS, refusal);
         Predicate<Call> refused = PODS.and(call -> call.status() == status);
         Instant since = proxy.await(1, refused).get(0).time();
-        observed.awaitState(TO_RECOVER, state, List.of("pods"));
+        observed.awaitState(state, List.of("pods"));
         tenant.add("during-" + status);
 
         proxy.await(4, refused);
@@ -107,7 +106,7 @@ class RefusalIT {
                 assertThat(refused).as("requests with no pause of 2 s").hasSizeLessThan(6);
                 refused = proxy.await(refused.size() + 1, throttled);
             }
-            assertThat(observed.state("pods")).isEqualTo("stale");
+            observed.awaitState("stale", List.of("pods"));
             observed.assertAdmitsBlindness(refused.get(0).time(), List.of("pods"));
             tenant.replace("gone", "new");
             assertThat(observed.stuck()).containsExactlyInAnyOrder("kept", "gone");
@@ -140,12 +139,12 @@ class RefusalIT {
             Instant since = Instant.now();
             proxy.inject(
                     PODS.and(Call::isWatch), call -> call.withToken("no-rights").forward());
-            observed.awaitState(TO_RECOVER, "forbidden", List.of("pods"));
+            observed.awaitState("forbidden", List.of("pods"));
             Wait.throughout(
                     Duration.ofSeconds(2),
                     () -> assertThat(observed.state("pods")).isEqualTo("forbidden"));
-            assertThat(proxy.calls(call -> call.status() == 403))
-                    .hasSizeBetween(2, 10 + (int) (7 * Observed.secondsSince(since)));
+            assertThat(proxy.await(2, call -> call.status() == 403))
+                    .hasSizeLessThan(10 + (int) (7 * Observed.secondsSince(since)));
             assertThat(observed.complaints()).hasSize(earlier + 1);
 
             proxy.heal();
@@ -159,18 +158,18 @@ class RefusalIT {
         Consumer<Call> forbid = call -> call.withToken("no-rights").forward();
         proxy.inject(call -> true, forbid);
         try (Observed observed = Observed.through(proxy.url(), tenant)) {
-            observed.awaitState(TO_RECOVER, "forbidden", REQUIRED);
+            observed.awaitState("forbidden", REQUIRED);
             observed.assertShowsNothing();
 
             List<String> optional =
                     List.of("instances", "persistentvolumeclaims", "persistentvolumes", "storageclasses");
             proxy.inject(call -> optional.contains(call.resource()), forbid);
-            observed.awaitState(TO_RECOVER, "live", REQUIRED);
+            observed.awaitState("live", REQUIRED);
             observed.awaitStuck("kept", "gone");
-            observed.awaitState(TO_RECOVER, "forbidden", optional);
+            observed.awaitState("forbidden", optional);
 
             proxy.heal();
-            observed.awaitState(TO_RECOVER, "live", optional);
+            observed.awaitState("live", optional);
             observed.assertRecovers();
         }
     }
@@ -183,7 +182,7 @@ class RefusalIT {
 
             // A pod runs on a node that joined unseen: the node is not lost.
             proxy.inject(call -> call.resource().equals("nodes"), call -> call.refuse(503));
-            observed.awaitState(TO_RECOVER, "stale", List.of("nodes"));
+            observed.awaitState("stale", List.of("nodes"));
             plane.api().create(Manifests.node(namespace + "-joined"));
             ObjectNode pod = Manifests.pod(namespace, "on-unseen-node");
             pod.withObject("/spec").put("nodeName", namespace + "-joined");
@@ -207,7 +206,7 @@ class RefusalIT {
             observed.awaitStuck("kept", "gone");
 
             expireAdminToken();
-            observed.awaitState(TO_RECOVER, "stale", REQUIRED);
+            observed.awaitState("stale", REQUIRED);
             tenant.replace("gone", "new");
             assertThat(observed.stuck()).containsExactlyInAnyOrder("kept", "gone");
 

@@ -1,6 +1,5 @@
 package kraftlet.exporter.faults;
 
-import static kraftlet.exporter.faults.Observed.TO_RECOVER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -58,7 +57,7 @@ class ResumeIT {
                 Instant since = Instant.now();
                 proxy.inject(PODS, fault);
                 proxy.await(1, PODS.and(call -> call.time().isAfter(since)));
-                observed.awaitState(TO_RECOVER, "stale", List.of("pods"));
+                observed.awaitState("stale", List.of("pods"));
                 tenant.add(name);
                 proxy.heal();
                 observed.assertRecovers();
@@ -138,7 +137,7 @@ class ResumeIT {
             }
         });
         try (Observed observed = Observed.through(proxy.url(), crowd)) {
-            observed.awaitState(TO_RECOVER, "stale", List.of("pods"));
+            observed.awaitState("stale", List.of("pods"));
             observed.assertShowsNothing();
             crowd.add("late");
 
@@ -163,7 +162,7 @@ class ResumeIT {
             assertThat(observed.inventory().nodes()).map(Node::name).containsExactly("lost");
 
             proxy.inject(nodes, Call::hangUp);
-            observed.awaitState(TO_RECOVER, "stale", List.of("nodes"));
+            observed.awaitState("stale", List.of("nodes"));
             proxy.heal();
             observed.assertRecovers();
             assertThat(observed.inventory().nodes())
@@ -180,7 +179,7 @@ class ResumeIT {
             observed.awaitStuck("kept", "gone");
 
             proxy.inject(PODS.and(Call::isWatch), call -> call.answer("<html>Please log in</html>"));
-            observed.awaitState(TO_RECOVER, "stale", List.of("pods"));
+            observed.awaitState("stale", List.of("pods"));
             tenant.replace("gone", "new");
             observed.awaitStuck("kept", "new");
             assertThat(observed.state("pods")).isEqualTo("stale");

@@ -1,6 +1,5 @@
 package kraftlet.exporter.faults;
 
-import static kraftlet.exporter.faults.Observed.TO_RECOVER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.vertx.core.Vertx;
@@ -55,7 +54,7 @@ class SupplementaryIT {
                 call -> call.withToken("no-rights").forward());
         try (Observed observed = Observed.through(proxy.url(), tenant)) {
             observed.awaitStuck("kept");
-            observed.awaitState(TO_RECOVER, "forbidden", NAMES);
+            observed.awaitState("forbidden", NAMES);
             proxy.await(2 * NAMES.size(), SupplementaryIT::isSupplementary);
 
             assertThat(observed.report().required("stale").asBoolean()).isFalse();
@@ -67,7 +66,7 @@ class SupplementaryIT {
                     .contains(NAMES);
 
             proxy.heal();
-            observed.awaitState(TO_RECOVER, "live", NAMES);
+            observed.awaitState("live", NAMES);
         }
     }
 
@@ -76,12 +75,12 @@ class SupplementaryIT {
         proxy.inject(SupplementaryIT::isSupplementary, call -> {});
         try (Observed observed = Observed.through(proxy.url(), tenant)) {
             observed.awaitStuck("kept");
-            observed.awaitState(TO_RECOVER, "syncing", NAMES);
+            observed.awaitState("syncing", NAMES);
             assertThat(observed.report().required("stale").asBoolean()).isFalse();
 
             proxy.inject(SupplementaryIT::isSupplementary, call -> call.refuse(500));
             proxy.calls(SupplementaryIT::isSupplementary).forEach(Call::hangUp);
-            observed.awaitState(TO_RECOVER, "stale", NAMES);
+            observed.awaitState("stale", NAMES);
             assertThat(observed.report().required("stale").asBoolean()).isFalse();
         }
     }
@@ -110,7 +109,7 @@ class SupplementaryIT {
     void readsTheDeviceKindsInTheVersionThatIsServed() {
         plane.api().create("{apiVersion: resource.k8s.io/v1beta1, kind: DeviceClass, metadata: {name: gpu}, spec: {}}");
         try (Observed observed = Observed.through(proxy.url(), tenant)) {
-            observed.awaitState(TO_RECOVER, "live", NAMES);
+            observed.awaitState("live", NAMES);
 
             assertThat(observed.inventory().all(ApiResource.DEVICE_CLASSES))
                     .singleElement()
@@ -134,7 +133,7 @@ class SupplementaryIT {
                 SupplementaryIT::isSupplementary,
                 call -> call.replacing("12345Mi", "plenty!").forward());
         try (Observed observed = Observed.through(proxy.url(), tenant)) {
-            observed.awaitState(TO_RECOVER, "live", NAMES);
+            observed.awaitState("live", NAMES);
 
             assertThat(observed.undecodable("csistoragecapacities")).isOne();
             assertThat(observed.inventory().all(ApiResource.STORAGE_CAPACITIES)).hasSize(1);
@@ -148,7 +147,7 @@ class SupplementaryIT {
         JsonNode pod = plane.api().patchStatus(plane.api().create(manifest), "phase: Running");
         JsonNode waiting = plane.api().get(KubeApi.path(Manifests.pod(tenant.namespace(), "kept")));
         try (Observed observed = Observed.through(proxy.url(), tenant)) {
-            observed.awaitState(TO_RECOVER, "live", NAMES);
+            observed.awaitState("live", NAMES);
 
             record(pod, "Warning", "FailedMount");
             record(waiting, "Normal", "Pulled");
@@ -173,7 +172,7 @@ class SupplementaryIT {
         Duration second = Duration.ofSeconds(1);
         try (Observed observed =
                 Observed.through(proxy.url(), tenant, Observed.timeouts(second, Wait.PATIENCE, Wait.PATIENCE))) {
-            observed.awaitState(TO_RECOVER, "live", NAMES);
+            observed.awaitState("live", NAMES);
 
             long leftOut = record(waiting, "Normal", "Pulled")
                     .at("/metadata/resourceVersion")

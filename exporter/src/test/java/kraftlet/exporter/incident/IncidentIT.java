@@ -37,7 +37,7 @@ class IncidentIT {
     @Test
     void pagesOnceWithTheCauseAndResolvesWhenAKraftletJoins() {
         Incident incident = Incident.rejectedByScheduler(plane.api());
-        Exporter.Builder exporters = Exporter.with("--kubeconfig", plane.kubeconfig());
+        Exporter.Builder exporters = Exporter.with("--kubeconfig", plane.kubeconfig(), "--grace=5s");
         try (Exporter exporter = exporters.start().awaitReady();
                 WebhookReceiver pager = WebhookReceiver.start();
                 Alertmanager alertmanager = Alertmanager.start(routeTo(pager));

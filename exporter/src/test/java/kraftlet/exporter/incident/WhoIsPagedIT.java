@@ -84,6 +84,8 @@ class WhoIsPagedIT {
         ObjectNode pod = Manifests.instancePod(NAMESPACE, "huge");
         pod.withObject("/spec/containers/0/resources/requests").put("cpu", "64");
         api.create(pod);
+        // Until the scheduler has started and said no, the wait is rightly the platform's.
+        Wait.patiently().until(() -> api.get(KubeApi.path(pod)).path("status").has("conditions"));
     }
 
     private void mountAMissingSecret() {

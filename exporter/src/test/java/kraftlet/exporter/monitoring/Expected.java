@@ -23,7 +23,7 @@ final class Expected {
         if (Boolean.getBoolean("golden.update") && REWRITTEN.add(name)) {
             Scratch.write(file, settled(actual));
         }
-        Wait.atMost(Duration.ofMinutes(1))
+        Wait.patiently()
                 .pollInterval(Duration.ofSeconds(1))
                 .untilAsserted(() -> assertThat(actual.get()).as(name).isEqualTo(Scratch.read(file)));
     }

@@ -53,7 +53,7 @@ class FleetIT {
         fleet.publish("incident");
         fleet.publish("others");
         fleet.addStaleReplica(Fleet.LAB, Fleet.EAST);
-        monitors = Monitor.both(fleet.targetsFile());
+        monitors = Monitor.both(fleet.targetsFile(), Scratch.read(Rule.FILE));
         unlabelled = Prometheus.start("""
                 global: {scrape_interval: 2s}
                 scrape_configs:
@@ -113,11 +113,15 @@ class FleetIT {
                         .map(alert -> alert.at("/labels/alertname").asString() + ": " + description(alert) + "\n")
                         .sorted()
                         .collect(joining()));
-        assertThat(monitor.notifications("tickets"))
-                .extracting(ticket -> ticket.at("/groupLabels/alertname").asString())
-                .contains("KraftletWorkloadStuck", "KraftletVirtualCapacityInflated")
-                .isSubsetOf(
-                        "KraftletWorkloadStuck", "KraftletVirtualCapacityInflated", "KraftletPlatformWorkloadFailing");
+        Wait.patiently()
+                .untilAsserted(() -> assertThat(monitor.notifications("tickets"))
+                        .extracting(
+                                ticket -> ticket.at("/groupLabels/alertname").asString())
+                        .contains("KraftletWorkloadStuck", "KraftletVirtualCapacityInflated")
+                        .isSubsetOf(
+                                "KraftletWorkloadStuck",
+                                "KraftletVirtualCapacityInflated",
+                                "KraftletPlatformWorkloadFailing"));
         Wait.patiently()
                 .untilAsserted(() -> assertThat(monitor.notifications("owner-webhook"))
                         .extracting(notice ->
@@ -142,7 +146,9 @@ class FleetIT {
 
         Page.runbooks().stream()
                 .flatMap(runbook -> runbook.queries().stream())
-                .forEach(query -> assertThat(monitor.query(query)).as(query).isNotEmpty());
+                .forEach(query -> Wait.patiently()
+                        .alias(query)
+                        .until(() -> !monitor.query(query).isEmpty()));
         Page.all().forEach(page -> page.queries().forEach(monitor::query));
     }
 
@@ -156,9 +162,10 @@ class FleetIT {
         Expected.await("fleet-one-project.txt", new Screen(monitor.url(), Dashboard.FLEET, chosen)::text);
 
         for (Dashboard dashboard : Dashboard.all()) {
-            assertThat(new Screen(monitor.url(), dashboard, Map.of()).values("cluster"))
-                    .hasSize(29)
-                    .contains(Fleet.WEST, Fleet.BLIND, Fleet.SILENT);
+            Wait.patiently()
+                    .untilAsserted(() -> assertThat(new Screen(monitor.url(), dashboard, Map.of()).values("cluster"))
+                            .hasSize(29)
+                            .contains(Fleet.WEST, Fleet.BLIND, Fleet.SILENT));
         }
     }
 

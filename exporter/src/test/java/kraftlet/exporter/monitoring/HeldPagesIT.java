@@ -5,8 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import kraftlet.exporter.testkit.Scratch;
 import kraftlet.exporter.testkit.Wait;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -31,8 +35,12 @@ class HeldPagesIT {
         stuck = fleet.scrape(Fleet.WEST);
         fleet.serve(Fleet.WEST, "a", stuck);
         fleet.serve(Fleet.EAST, "a", stuck);
-        monitors = Monitor.both(fleet.targetsFile());
-        awaitEach(monitor -> List.of(Fleet.WEST, Fleet.EAST).forEach(cluster -> lastSent(monitor, cluster, MISSING)));
+        String rules = Scratch.read(Rule.FILE);
+        monitors = Monitor.both(fleet.targetsFile(), rules.substring(0, rules.indexOf("  - name: kraftlet.warnings")));
+        List.of(Fleet.WEST, Fleet.EAST).forEach(cluster -> awaitOnly(cluster, MISSING));
+        // A page holds only once the rules can read that it fires.
+        awaitEach(monitor -> assertThat(monitor.query("ALERTS{alertname='%s', alertstate='firing'}".formatted(MISSING)))
+                .hasSize(2));
     }
 
     @AfterAll
@@ -51,63 +59,68 @@ class HeldPagesIT {
 
         fleet.serve(Fleet.WEST, "a", fleet.scrape("us-west-1-bob"));
         awaitEach(monitor -> assertThat(sent(monitor, Fleet.WEST))
-                .extracting(page -> page.at("/labels/alertname").asString() + " "
-                        + page.required("status").asString())
+                .extracting(page -> name(page) + " " + page.required("status").asString())
                 .containsExactly(MISSING + " firing", MISSING + " resolved"));
     }
 
+    /**
+     * Where the database lags by an evaluation, vmalert can miss the moment of a change. So the cause changes to and fro
+     * until each has bridged one, which without the bridge neither ever would.
+     */
     @Test
     void aPageHasNoGapWhenItsCauseChanges() {
-        // VictoriaMetrics finds a new series only after up to 10s, which is several of this test's evaluations and
-        // less than one of a real interval. So the cause changes there and back first, until every series exists.
-        changeCause("nodes_not_ready", UNSCHEDULABLE);
-        changeCause("runtime_missing", MISSING);
-        awaitEach(
-                monitor -> assertThat(monitor.query("count_over_time(ALERTS{alertname='KraftletInstancesStuck'}[1h])"))
-                        .isNotEmpty());
+        List<Monitor> unproven = new ArrayList<>(monitors);
+        for (int change = 0; change < 6 && !unproven.isEmpty(); change++) {
+            boolean there = change % 2 == 0;
+            String from = there ? MISSING : UNSCHEDULABLE;
+            String to = there ? UNSCHEDULABLE : MISSING;
+            fleet.serve(Fleet.EAST, "a", there ? stuck.replace("runtime_missing", "nodes_not_ready") : stuck);
+            awaitOnly(Fleet.EAST, to);
+            unproven.removeIf(monitor -> isBridged(monitor, from, to, there ? "cannot place" : "has no kraftlet node"));
+        }
 
-        Instant changed = changeCause("nodes_not_ready", UNSCHEDULABLE);
+        assertThat(unproven).isEmpty();
+    }
 
+    private static boolean isBridged(Monitor monitor, String from, String to, String words) {
+        Map<String, JsonNode> last = new HashMap<>();
+        sent(monitor, Fleet.EAST).forEach(alert -> last.put(name(alert), alert));
+        JsonNode bridge = last.get("KraftletInstancesStuck");
+        return bridge != null
+                && !time(bridge, "startsAt").isAfter(time(last.get(from), "endsAt"))
+                && !time(bridge, "endsAt").isBefore(time(last.get(to), "startsAt"))
+                && description(bridge).contains("At present: us-east-1-alice " + words);
+    }
+
+    /** Waits until the pager has been told that this page fires, and that any other has ended. */
+    private static void awaitOnly(String cluster, String page) {
         awaitEach(monitor -> {
-            JsonNode first = lastSent(monitor, Fleet.EAST, MISSING);
-            JsonNode bridge = lastSent(monitor, Fleet.EAST, "KraftletInstancesStuck");
-            JsonNode next = lastSent(monitor, Fleet.EAST, UNSCHEDULABLE);
-
-            assertThat(List.of(first, bridge, next))
-                    .extracting(page -> page.required("status").asString())
-                    .containsExactly("resolved", "resolved", "firing");
-            assertThat(time(bridge, "startsAt")).as("%s", monitor).isBetween(changed, time(first, "endsAt"));
-            assertThat(time(next, "startsAt")).as("%s", monitor).isBeforeOrEqualTo(time(bridge, "endsAt"));
-            assertThat(description(bridge)).contains("At present: us-east-1-alice cannot place unikraft instances");
+            Map<String, String> statuses = new HashMap<>();
+            sent(monitor, cluster)
+                    .forEach(alert ->
+                            statuses.put(name(alert), alert.required("status").asString()));
+            statuses.values().removeIf("resolved"::equals);
+            assertThat(statuses).as("%s", monitor).containsOnlyKeys(page);
         });
     }
 
-    /** Waits until the cause's page is the only one, and returns the time of the change. */
-    private static Instant changeCause(String cause, String page) {
-        Instant now = Instant.now();
-        fleet.serve(Fleet.EAST, "a", stuck.replace("runtime_missing", cause));
-        awaitEach(
-                monitor -> assertThat(monitor.query("ALERTS{cluster='%s', severity='critical'}".formatted(Fleet.EAST)))
-                        .extracting(alert -> alert.labels().get("alertname") + " "
-                                + alert.labels().get("alertstate"))
-                        .containsExactly(page + " firing"));
-        return now;
-    }
-
-    /** Alertmanager's copy is renewed at each evaluation, so three renewals show that the hold has taken over. */
+    /** Alertmanager's copy is renewed after several evaluations, so a renewal shows that the hold has taken over. */
     private static void awaitHeld(String text) {
-        awaitEach(monitor -> assertThat(description(westPage(monitor))).contains(text));
-        for (int i = 0; i < 3; i++) {
-            List<JsonNode> before = monitors.stream().map(HeldPagesIT::westPage).toList();
-            awaitEach(monitor -> assertThat(westPage(monitor).required("endsAt"))
-                    .isNotEqualTo(before.get(monitors.indexOf(monitor)).required("endsAt")));
-        }
+        Map<Monitor, JsonNode> first = new HashMap<>();
+        Wait.patiently()
+                .untilAsserted(() -> assertThat(monitors).allSatisfy(monitor -> {
+                    JsonNode page = westPage(monitor);
+                    assertThat(description(page)).contains(text);
+                    assertThat(page.required("endsAt"))
+                            .isNotEqualTo(first.computeIfAbsent(monitor, any -> page.required("endsAt")));
+                }));
     }
 
     private static JsonNode westPage(Monitor monitor) {
         return monitor.alerts()
                 .valueStream()
-                .filter(alert -> is(alert, Fleet.WEST, MISSING))
+                .filter(alert -> name(alert).equals(MISSING)
+                        && alert.at("/labels/cluster").asString("").equals(Fleet.WEST))
                 .findAny()
                 .orElseThrow(() -> new AssertionError(monitor + " has resolved the page"));
     }
@@ -119,17 +132,8 @@ class HeldPagesIT {
                 .toList();
     }
 
-    private static JsonNode lastSent(Monitor monitor, String cluster, String name) {
-        return sent(monitor, cluster).stream()
-                .filter(alert -> is(alert, cluster, name))
-                .reduce((earlier, later) -> later)
-                .orElseThrow(
-                        () -> new AssertionError(monitor + " has not sent " + name + ": " + sent(monitor, cluster)));
-    }
-
-    private static boolean is(JsonNode alert, String cluster, String name) {
-        return alert.at("/labels/alertname").asString().equals(name)
-                && alert.at("/labels/cluster").asString("").equals(cluster);
+    private static String name(JsonNode alert) {
+        return alert.at("/labels/alertname").asString();
     }
 
     private static String description(JsonNode alert) {

@@ -2,6 +2,9 @@ package kraftlet.exporter.monitoring;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import kraftlet.exporter.testkit.Alertmanager;
 import kraftlet.exporter.testkit.Command;
 import kraftlet.exporter.testkit.Http;
@@ -15,6 +18,9 @@ import tools.jackson.databind.JsonNode;
 
 /** A database that scrapes targets and runs the shipped rules, with an Alertmanager on the example configuration. */
 final class Monitor implements AutoCloseable {
+    /** Alertmanager ends an alert that is not renewed in four such times, which a busy machine must not bring about. */
+    private static final String RESEND = "7s";
+
     private final String name;
     private final WebhookReceiver receiver = WebhookReceiver.start();
     private final Alertmanager alertmanager = Alertmanager.start(Routing.impatient(receiver));
@@ -25,10 +31,10 @@ final class Monitor implements AutoCloseable {
         this.name = name;
     }
 
-    /** The shipped rules, but that pages wait 4s: promtool's tests check the real wait. */
-    static List<Monitor> both(Path targets) {
-        Path rules = Scratch.file("rules.yaml", Scratch.read(Rule.FILE).replace(" for: 2m\n", " for: 4s\n"));
-        return List.of(prometheus(targets, rules), victoriaMetrics(targets, rules));
+    /** These rules, but that pages wait 4s: promtool's tests check the real wait. */
+    static List<Monitor> both(Path targets, String shipped) {
+        Path rules = Scratch.file("rules.yaml", shipped.replace(" for: 2m\n", " for: 4s\n"));
+        return List.of(prometheus(targets, rules), victoriaMetrics(targets, rules, "-rule.resendDelay=" + RESEND));
     }
 
     private static Monitor prometheus(Path targets, Path rules) {
@@ -38,14 +44,14 @@ final class Monitor implements AutoCloseable {
                 rule_files: ["%s"]
                 alerting: {alertmanagers: [{static_configs: [{targets: ["%s"]}]}]}
                 """.formatted(rules, monitor.alertmanager.address()),
-                "--rules.alert.resend-delay=1s");
+                "--rules.alert.resend-delay=" + RESEND);
         monitor.url = prometheus.url();
         monitor.stops = List.of(prometheus::close);
         return monitor;
     }
 
     /** Its delays are the defaults scaled down, so a recording is still read an evaluation late. */
-    static Monitor victoriaMetrics(Path targets, Path rules) {
+    static Monitor victoriaMetrics(Path targets, Path rules, String... flags) {
         Monitor monitor = new Monitor("VictoriaMetrics");
         String address = Loopback.freeAddress();
         monitor.url = "http://" + address;
@@ -62,11 +68,16 @@ final class Monitor implements AutoCloseable {
         String rulesAddress = Loopback.freeAddress();
         Program vmalert = Command.of("vmalert", "-httpListenAddr=" + rulesAddress, "-rule=" + rules)
                 .args("-datasource.url=" + monitor.url, "-datasource.queryStep=5m", "-evaluationInterval=2s")
-                .args("-remoteWrite.url=" + monitor.url, "-remoteWrite.flushInterval=500ms")
+                .args("-remoteWrite.url=" + monitor.url, "-remoteWrite.flushInterval=200ms")
+                .args(List.of(flags))
                 .args("-notifier.url=" + monitor.alertmanager.url())
                 .start()
                 .awaitOk("http://" + rulesAddress + "/health");
-        monitor.stops = List.of(vmalert::close, database::close, () -> Scratch.delete(data));
+        // Left alone it shows a new series only after up to 10s, which is several of these evaluations.
+        ScheduledExecutorService flusher = Executors.newSingleThreadScheduledExecutor();
+        var unused = flusher.scheduleWithFixedDelay(
+                () -> Http.get(monitor.url + "/internal/force_flush"), 0, 300, TimeUnit.MILLISECONDS);
+        monitor.stops = List.of(flusher::shutdownNow, vmalert::close, database::close, () -> Scratch.delete(data));
         return monitor;
     }
 

@@ -45,7 +45,7 @@ class EventPublisherIT {
         private final ApiSource source =
                 new ApiSource(vertx, new ClusterConfig(plane.kubeconfig("token"), null), "test", Clock.systemUTC());
         private final EventPublisher publisher = new EventPublisher(source, this::diagnose, Clock.systemUTC(), QUICK);
-        private volatile EventPublisher.Input last;
+        private volatile EventPublisher.Input last = diagnose();
 
         Replica() {
             source.follow();
@@ -80,6 +80,7 @@ class EventPublisherIT {
         plane.installInstanceCrd();
         plane.api().create(Manifests.node("worker"));
         grant("Cluster", "{name: read}", "{apiGroups: ['*'], resources: ['*'], verbs: [list, watch]}");
+        awaitRight("{verb: list, resource: pods}");
     }
 
     private static void grant(String scope, String metadata, String rule) {
@@ -94,11 +95,22 @@ class EventPublisherIT {
                                 .formatted(scope, role));
     }
 
+    /** The API server learns of a binding a moment after it has stored it. */
+    private static void awaitRight(String attributes) {
+        JsonNode review = Json.yaml("spec: {user: exporter, resourceAttributes: " + attributes + "}");
+        Wait.patiently()
+                .until(() -> plane.api()
+                        .post("/apis/authorization.k8s.io/v1/subjectaccessreviews", review)
+                        .at("/status/allowed")
+                        .asBoolean());
+    }
+
     private void allowWrites() {
         grant(
                 "",
                 "{name: publish, namespace: " + namespace + "}",
                 "{apiGroups: [''], resources: [events], verbs: [create, patch]}");
+        awaitRight("{verb: create, resource: events, namespace: " + namespace + "}");
     }
 
     private void addStuck(ObjectNode pod) {
@@ -143,7 +155,7 @@ class EventPublisherIT {
                     .map(event -> event.at("/involvedObject/kind").asString() + " "
                             + event.at("/involvedObject/name").asString())
                     .containsExactlyInAnyOrder("Instance web", "Pod bare");
-            String message = first.findingsIn(namespace).stream()
+            String message = Wait.patiently().until(() -> first.findingsIn(namespace), all -> !all.isEmpty()).stream()
                     .filter(finding -> finding.tenancy() != null)
                     .findFirst()
                     .orElseThrow()

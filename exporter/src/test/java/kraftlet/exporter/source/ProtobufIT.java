@@ -42,11 +42,14 @@ import kraftlet.exporter.testkit.Wait;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Live objects are read as protobuf and dumps as text. A wrong field number would split their answers. */
+@Execution(ExecutionMode.CONCURRENT)
 class ProtobufIT {
     private static final String POD = """
             apiVersion: v1
@@ -241,12 +244,15 @@ class ProtobufIT {
         fetch(kind, "", Body.ofList(kind, decode, read::add));
         assertThat(read).isNotEmpty().containsExactlyInAnyOrderElementsOf(dumped.all(resource));
 
-        read.clear();
-        fetch(
-                kind,
-                "&watch=true&resourceVersion=0&timeoutSeconds=1",
-                Body.ofWatch(kind, event -> decode.accept(event.object("object")), read::add));
-        assertThat(read).containsExactlyInAnyOrderElementsOf(dumped.all(resource));
+        // A busy server may end the watch before it has sent everything.
+        Wait.patiently().untilAsserted(() -> {
+            read.clear();
+            fetch(
+                    kind,
+                    "&watch=true&resourceVersion=0&timeoutSeconds=1",
+                    Body.ofWatch(kind, event -> decode.accept(event.object("object")), read::add));
+            assertThat(read).containsExactlyInAnyOrderElementsOf(dumped.all(resource));
+        });
     }
 
     private static void fetch(KindReader kind, String query, Body body) throws IOException, InterruptedException {

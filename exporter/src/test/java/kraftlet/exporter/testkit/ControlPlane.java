@@ -15,6 +15,10 @@ public final class ControlPlane implements AutoCloseable {
     public static final String ADMIN_TOKEN = "admin-token";
     public static final String INSTANCES = "/apis/compute.datumapis.com/v1alpha/instances";
 
+    /** These follow a definition a moment later. */
+    private static final List<String> DISCOVERY =
+            List.of("/apis/compute.datumapis.com", "/apis/compute.datumapis.com/v1alpha");
+
     /** Each of these plugins leaves work for a controller. */
     private static final String WITHOUT_CONTROLLERS =
             "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition,StorageObjectInUseProtection";
@@ -197,14 +201,17 @@ public final class ControlPlane implements AutoCloseable {
     /** Returns once Instances are served. */
     public void installInstanceCrd() {
         api.create(instanceCrd());
-        Wait.patiently().until(() -> answers(INSTANCES));
+        Wait.patiently().until(() -> answers(INSTANCES) && DISCOVERY.stream().allMatch(this::answers));
     }
 
     /** Returns once Instances are no longer served. */
     public void removeInstanceCrd() {
         String crd = KubeApi.path(instanceCrd());
         api.delete(crd);
-        Wait.patiently().until(() -> !answers(crd) && !answers(INSTANCES));
+        Wait.patiently()
+                .until(() -> !answers(crd)
+                        && !answers(INSTANCES)
+                        && DISCOVERY.stream().noneMatch(this::answers));
     }
 
     @Override

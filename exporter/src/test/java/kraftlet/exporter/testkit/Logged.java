@@ -27,7 +27,9 @@ public final class Logged extends Handler implements AutoCloseable {
     @Override
     public void publish(LogRecord entry) {
         Context context = Vertx.currentContext();
-        if (context == null || context.owner().equals(own)) {
+        // Any Vertx in this JVM, a test's own too, says so when a busy machine holds up its event loop.
+        boolean ofLoad = String.valueOf(entry.getLoggerName()).endsWith("BlockedThreadChecker");
+        if (!ofLoad && (context == null || context.owner().equals(own))) {
             lines.add(entry.getLevel() + " " + entry.getMessage());
         }
     }

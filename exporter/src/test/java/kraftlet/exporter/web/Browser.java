@@ -7,6 +7,7 @@ import java.net.http.HttpClient;
 import java.net.http.WebSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -95,7 +96,11 @@ final class Browser implements AutoCloseable, WebSocket.Listener {
     private void loading(Runnable navigation) {
         int before = events("Page.loadEventFired").size();
         navigation.run();
-        Wait.patiently().until(() -> events("Page.loadEventFired").size() > before);
+        // The first event may be that of the blank page with which the tab began.
+        Wait.patiently()
+                .pollInterval(Duration.ofMillis(20))
+                .until(() -> events("Page.loadEventFired").size() > before
+                        && run("document.readyState").asString().equals("complete"));
     }
 
     /** The value of a script's last expression. */

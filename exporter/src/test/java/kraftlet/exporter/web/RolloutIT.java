@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import kraftlet.exporter.model.Text;
 import kraftlet.exporter.testkit.Command;
 import kraftlet.exporter.testkit.ControlPlane;
 import kraftlet.exporter.testkit.Exporter;
@@ -58,8 +59,10 @@ class RolloutIT {
                         RolloutIT::lostNodeProblem,
                         problem -> problem.path("findings").asInt() == 6
                                 && problem.toString().contains(NEW_IMAGE));
+        // Changes are dated to the second, and the rollback must be seen to come after the problem.
+        int open = history("?project=harbor").at("/0/durationSeconds").asInt();
         Wait.patiently()
-                .until(() -> history("?project=harbor").at("/0/durationSeconds").asInt() >= 3);
+                .until(() -> history("?project=harbor").at("/0/durationSeconds").asInt() >= open + 3);
         rollOut("0.6.0", "True");
         past = Wait.patiently().until(() -> history("?problem=" + id()).path(0), problem -> problem.has("resolved"));
     }
@@ -182,7 +185,7 @@ class RolloutIT {
                             NEW_IMAGE,
                             "orchard",
                             "harbor",
-                            past.get("durationSeconds") + "s");
+                            Text.duration(past.get("durationSeconds").asLong()));
         }
     }
 

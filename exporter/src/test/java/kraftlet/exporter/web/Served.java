@@ -11,6 +11,7 @@ import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.render.Provenance;
 import kraftlet.exporter.render.Views;
 import kraftlet.exporter.source.dump.ManifestReader;
+import kraftlet.exporter.testkit.Loopback;
 import kraftlet.exporter.web.security.WebSecurity;
 
 /** A server in this process, whose cluster a test can replace. */
@@ -22,7 +23,7 @@ final class Served {
     private final Catalogue catalogue;
     private volatile Supplier<Views> views;
     private String deployment;
-    private int port;
+    private final int port = Loopback.freePort();
 
     Served(Vertx vertx, int maxSeries, Snapshot cluster) {
         this(vertx, maxSeries, cluster, WebSecurity.none());
@@ -58,7 +59,6 @@ final class Served {
                 catalogue,
                 (body, namespace) -> ManifestReader.read(new ByteArrayInputStream(body), "the manifest", namespace));
         deployment = vertx.deployVerticle(server).await();
-        port = server.port();
     }
 
     void stop() {

@@ -126,7 +126,7 @@ class StatusPageIT extends ServedInBrowser {
             worse[i] = instanceOf("ns-a3", pod("job-" + i)).spec("schedulerName: other");
         }
         served.show(LargeIncident.with(worse));
-        Wait.patiently().until(() -> browser.title().contains("400 stuck"));
+        lookUntil(Served.CLUSTER + ": 400 stuck");
 
         assertThat(browser.texts(".problem")).hasSize(3);
         assertThat(browser.run("row.getBoundingClientRect().top").asDouble()).isCloseTo(top, within(2.0));
@@ -168,20 +168,19 @@ class StatusPageIT extends ServedInBrowser {
                 Exporter exporter = Exporter.start("--kubeconfig", plane.kubeconfig(), "--cluster.name", "lab")
                         .awaitReady()) {
             browser.open(exporter.url());
-            String healthy = awaitTitle("lab: healthy");
+            String healthy = lookUntil("lab: healthy");
             // The supplementary sources are read after it is ready, and have a note until then.
-            Wait.patiently()
-                    .untilAsserted(() -> assertThat(browser.texts(".note")).isEmpty());
+            Wait.patiently().untilAsserted(() -> assertThat(lookAt(".note")).isEmpty());
 
             Incident.staged(plane.api());
-            String stuck = awaitTitle("lab: 3 stuck");
+            String stuck = lookUntil("lab: 3 stuck");
 
             plane.apiServer().kill();
             Instant killed = Instant.now();
-            String stale = awaitTitle("lab: stale");
+            String stale = lookUntil("lab: stale");
             assertThat(List.of(healthy, stuck, stale)).doesNotHaveDuplicates();
             Wait.patiently()
-                    .untilAsserted(() -> assertThat(browser.texts(".failure"))
+                    .untilAsserted(() -> assertThat(lookAt(".failure"))
                             .singleElement()
                             .asString()
                             .contains("cannot reach the API server")
@@ -195,7 +194,7 @@ class StatusPageIT extends ServedInBrowser {
             browser.screenshot(pictures.resolve("stale.png"));
 
             exporter.program().kill();
-            awaitTitle("lab: no answer");
+            lookUntil("lab: no answer");
             assertThat(browser.text("#frozen")).contains("The exporter is not answering");
             assertThat(browser.texts(NAMES)).hasSize(3);
             browser.screenshot(pictures.resolve("gone.png"));
@@ -217,6 +216,17 @@ class StatusPageIT extends ServedInBrowser {
         other.start();
         assertThat(awaitTitle(Served.CLUSTER + ": healthy")).isEqualTo(green);
         assertThat(browser.text("#frozen")).isEmpty();
+    }
+
+    /** Coming back to the tab updates it at once, which spares the wait for its timer. */
+    private List<String> lookAt(String selector) {
+        browser.run("document.dispatchEvent(new Event('visibilitychange'))");
+        return browser.texts(selector);
+    }
+
+    private String lookUntil(String title) {
+        Wait.patiently().until(() -> !lookAt("h1").isEmpty() && browser.title().startsWith(title));
+        return awaitTitle(title);
     }
 
     /** Returns the page's colour then. */

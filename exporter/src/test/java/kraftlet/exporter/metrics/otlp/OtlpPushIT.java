@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import kraftlet.exporter.testkit.Command;
 import kraftlet.exporter.testkit.Exporter;
+import kraftlet.exporter.testkit.Loopback;
 import kraftlet.exporter.testkit.Scratch;
 import kraftlet.exporter.testkit.Wait;
 import org.junit.jupiter.api.Test;
@@ -71,9 +72,7 @@ class OtlpPushIT {
 
     @Test
     void aReceiverThatIsDownIsLoggedWithoutAStackTrace() {
-        Receiver gone = new Receiver();
-        String endpoint = gone.url();
-        gone.close();
+        String endpoint = "http://" + Loopback.freeAddress();
         try (Exporter exporter = Exporter.with("--demo")
                 .env(ENDPOINT, endpoint)
                 .env("OTEL_EXPORTER_OTLP_TIMEOUT", "500")

@@ -79,6 +79,12 @@ class KubectlFormsIT {
                 "cluster-admin",
                 "{kind: User, name: rsa-user}, {kind: User, name: ec-user}, {kind: User, name: oidc-user},"
                         + " {kind: User, name: zoë}, {kind: Group, name: readers}");
+        Wait.patiently()
+                .until(() -> plane.api()
+                                .as(ID_TOKEN)
+                                .send("GET", "/api/v1/nodes", "")
+                                .statusCode()
+                        == 200);
         gateway = new Gateway(VERTX, plane);
         trust = "certificate-authority: " + plane.identity().certificate();
         direct = "server: '" + plane.url() + "', " + trust;
