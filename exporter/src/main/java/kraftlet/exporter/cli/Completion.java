@@ -25,9 +25,8 @@ import picocli.CommandLine.Parameters;
  */
 @Command(
         name = "completion",
-        mixinStandardHelpOptions = true,
-        versionProvider = Main.Version.class,
-        description = "Print a completion script: source <(kraftlet-exporter completion bash)")
+        description = "Print a completion script: source <(kraftlet-exporter completion bash)",
+        footer = "")
 final class Completion implements Callable<Integer> {
     static final String REQUEST = "__complete";
 

@@ -14,10 +14,6 @@ import picocli.CommandLine.Parameters;
 /** Says what a kubectl drain of some nodes would lead to. */
 @Command(
         name = "drain-check",
-        mixinStandardHelpOptions = true,
-        versionProvider = Main.Version.class,
-        sortOptions = false,
-        abbreviateSynopsis = true,
         description = "Say whether a drain would finish, and every pod run again elsewhere.",
         footer = "%nExits 0 when it is safe, 1 when it is not, 2 on an error or when it is not known.")
 final class DrainCheck implements Callable<Integer> {

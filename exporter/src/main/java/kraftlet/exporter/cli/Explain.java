@@ -6,7 +6,6 @@ import java.util.concurrent.Callable;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.render.Filter;
 import kraftlet.exporter.render.ReportView;
-import kraftlet.exporter.render.lookup.Match;
 import kraftlet.exporter.render.text.ReportText;
 import kraftlet.exporter.report.Scope.Field;
 import org.jspecify.annotations.Nullable;
@@ -18,10 +17,6 @@ import picocli.CommandLine.Parameters;
 /** Diagnoses a cluster once, and prints what is stuck. */
 @Command(
         name = "explain",
-        mixinStandardHelpOptions = true,
-        versionProvider = Main.Version.class,
-        sortOptions = false,
-        abbreviateSynopsis = true,
         description = "Print what is stuck, why, and what to do.",
         footer =
                 "%nExits 0 when nothing is stuck, 1 with findings, 2 on an error, for a name that nothing has, or when it is not known.")
@@ -78,7 +73,7 @@ final class Explain implements Callable<Integer> {
         // The first release says of no name whether it exists, nor what is outside a filter.
         if (filter.namesSomething() && !answer.isFound() && view.outside() != null) {
             output.print(console, view, style -> "");
-            throw new BadInputException(notFound(lookup.description(), answer));
+            throw new BadInputException(answer.notFound(lookup.description()));
         }
         if (problem != null && view.matching() == 0) {
             throw new BadInputException(
@@ -90,18 +85,5 @@ final class Explain implements Callable<Integer> {
             console.warn("whether anything is stuck is not known: " + view.whyUnknown());
         }
         return Status.of(view.matching() > 0 || view.certainty().known(), view.matching() == 0);
-    }
-
-    private static String notFound(String what, Lookup.Answer answer) {
-        ReportView view = answer.view();
-        if (!view.certainty().known()) {
-            return "whether the cluster has " + what + " is not known: " + view.whyUnknown();
-        }
-        if (view.has(answer.filter()) == null) {
-            return "nothing of " + what + " is stuck, but this exporter is too old to say whether it exists";
-        }
-        String coverage = view.certainty().coverage();
-        return "the cluster has nothing that matches " + what + (coverage == null ? "" : " (" + coverage + ")")
-                + Match.offer(view.nearest());
     }
 }

@@ -11,10 +11,6 @@ import picocli.CommandLine.Option;
 /** Says whether something would be placed. */
 @Command(
         name = "fit",
-        mixinStandardHelpOptions = true,
-        versionProvider = Main.Version.class,
-        sortOptions = false,
-        abbreviateSynopsis = true,
         description = "Say whether a manifest or an instance would fit, and how many more.",
         footer = "%nExits 0 when it fits, 1 when it does not, 2 on an error or when it is not known.")
 final class Fit implements Callable<Integer> {

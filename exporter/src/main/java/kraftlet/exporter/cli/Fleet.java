@@ -33,10 +33,6 @@ import picocli.CommandLine.Option;
 /** Shows several clusters in one table. */
 @Command(
         name = "fleet",
-        mixinStandardHelpOptions = true,
-        versionProvider = Main.Version.class,
-        sortOptions = false,
-        abbreviateSynopsis = true,
         description = "Show several clusters in one table; with fit's options, which can take something.",
         footer =
                 "%nExits 0 when all are ok, or with fit's options when any fits; 1 for the opposite; 2 on an error or when it is not known.")
@@ -108,8 +104,9 @@ final class Fleet implements Callable<Integer> {
         if (filter.namesSomething()
                 && fleet.clusters().stream().allMatch(member -> Boolean.FALSE.equals(member.exists()))) {
             output.print(console, fleet, style -> "");
-            throw new BadInputException(
-                    "no cluster has " + Lookup.describe(filter.scope()) + Match.offer(fleet.nearest(filter)));
+            throw new BadInputException(Lookup.sentences(
+                    "no cluster has " + Lookup.describe(filter.scope()) + Match.offer(fleet.nearest(filter)),
+                    fleet.coverage()));
         }
         output.print(console, fleet, style -> FleetText.of(fleet, filter, style));
         boolean stuck = fleet.count(State.STUCK) > 0;

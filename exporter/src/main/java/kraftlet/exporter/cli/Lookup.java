@@ -15,6 +15,7 @@ import kraftlet.exporter.app.query.Cluster;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.render.Filter;
 import kraftlet.exporter.render.ReportView;
+import kraftlet.exporter.render.lookup.Match;
 import kraftlet.exporter.render.lookup.Meanings;
 import kraftlet.exporter.report.Scope;
 import kraftlet.exporter.report.Scope.Field;
@@ -87,6 +88,21 @@ record Lookup(List<String> words, Scope within, boolean scoped) {
         boolean isFound() {
             return Boolean.TRUE.equals(view.has(filter));
         }
+
+        /** Why it was not found, in one line. */
+        String notFound(String what) {
+            if (!view.certainty().known()) {
+                return withCoverage("whether the cluster has " + what + " is not known: " + view.whyUnknown());
+            }
+            return withCoverage(
+                    view.has(filter) == null
+                            ? "nothing of " + what + " is stuck, but this exporter is too old to say whether it exists"
+                            : "the cluster has nothing that matches " + what + Match.offer(view.nearest()));
+        }
+
+        private String withCoverage(String message) {
+            return sentences(message, Stream.ofNullable(view.certainty().coverage()));
+        }
     }
 
     Lookup {
@@ -115,7 +131,7 @@ record Lookup(List<String> words, Scope within, boolean scoped) {
         if (found.isEmpty()) {
             return answers.stream()
                     .filter(answer -> !isAboutThePlace(answer))
-                    .findFirst()
+                    .min(Comparator.comparing(answer -> answer.view.has(answer.filter) != null))
                     .orElse(answers.get(0));
         }
         // Scripts name namespaces, and must not be handed another tenant's workload of the same name.
@@ -202,5 +218,10 @@ record Lookup(List<String> words, Scope within, boolean scoped) {
                 .filter(scope::has)
                 .map(field -> field.label() + " '" + scope.value(field) + "'")
                 .collect(joining(" in "));
+    }
+
+    /** A message that may lack its full stop, and the sentences that follow it. */
+    static String sentences(String message, Stream<String> more) {
+        return more.reduce(message, (first, next) -> first + (first.matches("(?s).*[.?]") ? " " : ". ") + next);
     }
 }

@@ -25,6 +25,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
         name = Main.NAME,
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class,
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        scope = CommandLine.ScopeType.INHERIT,
         description =
                 "Reports a cluster's kraftlet nodes, and every instance or pod that is stuck, with its root cause.",
         footer = "%nWith no command, serve runs; under kubectl, explain. COMMAND --help lists a command's options.%n")

@@ -25,14 +25,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Runs the exporter until it is told to stop. */
-@Command(
-        name = "serve",
-        mixinStandardHelpOptions = true,
-        versionProvider = Main.Version.class,
-        sortOptions = false,
-        abbreviateSynopsis = true,
-        description = "Serve metrics, the JSON API and the status page.",
-        footer = "")
+@Command(name = "serve", description = "Serve metrics, the JSON API and the status page.", footer = "")
 final class Serve implements Callable<Integer> {
     private static final Logger LOG = LoggerFactory.getLogger(Serve.class);
     private static final Pattern ADDRESS = Pattern.compile("(?:\\[([^\\]]+)]|([^:]*)):([0-9]{1,5})");

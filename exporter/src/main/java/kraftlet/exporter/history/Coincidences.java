@@ -119,7 +119,12 @@ final class Coincidences {
             if (culprit.isTouchedBy(told, false)) {
                 Change change =
                         lastWatched.getOrDefault(field(told.change()), told).change();
-                if (timely.test(change) || culprit.isStillBlockedBy(told)) {
+                // A manager's last write dates all of its fields, and what it changed while this watched is in the log.
+                boolean unchanged = !lastWatched.containsKey(field(change))
+                        && !change.exact()
+                        && change.time().isAfter(watchedSince)
+                        && !isFirstLook();
+                if ((timely.test(change) && !unchanged) || culprit.isStillBlockedBy(told)) {
                     found.add(change);
                 }
             }

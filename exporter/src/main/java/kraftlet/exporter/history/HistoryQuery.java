@@ -54,7 +54,10 @@ public record HistoryQuery(String since, String project, String problem) {
             if (since.isEmpty()) {
                 return Instant.MIN;
             }
-            return since.contains(":") ? Times.parse(since) : now.minus(Durations.parse(since));
+            // In a URL, the plus of an offset arrives as a space.
+            return since.contains(":")
+                    ? Times.parse(since.replaceFirst(" (?=\\d\\d:\\d\\d$)", "+"))
+                    : now.minus(Durations.parse(since));
         } catch (BadInputException e) {
             throw new BadInputException(
                     "since: '" + Text.clip(since, 64)

@@ -129,7 +129,11 @@ public final class HistoryRecorder {
             int room = MOST_TENANTS - tenants.getOrDefault(Sharing.isOutage(problem), 0);
             one.follow(problem, Math.max(known == null ? 1 : 0, room));
             tenants.merge(Sharing.isOutage(problem), one.tenantCount() - had, Integer::sum);
-            joined.forEach(finding -> one.join(finding, uncountedSince(finding, before, report.time()), report.time()));
+            joined.forEach(finding -> one.join(
+                    finding,
+                    before.containsKey(finding.ref()),
+                    uncountedSince(finding, before, report.time()),
+                    report.time()));
             if (known == null) {
                 one.note(coincidences.ofOpening(problem));
                 opened.add(problem.id());

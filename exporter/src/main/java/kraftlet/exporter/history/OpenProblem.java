@@ -92,9 +92,13 @@ final class OpenProblem {
         mostPods = Math.max(mostPods, latest.pods());
     }
 
-    /** Takes in a finding that is new to it, and that has been its own since then. */
-    void join(Finding finding, Instant from, Instant now) {
-        since = Times.earlier(since, finding.since());
+    /**
+     * Takes in a finding that is new to it, and that has been its own since {@code from}.
+     *
+     * @param moved whether it was another problem's until now. An old crash loop on a node that dies must not date the outage
+     */
+    void join(Finding finding, boolean moved, Instant from, Instant now) {
+        since = Times.earlier(since, moved ? finding.clocks().faultSince() : finding.since());
         faultSince = Times.earlier(faultSince, finding.clocks().faultSince());
         tally(finding).seconds += (double) Ledger.instances(finding)
                 * (double) Math.max(0, Duration.between(from, now).toMillis())

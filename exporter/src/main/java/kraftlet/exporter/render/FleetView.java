@@ -191,6 +191,13 @@ public record FleetView(List<Member> clusters, Total total) {
                 .orElse(List.of());
     }
 
+    /** What each dump covers, a sentence each. */
+    public Stream<String> coverage() {
+        return clusters.stream()
+                .filter(member -> member.coverage != null)
+                .map(member -> member.cluster + ": " + member.coverage);
+    }
+
     /** What the hubs among the clusters offer. */
     public List<Advertisement> advertisements() {
         return clusters.stream()

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -12,9 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import kraftlet.exporter.history.History;
-import kraftlet.exporter.history.HistoryQuery;
 import kraftlet.exporter.history.Occurrence;
-import kraftlet.exporter.report.Report;
 import kraftlet.exporter.report.SubjectType;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +29,7 @@ public record HistoryView(
         String origin,
         Instant time,
         boolean stale,
+        @JsonUnwrapped Certainty certainty,
         Instant seenSince,
         @Nullable Instant forgottenUntil,
         List<PastProblem> problems) {
@@ -37,40 +37,20 @@ public record HistoryView(
     /**
      * A problem as the report gives it, over its whole life.
      *
-     * @param findings the most that it had at once, and likewise {@code pods}, {@code projects} and {@code namespaces}
+     * @param problem its counts are the most that it had at once, and it has no evidence or steps
      * @param moreTenants true if it touched more projects or namespaces than are listed
      * @param resolved null while it is open
      * @param continuedAs the problems that its findings had when it ended
      */
     public record PastProblem(
-            String id,
-            String subject,
-            @Nullable String runtime,
-            String state,
-            String cause,
-            String fault,
-            @Nullable String faultReason,
-            String detail,
-            int findings,
-            int pods,
-            @JsonInclude(Include.NON_EMPTY) Map<String, Integer> projects,
-            @JsonInclude(Include.NON_EMPTY) Map<String, Integer> namespaces,
+            @JsonUnwrapped ProblemView problem,
             @Nullable Boolean moreTenants,
             List<String> workloads,
-            Instant since,
-            Instant faultSince,
             @Nullable Instant resolved,
-            long durationSeconds,
             long instanceSecondsLost,
             @JsonInclude(Include.NON_EMPTY) Map<String, Long> instanceSecondsLostByProject,
-            @JsonInclude(Include.NON_EMPTY) List<String> continuedAs,
-            String summary,
-            String explanation,
-            String remedy,
-            List<ChangeView> changes) {
+            @JsonInclude(Include.NON_EMPTY) List<String> continuedAs) {
         public PastProblem {
-            projects = requireNonNullElse(projects, Map.of());
-            namespaces = requireNonNullElse(namespaces, Map.of());
             instanceSecondsLostByProject = requireNonNullElse(instanceSecondsLostByProject, Map.of());
             continuedAs = requireNonNullElse(continuedAs, List.of());
         }
@@ -80,7 +60,7 @@ public record HistoryView(
             Occurrence.Impact impact = occurrence.impact();
             boolean instances = said.subject() == SubjectType.INSTANCE;
             Map<String, Integer> findings = byTenant(impact, Occurrence.Share::findings);
-            return new PastProblem(
+            ProblemView problem = new ProblemView(
                     occurrence.id(),
                     said.subject().label(),
                     Views.ifAny(said.runtime()),
@@ -93,19 +73,24 @@ public record HistoryView(
                     impact.pods(),
                     instances ? findings : Map.of(),
                     instances ? Map.of() : findings,
-                    impact.moreTenants() ? true : null,
-                    impact.workloads(),
                     Views.seconds(occurrence.since()),
-                    Views.seconds(occurrence.faultSince()),
-                    occurrence.resolved() == null ? null : Views.seconds(occurrence.resolved()),
                     occurrence.durationSeconds(now),
-                    impact.instanceSecondsLost(),
-                    instances ? byTenant(impact, Occurrence.Share::instanceSecondsLost) : Map.of(),
-                    occurrence.continuedAs(),
+                    Views.seconds(occurrence.faultSince()),
                     said.summary(),
                     said.words().explanation(),
                     said.words().remedy(),
+                    /* autoscaler= */ null,
+                    /* evidence= */ List.of(),
+                    /* steps= */ List.of(),
                     ChangeView.of(occurrence.changes()));
+            return new PastProblem(
+                    problem,
+                    impact.moreTenants() ? true : null,
+                    impact.workloads(),
+                    occurrence.resolved() == null ? null : Views.seconds(occurrence.resolved()),
+                    impact.instanceSecondsLost(),
+                    instances ? byTenant(impact, Occurrence.Share::instanceSecondsLost) : Map.of(),
+                    occurrence.continuedAs());
         }
 
         /** The hardest hit first. */
@@ -126,16 +111,16 @@ public record HistoryView(
         requireNonNull(problems);
     }
 
-    public static HistoryView of(Provenance provenance, Report report, History history, HistoryQuery query) {
+    /** Takes the present report, for what it says of itself. */
+    static HistoryView of(ReportView present, History history, List<PastProblem> problems) {
         return new HistoryView(
-                Views.ifAny(provenance.cluster()),
-                provenance.origin().label(),
-                Views.seconds(report.time()),
-                report.isStale(),
-                Views.seconds(requireNonNullElse(history.since(), report.time())),
+                present.cluster(),
+                requireNonNull(present.origin()),
+                present.time(),
+                present.stale(),
+                present.certainty(),
+                Views.seconds(requireNonNullElse(history.since(), present.time())),
                 history.forgottenUntil() == null ? null : Views.seconds(history.forgottenUntil()),
-                query.select(history, report.time()).stream()
-                        .map(occurrence -> PastProblem.of(occurrence, report.time()))
-                        .toList());
+                problems);
     }
 }

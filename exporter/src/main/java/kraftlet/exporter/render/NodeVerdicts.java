@@ -22,7 +22,7 @@ final class NodeVerdicts {
                 finding.key().namespace(),
                 finding.pods().contains(podName) ? podName : finding.pods().get(0));
         return index.snapshot().inventory().pods().stream()
-                .filter(pod -> pod.key().equals(key) && pod.nodeName().isEmpty())
+                .filter(pod -> pod.key().equals(key) && pod.nodeName().isEmpty() && !pod.isUnjudged())
                 .findFirst()
                 .map(pod -> {
                     Attempt attempt = new Narrowing(index).attempt(pod);

@@ -45,7 +45,7 @@ public record ProblemView(
         @Nullable String autoscaler,
         @JsonInclude(Include.NON_EMPTY) List<FindingView.Evidence> evidence,
         @JsonInclude(Include.NON_EMPTY) List<FindingView.Step> steps,
-        @JsonInclude(Include.NON_EMPTY) List<ChangeView> changes) {
+        List<ChangeView> changes) {
 
     public ProblemView {
         projects = requireNonNullElse(projects, Map.of());
@@ -83,6 +83,11 @@ public record ProblemView(
                 oldest.evidence(),
                 oldest.steps(),
                 ChangeView.of(changes));
+    }
+
+    /** Findings by project, or for workloads by namespace. */
+    public Map<String, Integer> tenants() {
+        return projects.isEmpty() ? namespaces : projects;
     }
 
     /** Each change with its time, and how long before the fault it was made. */

@@ -111,7 +111,10 @@ public record RuntimeView(
     /** Why it does not serve, to follow its name. */
     public String obstacle() {
         if (!available) {
-            return nodeCount() == 0 ? "has no node in this cluster" : "has no usable node";
+            boolean tainted = nodes.getOrDefault(NodeState.USABLE.label(), 0) > 0;
+            return nodeCount() == 0
+                    ? "has no node in this cluster"
+                    : tainted ? "has a taint on every usable node" : "has no usable node";
         }
         return full() ? "has no room for another instance" : "cannot start an instance";
     }

@@ -37,7 +37,12 @@ public record Views(Provenance provenance, Report report, Questions questions, H
     private static final int MOST_WITH_VERDICTS = 5;
 
     public HistoryView history(HistoryQuery query) {
-        return HistoryView.of(provenance, report, history, query);
+        return HistoryView.of(
+                of(Filter.ALL, 0, 0),
+                history,
+                query.select(history, report.time()).stream()
+                        .map(one -> HistoryView.PastProblem.of(one, report.time()))
+                        .toList());
     }
 
     /** Every finding that matches. */

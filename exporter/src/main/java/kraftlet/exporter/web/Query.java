@@ -65,13 +65,17 @@ final class Query {
                 if (!known.contains(name)) {
                     throw unknown(name, known);
                 }
+                String value = parts.length == 1 ? "" : URLDecoder.decode(parts[1], UTF_8);
+                boolean choice = CHOICES.keySet().stream()
+                        .anyMatch(field -> field.label().equals(name));
                 MultiMap tried = MultiMap.caseInsensitiveMultiMap()
                         .addAll(usable)
-                        .add(name, parts.length == 1 ? "" : URLDecoder.decode(parts[1], UTF_8));
+                        .add(name, choice ? value.toLowerCase(Locale.ROOT) : value);
                 new Query(tried, known).pageRequest(List.of());
                 usable = tried;
             } catch (BadInputException e) {
-                ignored.add(String.valueOf(e.getMessage()));
+                // The list of what is allowed would fill a phone's screen.
+                ignored.add(String.valueOf(e.getMessage()).replaceFirst("(?s)(.* is unknown); .*", "$1"));
             } catch (IllegalArgumentException e) {
                 ignored.add("'" + Text.clip(pair, 64) + "' is malformed");
             }
@@ -130,7 +134,8 @@ final class Query {
             }
             List<String> choices = CHOICES.get(field);
             if (choices != null && !choices.contains(value)) {
-                throw new BadInputException(field.label() + " must be one of " + String.join(", ", choices));
+                throw new BadInputException(field.label() + " '" + Text.clip(value, 64)
+                        + "' is unknown; it must be one of " + String.join(", ", choices));
             }
             filter = filter.with(field, value);
         }

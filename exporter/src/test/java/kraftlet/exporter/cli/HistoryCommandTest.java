@@ -34,6 +34,7 @@ class HistoryCommandTest {
     @Test
     void whatCannotBeAnsweredIsRefusedInOneLine() {
         Run.of("history", "--demo", "--since", "yesterday").assertRefused("since: 'yesterday'");
+        Run.of("history", "--demo", "--project", "orchid").assertRefused("did you mean project orchard?");
         Run.of("history", "--demo", "--project=").assertRefused("the project is empty");
         Run.of("history", "--demo", "--problem", "0123").assertRefused("no such problem '0123'");
     }

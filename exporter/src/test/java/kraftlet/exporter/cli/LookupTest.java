@@ -6,8 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import kraftlet.exporter.app.Application;
 import kraftlet.exporter.fixtures.Shop;
+import kraftlet.exporter.testkit.Http;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -147,5 +151,48 @@ class LookupTest {
                 .contains("for 1 it is not known");
         fleet("--workload blog", "missing.yaml").assertStatus(2);
         fleet("--project harbor --size d1-standard-2").assertRefused("do not go with fit's options");
+    }
+
+    @Test
+    void aNameThatTwoProjectsUseSaysSo() {
+        Item other =
+                instance("shop-0").metadata("namespace: ns-a1").labels("compute.datumapis.com/workload-name: shop");
+
+        assertThat(explain("shop", other).out()).contains("shop: 3 of 6 running, in 2 projects");
+        assertThat(explain("harbor/shop", other).out()).contains("shop: 3 of 5 running.");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            q=workload/shop               | shop: 3 of 5 running
+            q=instance/db-5               | ns-c3/db-5 is running
+            project=harbor&state=STRANDED | project harbor, state stranded
+            project=harbor&cause=foo      | ignored: cause &#39;foo&#39; is unknown.<
+            """)
+    void thePageTakesWhatAPersonWouldType(String query, String shown) {
+        try (Application exporter =
+                ServerOptionTest.exporter(snapshot(Shop.with())).start()) {
+            assertThat(Http.body(Http.get(exporter.url() + "/?" + query))).contains(shown);
+        }
+    }
+
+    @Test
+    void aRuntimeWhoseUsableNodesAreTaintedSaysThat() {
+        Item tainted = node("k").labels(KRAFTLET).spec("taints: [{key: maintenance, effect: NoSchedule}]");
+
+        assertThat(Run.onDump(yaml(tainted, running("fine", "k")), "explain").out())
+                .contains("has a taint on every usable node")
+                .doesNotContain("no usable node");
+    }
+
+    @Test
+    void aPodThatWasNotJudgedIsSaidToFitNoNode() {
+        String values = IntStream.range(0, 40_000).mapToObj(i -> "v" + i).collect(Collectors.joining(", "));
+        Item huge = rejected("huge")
+                .spec(
+                        "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: a, operator: In, values: ["
+                                + values + "]}]}]}}}");
+
+        assertThat(explain("huge", huge).out()).contains("not judged").doesNotContain("fits");
     }
 }

@@ -85,6 +85,7 @@ class NotKnownTest {
                             .get("known")
                             .asBoolean())
                     .isFalse();
+            assertThat(Run.of("history", "--server", url).assertStatus(2).out()).contains(why);
             Run.of("explain", "typo", "-A", "--server", url).assertRefused("is not known");
             assertThat(Run.of("fleet", "--server", url).assertStatus(2).out()).containsPattern("lab +unknown .*" + why);
             assertThat(Run.of("fleet", "--server", url, "--size", "d1-standard-2")
@@ -156,6 +157,9 @@ class NotKnownTest {
                     "explain -o json",
                     "fleet",
                     "fleet -o json",
+                    "fleet --project typo",
+                    "history",
+                    "history -o json",
                     "fleet --size d1-standard-2")) {
                 Run run = Run.of((Object[]) (command + " --server " + exporter.url()).split(" ", -1));
                 assertThat(run.out() + run.err()).as(command).contains(summary);

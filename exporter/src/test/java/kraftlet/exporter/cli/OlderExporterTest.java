@@ -72,7 +72,8 @@ class OlderExporterTest {
     @Test
     void namesAreLookedUpAsFarAsItCan() {
         run("explain fine").assertStatus(0);
-        run("explain prod/typo").assertRefused("nothing that matches");
+        run("explain instance/typo").assertRefused("nothing that matches");
+        run("explain shop").assertRefused("too old to say");
         run("explain workload/shop").assertRefused("too old to say");
         assertThat(run("fleet --workload shop").assertStatus(2).out()).contains("for 1 it is not known");
     }

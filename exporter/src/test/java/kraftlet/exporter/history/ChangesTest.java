@@ -71,6 +71,18 @@ class ChangesTest {
     }
 
     @Test
+    void aTaintThatWasThereAllAlongIsNotShownAsTheWorkOfWhoeverLastWroteTheList() {
+        Item rewritten = written(kraftlet("k"), manager("kubectl-taint", 5, TAINTS));
+        replay.at(0, host, kraftlet("k"));
+        replay.at(6, host, rewritten);
+
+        History history = replay.at(100, host, rewritten, rejected("big", -10).requests("cpu: 64"));
+
+        assertThat(history.open()).hasSize(1);
+        assertThat(changes(history)).isEmpty();
+    }
+
+    @Test
     void aDumpTellsWhatItsManagedFieldsAllow() {
         Item web = waiting("orchard", "web", -100);
         String maintenance = "{key: maintenance, effect: NoSchedule}";

@@ -152,4 +152,29 @@ class HistoryTest {
         assertThatThrownBy(() -> HistoryQuery.of("yesterday", null, null)).hasMessageContaining("such as 2h");
         assertThatThrownBy(() -> HistoryQuery.of("", "", null)).hasMessage("the project is empty");
     }
+
+    @Test
+    void aTenantsOldMistakeOnANodeThatDiesDoesNotDateTheOutage() {
+        Item looping = recovered("orchard", "web")
+                .status("conditions: [{type: Ready, status: 'False', lastTransitionTime: " + ago(3000) + "}]")
+                .status(
+                        "containerStatuses: [{name: app, restartCount: 9, state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: {exitCode: 1}}}]");
+        replay.at(0, host, looping);
+
+        History history = replay.at(110, lostNode("host", -100), looping, recovered("harbor", "shop"));
+
+        assertThat(history.open().values())
+                .singleElement()
+                .extracting(Occurrence::since)
+                .isEqualTo(time(100));
+    }
+
+    @Test
+    void anOffsetWhosePlusWasNotEscapedInTheUrlIsRead() {
+        replay.at(0, host, waiting("orchard", "web", -100));
+        History history = replay.at(100, host, recovered("orchard", "web"));
+
+        assertThat(HistoryQuery.of("2026-09-14T21:01:00 02:00", null, null).select(history, time(200)))
+                .hasSize(1);
+    }
 }

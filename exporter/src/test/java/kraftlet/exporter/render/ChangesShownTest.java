@@ -98,10 +98,10 @@ class ChangesShownTest {
     void thePageListsWhatEndedAndDoesNotCallAChangeOfCauseARecovery() {
         assertThat(page(Filter.ALL))
                 .containsSubsequence(
-                        "Recently resolved", "Six of orchard", "10m ago", "50m", "Six of harbor", "not recovered");
+                        "Recently resolved", "Six of orchard", "10m ago", "50m", "Six of harbor", "not all recovered");
         assertThat(page(Filter.ALL.with(Field.PROJECT, "orchard")))
                 .contains("Six of orchard")
-                .doesNotContain("Six of harbor", "not recovered");
+                .doesNotContain("Six of harbor", "not all recovered");
     }
 
     @Test
@@ -115,7 +115,7 @@ class ChangesShownTest {
                         "repair:NoSchedule",
                         "blog");
         assertThat(page(Filter.ALL.with(Field.PROBLEM, "ba9876543210")))
-                .contains("went on in another")
+                .contains("not all that was stuck has recovered")
                 .doesNotContain("is over");
         assertThat(page(Filter.ALL.with(Field.PROBLEM, "ffffffffffff"))).contains("remembers no such problem");
     }

@@ -100,7 +100,7 @@ class PageLookupIT extends ServedInBrowser {
     }
 
     @ParameterizedTest
-    @CsvSource({"utm_source=chat, ''", "cause=foo, cause must be one of", "q=%zz, is malformed", "ref=chat, 'ref'"})
+    @CsvSource({"utm_source=chat, ''", "cause=foo, foo", "q=%zz, is malformed", "ref=chat, 'ref'"})
     void aLinkWithStrayParametersStillOpens(String stray, String note) {
         open("?project=harbor&" + stray);
 

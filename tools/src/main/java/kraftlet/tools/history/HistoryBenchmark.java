@@ -16,7 +16,6 @@ import java.util.stream.IntStream;
 import kraftlet.exporter.diagnosis.Diagnosis;
 import kraftlet.exporter.diagnosis.Memory;
 import kraftlet.exporter.history.History;
-import kraftlet.exporter.history.HistoryQuery;
 import kraftlet.exporter.history.HistoryRecorder;
 import kraftlet.exporter.model.ClusterObject;
 import kraftlet.exporter.model.Inventory;
@@ -24,7 +23,6 @@ import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.render.HistoryView;
 import kraftlet.exporter.render.Json;
-import kraftlet.exporter.render.Provenance;
 import kraftlet.exporter.source.DumpReader;
 
 /**
@@ -76,7 +74,11 @@ public final class HistoryBenchmark {
             history = step.history();
         }
         long before = cpuNanos();
-        int answer = Json.write(HistoryView.of(Provenance.UNNAMED, outcome.report(), history, HistoryQuery.ALL)).length;
+        Instant last = outcome.report().time();
+        int answer = Json.write(history.all()
+                        .map(one -> HistoryView.PastProblem.of(one, last))
+                        .toList())
+                .length;
         System.out.printf(
                 "%,d pods, %,d findings: %,d problems open, %,d kept of %,d ended; %.1f CPU ms a round; the whole answer is %.1f MB, in %d CPU ms from cold%n",
                 pods,

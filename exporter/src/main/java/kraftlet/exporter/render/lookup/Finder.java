@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.ClusterObject;
@@ -73,7 +74,8 @@ public record Finder(Inventory inventory, List<RuntimeSpec> runtimes, List<Findi
     public Match match(Scope scope) {
         Members members = members(scope);
         if (exists(scope, members)) {
-            return new Tally(members, findings).match(title(scope), scope.has(NAME) || scope.has(POD));
+            long projects = scope.has(WORKLOAD) ? projects(members) : 1;
+            return new Tally(members, findings).match(title(scope), scope.has(NAME) || scope.has(POD), projects);
         }
         Field missing = firstMissing(scope);
         // One tenant's slip is not answered with the names of another.
@@ -98,6 +100,16 @@ public record Finder(Inventory inventory, List<RuntimeSpec> runtimes, List<Findi
             }
         }
         return spelt;
+    }
+
+    /** Two customers may call their workloads the same. */
+    private long projects(Members members) {
+        Set<String> used = members.keys().stream().map(Key::namespace).collect(Collectors.toSet());
+        return inventory.namespaces().stream()
+                .filter(one -> used.contains(one.name()))
+                .map(Namespace::project)
+                .distinct()
+                .count();
     }
 
     private Members members(Scope scope) {

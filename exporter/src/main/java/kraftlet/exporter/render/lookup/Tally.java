@@ -74,7 +74,7 @@ final class Tally {
     }
 
     /** Takes what to call the members where they are several. */
-    Match match(String title, boolean namesOne) {
+    Match match(String title, boolean namesOne, long projects) {
         int wanted = 0;
         int running = 0;
         for (Counts counts : workloads.values()) {
@@ -82,7 +82,8 @@ final class Tally {
             running += members.instances.isEmpty() ? Math.max(counts.running, counts.runningElsewhere) : counts.running;
         }
         String summary = title
-                + (wanted == 0 ? " has nothing that is meant to run" : ": " + running + " of " + wanted + " running");
+                + (wanted == 0 ? " has nothing that is meant to run" : ": " + running + " of " + wanted + " running")
+                + (projects > 1 ? ", in " + projects + " projects" : "");
         if (!members.unreadable.isEmpty()) {
             summary = members.unreadable.get(0).key() + " does not decode";
         } else if (namesOne

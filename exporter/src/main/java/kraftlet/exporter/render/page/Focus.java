@@ -157,7 +157,7 @@ record Focus(Filter filter, String name, Answer answer, List<Link> nearest, List
         }
         return past.get(0).continuedAs().isEmpty()
                 ? new Answer("over", "soft", "This problem is over.")
-                : new Answer("changed", "warn", "This problem has ended, but what was stuck went on in another.");
+                : new Answer("changed", "warn", "This problem has ended, but not all that was stuck has recovered.");
     }
 
     boolean offers() {

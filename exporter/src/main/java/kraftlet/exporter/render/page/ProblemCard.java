@@ -120,7 +120,7 @@ record ProblemCard(
     }
 
     int otherShares() {
-        return Math.max(0, counts().size() - SHARES_IN_ROW);
+        return Math.max(0, view.tenants().size() - SHARES_IN_ROW);
     }
 
     List<Share> moreShares() {
@@ -128,13 +128,13 @@ record ProblemCard(
     }
 
     String moreSharesName() {
-        int more = counts().size() - SHARES_SHOWN;
+        int more = view.tenants().size() - SHARES_SHOWN;
         return more <= 0 ? "" : more + " more" + (more > SHARES_FOLDED ? "; the JSON has them all" : "");
     }
 
     private Stream<Share> allShares() {
         Field field = ofInstances() ? Field.PROJECT : Field.NAMESPACE;
-        return counts().entrySet().stream()
+        return view.tenants().entrySet().stream()
                 .map(share ->
                         new Share(share.getKey(), Link.to(wider().with(field, share.getKey())), share.getValue()));
     }
@@ -142,10 +142,6 @@ record ProblemCard(
     /** From one object's page, a link to its project leads to all of the project. */
     private Filter wider() {
         return filter.scope().has(Field.NAME) || filter.scope().has(Field.POD) ? Filter.ALL : filter;
-    }
-
-    private Map<String, Integer> counts() {
-        return ofInstances() ? view.projects() : view.namespaces();
     }
 
     @Nullable

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import kraftlet.exporter.history.HistoryQuery;
 import kraftlet.exporter.history.Occurrence;
@@ -12,6 +11,7 @@ import kraftlet.exporter.model.Text;
 import kraftlet.exporter.model.Times;
 import kraftlet.exporter.render.Filter;
 import kraftlet.exporter.render.HistoryView.PastProblem;
+import kraftlet.exporter.render.ProblemView;
 import kraftlet.exporter.render.Remedy;
 import kraftlet.exporter.render.Views;
 import kraftlet.exporter.report.Scope;
@@ -22,7 +22,7 @@ import kraftlet.exporter.report.Scope.Field;
  *
  * @param whole whether it is shown with all that is remembered of it, and not as one row
  */
-record ResolvedCard(PastProblem view, Instant ended, Instant now, boolean whole) {
+record ResolvedCard(ProblemView view, PastProblem past, Instant ended, Instant now, boolean whole) {
     private static final int SHOWN = 10;
     private static final int TENANTS_IN_ROW = 3;
     private static final int TENANTS_SHOWN = 200;
@@ -48,8 +48,8 @@ record ResolvedCard(PastProblem view, Instant ended, Instant now, boolean whole)
     }
 
     private static ResolvedCard of(Occurrence occurrence, Instant now, boolean whole) {
-        PastProblem view = PastProblem.of(occurrence, now);
-        return new ResolvedCard(view, requireNonNull(view.resolved()), now, whole);
+        PastProblem past = PastProblem.of(occurrence, now);
+        return new ResolvedCard(past.problem(), past, requireNonNull(past.resolved()), now, whole);
     }
 
     String id() {
@@ -78,15 +78,15 @@ record ResolvedCard(PastProblem view, Instant ended, Instant now, boolean whole)
 
     /** Empty for workloads. */
     String lost() {
-        return view.projects().isEmpty() ? "" : Text.count(view.instanceSecondsLost(), "instance-second");
+        return view.projects().isEmpty() ? "" : Text.count(past.instanceSecondsLost(), "instance-second");
     }
 
     List<Tenant> tenants() {
         Field field = view.projects().isEmpty() ? Field.NAMESPACE : Field.PROJECT;
-        return counts().entrySet().stream()
+        return view.tenants().entrySet().stream()
                 .limit(whole ? TENANTS_SHOWN : TENANTS_IN_ROW)
                 .map(one -> {
-                    Long lost = view.instanceSecondsLostByProject().get(one.getKey());
+                    Long lost = past.instanceSecondsLostByProject().get(one.getKey());
                     return new Tenant(
                             new Link(one.getKey(), Link.to(Filter.ALL.with(field, one.getKey()))),
                             one.getValue(),
@@ -96,25 +96,19 @@ record ResolvedCard(PastProblem view, Instant ended, Instant now, boolean whole)
     }
 
     boolean moreTenants() {
-        return view.moreTenants() != null || counts().size() > (whole ? TENANTS_SHOWN : TENANTS_IN_ROW);
-    }
-
-    private Map<String, Integer> counts() {
-        return view.projects().isEmpty() ? view.namespaces() : view.projects();
+        return past.moreTenants() != null || view.tenants().size() > (whole ? TENANTS_SHOWN : TENANTS_IN_ROW);
     }
 
     String workloads() {
-        return String.join(", ", view.workloads());
+        return String.join(", ", past.workloads());
     }
 
     List<Link> continuedAs() {
-        return view.continuedAs().stream().map(Link::problem).toList();
+        return past.continuedAs().stream().map(Link::problem).toList();
     }
 
     List<String> changes() {
-        return view.changes().stream()
-                .map(change -> change.line(view.faultSince()))
-                .toList();
+        return view.changeLines();
     }
 
     Remedy remedy() {

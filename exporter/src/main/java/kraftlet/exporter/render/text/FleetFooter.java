@@ -20,9 +20,7 @@ import kraftlet.exporter.report.Serving;
 record FleetFooter(Page page, FleetView fleet) {
     /** What each dump covers. */
     void coverage() {
-        fleet.clusters().stream()
-                .filter(member -> member.coverage() != null)
-                .forEach(member -> page.line(member.cluster() + ": " + member.coverage()));
+        fleet.coverage().forEach(page::line);
     }
 
     /** The hubs' offers that no cluster is seen to keep. */

@@ -8,6 +8,7 @@ import kraftlet.exporter.model.Text;
 import kraftlet.exporter.render.ChangeView;
 import kraftlet.exporter.render.HistoryView;
 import kraftlet.exporter.render.HistoryView.PastProblem;
+import kraftlet.exporter.render.ProblemView;
 import kraftlet.exporter.render.text.Page.Tone;
 
 /** The history, for a terminal: what was wrong, when, for whom, and what changed around then. */
@@ -36,6 +37,10 @@ public final class HistoryText {
         if (!watched) {
             page.line("Only a running exporter knows the problems that have ended; ask one with --server.");
         }
+        if (view.certainty().coverage() != null) {
+            page.line(view.certainty().coverage());
+        }
+        view.certainty().gaps().forEach(gap -> page.line(Tone.WARNING, "Not known: " + gap));
         if (view.stale()) {
             page.line(Tone.WARNING, "The data is stale: what has opened or ended since is not known.");
         }
@@ -54,9 +59,10 @@ public final class HistoryText {
         return page.toString();
     }
 
-    private static void problem(Page page, PastProblem problem, int most) {
-        boolean open = problem.resolved() == null;
-        String status = open ? "OPEN" : problem.continuedAs().isEmpty() ? "RESOLVED" : "ENDED";
+    private static void problem(Page page, PastProblem past, int most) {
+        ProblemView problem = past.problem();
+        boolean open = past.resolved() == null;
+        String status = open ? "OPEN" : past.continuedAs().isEmpty() ? "RESOLVED" : "ENDED";
         page.blank();
         page.line(
                 open ? Tone.BAD : Tone.BOLD,
@@ -65,38 +71,33 @@ public final class HistoryText {
         page.field(open ? "At its most" : "It was", problem.summary());
         page.field(
                 "When",
-                problem.since() + " to " + (open ? "now" : problem.resolved()) + ", "
+                problem.since() + " to " + (open ? "now" : past.resolved()) + ", "
                         + Text.duration(problem.durationSeconds()));
-        page.field(
-                problem.projects().isEmpty() ? "Namespaces" : "Projects",
-                tenants(problem.projects().isEmpty() ? problem.namespaces() : problem.projects(), problem, most));
-        page.field("Workloads", String.join(", ", problem.workloads()));
+        page.field(problem.projects().isEmpty() ? "Namespaces" : "Projects", tenants(past, most));
+        page.field("Workloads", String.join(", ", past.workloads()));
         if (!problem.projects().isEmpty()) {
-            page.field("Lost", problem.instanceSecondsLost() + " instance-seconds");
+            page.field("Lost", past.instanceSecondsLost() + " instance-seconds");
         }
-        if (!problem.continuedAs().isEmpty()) {
-            page.field("Still stuck", "as problem " + String.join(", ", problem.continuedAs()));
+        if (!past.continuedAs().isEmpty()) {
+            page.field("Still stuck", "as problem " + String.join(", ", past.continuedAs()));
         }
         page.field("Why", problem.explanation());
         if (!problem.changes().isEmpty()) {
             page.field("Changes", ChangeView.HEADING + ":");
-            page.lines(
-                    "",
-                    problem.changes().stream()
-                            .map(change -> change.line(problem.faultSince()))
-                            .toList());
+            page.lines("", problem.changeLines());
         }
     }
 
-    private static String tenants(Map<String, Integer> findings, PastProblem problem, int most) {
+    private static String tenants(PastProblem past, int most) {
+        Map<String, Integer> findings = past.problem().tenants();
         return findings.entrySet().stream()
                         .limit(most)
                         .map(tenant -> {
-                            Long lost = problem.instanceSecondsLostByProject().get(tenant.getKey());
+                            Long lost = past.instanceSecondsLostByProject().get(tenant.getKey());
                             return tenant.getKey() + " (" + tenant.getValue() + " stuck"
                                     + (lost == null ? "" : ", " + Text.duration(lost) + " lost") + ")";
                         })
                         .collect(joining(", "))
-                + (findings.size() > most || problem.moreTenants() != null ? " and more" : "");
+                + (findings.size() > most || past.moreTenants() != null ? " and more" : "");
     }
 }

@@ -127,7 +127,8 @@ public final class ReportText {
         page.line("Runtime " + runtime.name() + ": " + serving(runtime)
                 + (nodes.isEmpty() ? " (no nodes)" : " (nodes: " + nodes + ")")
                 + (runtime.available() && !room.isEmpty() ? "; room for " + room : "")
-                + (runtime.available() && runtime.blocked() && !runtime.full() ? ", but starts fail there" : ""));
+                + (runtime.available() && runtime.blocked() && !runtime.full() ? ", but starts fail there" : "")
+                + (!runtime.available() && runtime.nodeCount() > 0 ? "; it " + runtime.obstacle() : ""));
         runtime.load().stream()
                 .filter(node -> node.name().equals(filter.scope().filters().get(Field.NODE)))
                 .forEach(node -> page.line("Node " + node.name() + ": " + node.state() + ", with "

@@ -60,9 +60,10 @@ final class Timestamps {
             note(object.object("metadata").time("creationTimestamp"), true);
             Fields status = object.object("status");
             for (Fields condition : status.objects("conditions")) {
-                boolean byNode = resource == ApiResource.NODES
-                        || (resource == ApiResource.PODS
-                                && !condition.text("type").equals("PodScheduled"));
+                // The kubelet writes that a pod is scheduled where no scheduler placed it.
+                boolean waits = condition.text("type").equals("PodScheduled")
+                        && condition.text("status").equals("False");
+                boolean byNode = resource == ApiResource.NODES || (resource == ApiResource.PODS && !waits);
                 note(condition.time("lastTransitionTime"), !byNode);
                 if (resource == ApiResource.NODES) {
                     heartbeat(Key.of(object.object("metadata").text("name")), condition);
@@ -119,10 +120,13 @@ final class Timestamps {
         return Times.later(newest, requireNonNullElse(reported.floor(newest.plus(SKEW)), newest));
     }
 
-    /** One node is outvoted by two that agree with each other and with the control plane. */
+    /** One node is outvoted by two that agree with each other and with the control plane, or by the only other and the control plane. */
     private boolean isFirstFast(List<Instant> beats) {
-        return beats.size() == 3
-                && beats.get(0).isAfter(beats.get(1).plus(SKEW))
-                && Times.later(certain, beats.get(1)).isBefore(beats.get(2).plus(SKEW));
+        if (beats.size() < 2 || !beats.get(0).isAfter(beats.get(1).plus(SKEW))) {
+            return false;
+        }
+        Instant witness = beats.size() == 3 ? beats.get(2) : certain;
+        return Times.later(certain, beats.get(1))
+                .isBefore(Times.earlier(witness, beats.get(1)).plus(SKEW));
     }
 }

@@ -165,4 +165,15 @@ class DumpMeaningTest {
             Files.delete(folder.resolve(file.getKey()));
         }
     }
+
+    @Test
+    void ofTwoNodesThatDisagreeTheOneNearTheControlPlanesClockCounts() {
+        Item young = pod("young").metadata("creationTimestamp: " + ago(2));
+        Item mirror = running("mirror", "fast")
+                .status("conditions: [{type: PodScheduled, status: 'True', lastTransitionTime: " + ago(-7000) + "}]");
+
+        assertThat(dump(beating("a", 0), beating("fast", -7200), young, mirror).taken())
+                .contains(NOW);
+        assertThat(dump(beating("a", 0), beating("slow", 7200), young).taken()).contains(NOW);
+    }
 }
