@@ -13,4 +13,13 @@ public record Denial(Reason reason, String detail, String explanation, String re
         FORBIDDEN,
         QUOTA
     }
+
+    /** For an object that exists, and differs from the manifest in those fields. */
+    public static Denial immutable(String object, String fields) {
+        return new Denial(
+                Reason.FORBIDDEN,
+                "immutable field",
+                object + " exists with another " + fields + ", which cannot be changed.",
+                "Keep what it has, or delete it first.");
+    }
 }

@@ -14,6 +14,7 @@ import kraftlet.exporter.model.Key;
 import kraftlet.exporter.model.LimitRange;
 import kraftlet.exporter.model.Manifest;
 import kraftlet.exporter.model.Quota;
+import kraftlet.exporter.model.Storage;
 import org.jspecify.annotations.Nullable;
 
 /** The objects of a manifest besides its pods, which quotas count and LimitRanges bound too. */
@@ -41,6 +42,17 @@ public final class ObjectCounts {
         deny(new LimitRanges(policies.all(ApiResource.LIMIT_RANGES, namespace, LimitRange.class)).check(claim));
         deny(room.copies() == 0 ? room.denial() : null);
         ledger.charge(claim);
+    }
+
+    /** For a claim that exists. It can grow, and nothing else about it can change. */
+    public void change(Claim present, Claim written) {
+        Storage has = present.wanted();
+        Storage wants = written.wanted();
+        if (wants.bytes() < has.bytes()
+                || !wants.accessModes().equals(has.accessModes())
+                || !(wants.className().isEmpty() || wants.className().equals(has.className()))) {
+            deny(Denial.immutable("Claim " + present.key(), "class or access modes, or a larger size"));
+        }
     }
 
     void add(Manifest.Item item) {

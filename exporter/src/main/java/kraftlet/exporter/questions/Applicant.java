@@ -109,11 +109,7 @@ record Applicant(
                 : "selector";
         return !present.isKnown() || present.fixed() == template.digests().fixed()
                 ? null
-                : new Denial(
-                        Denial.Reason.FORBIDDEN,
-                        "immutable field",
-                        subject + " exists with another " + fields + ", which cannot be changed.",
-                        "Keep what it has, or delete it first.");
+                : Denial.immutable(subject, fields);
     }
 
     boolean isInstance() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
@@ -84,6 +85,10 @@ record Application(
                 .filter(claim -> index.claim(claim.key()) == null)
                 .map(claim -> NewClaims.made(index, claim))
                 .toList();
-        return new Application(applicants, admission, admission.create(manifest.objects(), newClaims), newClaims, own);
+        ObjectCounts objects = admission.create(manifest.objects(), newClaims);
+        manifest.claims()
+                .forEach(claim -> Optional.ofNullable(index.claim(claim.key()))
+                        .ifPresent(present -> objects.change(present, claim)));
+        return new Application(applicants, admission, objects, newClaims, own);
     }
 }

@@ -98,17 +98,24 @@ public final class DrainQuestion {
                         remakes.lost().stream(), result.returning().stream().map(DrainWording::returning))
                 .toList();
         Set<Key> back = remakes.remade().stream().map(Pod::key).collect(Collectors.toCollection(HashSet::new));
-        result.stranded().forEach(one -> back.remove(one.pod().key()));
-        // A pod that returns to its node is lost to the drain, but counts for its budget again.
-        lost.stream()
-                .filter(one -> one.reason() == Obstacle.Reason.RETURNS_TO_NODE)
-                .forEach(one -> back.add(one.pod().key()));
         Set<Key> mayBeBack = new HashSet<>(back);
-        lost.stream()
-                .filter(one -> !one.sure())
-                .forEach(one -> mayBeBack.add(one.pod().key()));
-        if (result.estimate()) {
-            result.stranded().forEach(one -> mayBeBack.add(one.pod().key()));
+        // A Job that fails ends its other pods too, and a stranded pod may get their room.
+        boolean mayFindRoom =
+                result.estimate() || lost.stream().anyMatch(one -> one.reason() == Obstacle.Reason.JOB_FAILS);
+        for (Drain.Stranded one : result.stranded()) {
+            back.remove(one.pod().key());
+            if (!mayFindRoom) {
+                mayBeBack.remove(one.pod().key());
+            }
+        }
+        for (Obstacle one : lost) {
+            // A pod that returns to its node is lost to the drain, but counts for its budget again.
+            if (one.reason() == Obstacle.Reason.RETURNS_TO_NODE) {
+                back.add(one.pod().key());
+            }
+            if (!one.sure() || back.contains(one.pod().key())) {
+                mayBeBack.add(one.pod().key());
+            }
         }
         Evictions evictions = new Evictions(
                 index.snapshot(), evicted, pod -> back.contains(pod.key()), pod -> mayBeBack.contains(pod.key()));

@@ -154,14 +154,17 @@ final class FitQuestion {
             }
             noteUnjudged(rollout, doubts, notes);
         }
-        boolean estimate = apply.packing.estimate() || tally.more().estimate() || tally.stalled();
+        boolean estimate = apply.packing.estimate()
+                || tally.more().estimate()
+                || tally.stalled()
+                || (!enough && dependsOnTiming(apply, rollout, tally));
         NodeSet down = state.nodes().where(node -> !node.node().ready() && tally.perNode()[node.index()] > 0);
         if (!down.isEmpty()) {
             notes.add("Some copies would go to a node that is not Ready, since no taint keeps them off: "
                     + Phrases.some(down) + ".");
         }
         if (estimate) {
-            notes.add("The count is an estimate: it depends on which nodes the scheduler picks first.");
+            notes.add("The count is an estimate: it can depend on timing, and on which nodes the scheduler picks.");
         }
         boolean mayBeLetIn = !rollout.applicant.decision().doubts().isEmpty()
                 && (tally.denial() != null
@@ -179,10 +182,7 @@ final class FitQuestion {
                 grounds.stale(),
                 rollout.wanted,
                 tally.copies(),
-                estimate
-                        || apply.approximate
-                        || rollout.approximate
-                        || (!enough && dependsOnTiming(apply, rollout, tally)),
+                estimate || apply.approximate || rollout.approximate,
                 stop.cause(),
                 stop.words(),
                 stop.bound(),

@@ -156,6 +156,8 @@ class RolloutTest {
     void whatCannotBeChangedIsRefused() {
         String manifest = web(1, ONE_CPU);
         String database = workload("StatefulSet", "web", "volumeClaimTemplates: [" + claim("data", "") + "]", ONE_CPU);
+        String claim = "{apiVersion: v1, kind: PersistentVolumeClaim, "
+                + claim("web", "disk").substring(1);
         String job =
                 "{apiVersion: batch/v1, kind: Job, metadata: {name: web}, spec: {template: {spec: {restartPolicy: Never, "
                         + ONE_CPU + "}}}}";
@@ -175,6 +177,11 @@ class RolloutTest {
         assertThat(fit(database.replace("1Gi", "1024Mi"), node("a"), live(database))
                         .cause())
                 .isNotEqualTo(Cause.POD_REFUSED);
+        assertThat(fit(manifest + claim, node("a"), live(claim)).fits()).isTrue();
+        assertNo(
+                fit(manifest + claim.replace("1Gi", "1Mi"), node("a"), live(claim)),
+                Cause.POD_REFUSED,
+                "Claim apps/web");
         assertThat(fit(job, node("a"), live(job)).fits()).isTrue();
         assertThat(fit(job.replace("image: v1", "image: v2"), node("a"), live(job))
                         .outcome())

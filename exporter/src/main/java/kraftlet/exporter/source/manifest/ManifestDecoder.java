@@ -89,7 +89,7 @@ public final class ManifestDecoder {
                     kind.equals("Service") && !parts.isEmpty() ? ofService(object.object("spec")) : Map.of());
             objects.add(item);
             add(item, object);
-            ObjectRules.check(apiVersion, parts);
+            ObjectRules.check(apiVersion, kind, parts);
         } catch (BadInputException e) {
             throw new BadInputException(what + ": " + e.getMessage(), e);
         }

@@ -26,12 +26,17 @@ final class ObjectRules {
     private ObjectRules() {}
 
     /** Throws a {@link BadInputException} that names the field. */
-    static void check(String apiVersion, List<Part> parts) {
+    static void check(String apiVersion, String kind, List<Part> parts) {
         if (apiVersion.isEmpty() && !parts.isEmpty()) {
             throw new BadInputException("apiVersion: is missing");
         }
         if (REMOVED.matcher(apiVersion).matches()) {
             throw new BadInputException("apiVersion: Kubernetes no longer serves " + apiVersion);
+        }
+        // A custom resource's group has a dot.
+        if (parts.isEmpty() && !apiVersion.isEmpty() && !apiVersion.contains(".")) {
+            throw new BadInputException(
+                    "apiVersion: Kubernetes has no " + Text.clip(kind, 63) + " in " + Text.clip(apiVersion, 63));
         }
         parts.forEach(FieldRules::check);
         parts.forEach(part -> check(part, parts.get(0)));
@@ -114,6 +119,14 @@ final class ObjectRules {
                         it.integer("maxReplicas", 0) < it.integer("minReplicas", 1),
                         "is less than minReplicas");
             case "ServiceSpec" -> service(part);
+            case "Subject" ->
+                forbid(
+                        part,
+                        "namespace",
+                        root.type().equals("ClusterRoleBinding")
+                                && it.text("kind").equals("ServiceAccount")
+                                && !isSet(it, "namespace"),
+                        "is missing");
             default -> {}
         }
     }

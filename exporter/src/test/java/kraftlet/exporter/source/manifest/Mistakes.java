@@ -91,12 +91,15 @@ public final class Mistakes {
             ---
             {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: web, namespace: default}, spec: {minReplicas: 2, maxReplicas: 4, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}}
             ---
+            {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: "web:view"}, roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}, subjects: [{kind: ServiceAccount, namespace: shop, name: web}]}
+            ---
             {apiVersion: batch/v1, kind: CronJob, metadata: {name: nightly, namespace: default}, spec: {schedule: "0 3 * * *", jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: task, image: task}]}}}}}}
             """;
 
     /** What is there, what is written in its place, and what the error must say. */
     private static final String EDITS = """
             apiVersion: apps/v1\\n      | ''                          | apiVersion: is missing
+            apiVersion: apps/v1         | apiVersion: v1              | has no Deployment in v1
             apiVersion: batch/v1        | apiVersion: batch/v1beta1   | no longer serves batch/v1beta1
             Deployment\\nmetadata: {name: web | Deployment\\nmetadata: {name: my_web | metadata.name: expected at most 253
             name: front                 | name: front.end             | metadata.name: expected at most 63
@@ -151,6 +154,7 @@ public final class Mistakes {
             aHVudGVyMg==                | hunter2                     | expected base64
             minAvailable: 50%           | minAvailable: 1, maxUnavailable: 1 | may not be set with minAvailable
             maxReplicas: 4              | maxReplicas: 1              | less than minReplicas
+            namespace: shop,            | ''                          | subjects[0].namespace: is missing
             0 3 * * *                   | 0 0 3 * * *                 | five fields
             """;
 
