@@ -1,28 +1,30 @@
 package kraftlet.exporter.scheduling;
 
-import java.util.BitSet;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
+import kraftlet.exporter.model.AffinityTerm;
 import kraftlet.exporter.model.ApiResource;
+import kraftlet.exporter.model.Constraints;
+import kraftlet.exporter.model.Key;
+import kraftlet.exporter.model.ListChanges;
 import kraftlet.exporter.model.Pod;
+import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.model.SourceHealth;
+import kraftlet.exporter.model.Spread;
 import kraftlet.exporter.scheduling.index.ClusterIndex;
+import kraftlet.exporter.scheduling.nodes.NodeInfo;
+import kraftlet.exporter.scheduling.nodes.NodeSet;
 import kraftlet.exporter.scheduling.result.Check;
 import kraftlet.exporter.scheduling.result.Culprit;
 import kraftlet.exporter.scheduling.result.Fit;
 
-/**
- * What differs between two indexes, of all that the steps read.
- *
- * @param nodes the nodes, the namespaces, or how far a source can be trusted
- * @param supplies volumes or devices
- * @param load the pods that hold a place on a node, or are nominated for one
- * @param room by index, the nodes that may have more or less room than they had
- */
-record Changes(boolean nodes, boolean supplies, boolean load, BitSet room) {
+/** What differs between two indexes, of all that the steps read, and which answers that can touch. */
+final class Changes {
     private static final List<ApiResource> SUPPLIES = List.of(
             ApiResource.CLAIMS,
             ApiResource.VOLUMES,
@@ -35,20 +37,53 @@ record Changes(boolean nodes, boolean supplies, boolean load, BitSet room) {
             ApiResource.RESOURCE_SLICES,
             ApiResource.DEVICE_TAINT_RULES);
 
-    static Changes between(ClusterIndex before, ClusterIndex after) {
-        Predicate<ApiResource> differs = resource -> differs(resource, before.snapshot(), after.snapshot());
-        if (differs.test(ApiResource.NODES) || differs.test(ApiResource.NAMESPACES)) {
-            return new Changes(true, true, true, new BitSet());
+    /** Tenants choose the number of terms. After so many comparisons it is cheaper to take an answer as touched. */
+    private static final int MOST_COMPARISONS = 200_000;
+
+    /** What is compared of an earlier index. The index itself holds much more. */
+    record Basis(Snapshot snapshot, List<NodeInfo> nodes, Map<String, List<Pod>> nominated) {
+        static Basis of(ClusterIndex index) {
+            return new Basis(index.snapshot(), List.copyOf(index.nodes()), index.nominated());
         }
-        boolean nominations = !before.nominated().equals(after.nominated());
-        BitSet room = after.nodes()
-                .where(node -> nominations
-                        || !node.requested().equals(before.node(node.index()).requested()))
-                .bits();
-        boolean load = nominations
-                || after.nodes().stream()
-                        .anyMatch(node -> !holdAlike(before.node(node.index()).pods(), node.pods()));
-        return new Changes(false, SUPPLIES.stream().anyMatch(differs), load, room);
+    }
+
+    private final Basis before;
+    private final ClusterIndex after;
+
+    /** The nodes, the namespaces, or how far a source can be trusted. */
+    private final boolean nodes;
+
+    /** Volumes or devices. */
+    private final boolean supplies;
+
+    private final boolean nominations;
+
+    /** The pods that have taken or left a place on a node. */
+    private final List<Pod> moved;
+
+    /** The nodes that have more or less room than they had. */
+    private final NodeSet resized;
+
+    private long comparisons;
+
+    Changes(Basis before, ClusterIndex after) {
+        this.before = before;
+        this.after = after;
+        Predicate<ApiResource> differs = resource -> differs(resource, before.snapshot, after.snapshot());
+        nodes = differs.test(ApiResource.NODES) || differs.test(ApiResource.NAMESPACES);
+        supplies = SUPPLIES.stream().anyMatch(differs);
+        nominations = !before.nominated.equals(after.nominated());
+        moved = nodes
+                ? List.of()
+                : moved(
+                        before.snapshot.inventory().pods(),
+                        after.snapshot().inventory().pods());
+        resized = after.nodes()
+                .where(node -> !nodes && !node.requested().equals(earlier(node).requested()));
+    }
+
+    private NodeInfo earlier(NodeInfo node) {
+        return before.nodes.get(node.index());
     }
 
     private static boolean differs(ApiResource resource, Snapshot before, Snapshot after) {
@@ -63,40 +98,108 @@ record Changes(boolean nodes, boolean supplies, boolean load, BitSet room) {
                 || !before.inventory().all(resource).equals(after.inventory().all(resource));
     }
 
-    private static boolean holdAlike(List<Pod> before, List<Pod> after) {
-        return before.size() == after.size()
-                && IntStream.range(0, before.size()).allMatch(i -> holdAlike(before.get(i), after.get(i)));
+    private static List<Pod> moved(List<Pod> before, List<Pod> after) {
+        ListChanges<Pod> changes = new ListChanges<>(before, after);
+        Map<Key, Pod> left = new HashMap<>();
+        changes.removed().stream().filter(Changes::holdsAPlace).forEach(pod -> left.put(pod.key(), pod));
+        List<Pod> moved = new ArrayList<>();
+        for (Pod pod : changes.added()) {
+            Pod earlier = left.get(pod.key());
+            if (holdsAPlace(pod) && earlier != null && holdAlike(earlier, pod)) {
+                left.remove(pod.key());
+            } else if (holdsAPlace(pod)) {
+                moved.add(pod);
+            }
+        }
+        moved.addAll(left.values());
+        return moved;
+    }
+
+    private static boolean holdsAPlace(Pod pod) {
+        return pod.isBound() && !pod.isFinished();
     }
 
     /** All that a step reads of a pod in place. Its status is not among it. */
-    @SuppressWarnings("ReferenceEquality") // Nearly every pod is the very same object.
-    private static boolean holdAlike(Pod before, Pod after) {
-        return before == after
-                || (before.key().equals(after.key())
-                        && before.labels().equals(after.labels())
-                        && Objects.equals(before.deletion(), after.deletion())
-                        && before.constraints().equals(after.constraints())
-                        && before.claims().equals(after.claims())
-                        && before.ephemeralClaims().equals(after.ephemeralClaims())
-                        && before.spec().equals(after.spec()));
+    static boolean holdAlike(Pod before, Pod after) {
+        return before.key().equals(after.key())
+                && before.nodeName().equals(after.nodeName())
+                && Objects.equals(before.labels(), after.labels())
+                && Objects.equals(before.deletion(), after.deletion())
+                && Objects.equals(before.constraints(), after.constraints())
+                && before.claims().equals(after.claims())
+                && before.ephemeralClaims().equals(after.ephemeralClaims())
+                && Objects.equals(before.spec(), after.spec());
     }
 
     /** Whether a step that the pod reached on its way to that answer reads something that has changed. */
     boolean touch(Pod pod, Fit fit) {
         Check last = fit instanceof Fit.Blocked blocked ? blocked.check() : Check.ATTACH_LIMITS;
         Predicate<Check> reached = check -> last.compareTo(check) >= 0;
-        boolean readsSupplies = reached.test(Check.NODE_SIZE)
+        Constraints asked = pod.constraints();
+        boolean needsSupplies = reached.test(Check.NODE_SIZE)
                 && !(pod.claims().isEmpty()
                         && pod.spec().inlineVolumes().isEmpty()
                         && pod.spec().deviceClaims().isEmpty()
-                        && pod.constraints().requests().others().isEmpty());
-        // Where no node had room, only the room on the nodes that were left counts, and not which pods take it.
-        boolean readsLoad = ((fit instanceof Fit.Blocked blocked && blocked.culprit() instanceof Culprit.NoRoom lack)
-                        ? !lack.shortage().nodes().within(room).isEmpty()
-                        : reached.test(Check.CAPACITY))
-                || (reached.test(Check.VOLUMES) && !pod.claims().isEmpty())
-                || (reached.test(Check.POD_AFFINITY)
-                        && !pod.constraints().affinity().isEmpty());
-        return nodes || (supplies && readsSupplies) || (load && readsLoad);
+                        && asked.requests().others().isEmpty());
+        // These are rare, and any pod in place may matter to them.
+        boolean readsAllPods = (needsSupplies
+                        && (reached.test(Check.CAPACITY) || !pod.claims().isEmpty()))
+                || (reached.test(Check.POD_AFFINITY) && !asked.affinity().isEmpty())
+                || (reached.test(Check.CAPACITY)
+                        && !(asked.hostPorts().isEmpty() && after.nominated().isEmpty()));
+        return nodes
+                || (supplies && needsSupplies)
+                || (nominations && (readsAllPods || reached.test(Check.CAPACITY)))
+                || (readsAllPods && !moved.isEmpty())
+                || (reached.test(Check.CAPACITY) && touchesRoom(asked.requests(), fit))
+                || (reached.test(Check.SPREAD) && touchesNeighbours(pod));
+    }
+
+    /** Whether any of these nodes has more or less room than it had. */
+    boolean hasResized(NodeSet some) {
+        return !resized.within(some.bits()).isEmpty();
+    }
+
+    /** An answer for want of room says how much there is. Any other rests only on which nodes have enough. */
+    private boolean touchesRoom(Resources requests, Fit fit) {
+        if (fit instanceof Fit.Blocked blocked && blocked.culprit() instanceof Culprit.NoRoom lack) {
+            return hasResized(lack.shortage().nodes());
+        }
+        comparisons += resized.size();
+        return comparisons > MOST_COMPARISONS
+                || !resized.where(node -> requests.fitsIn(node.free())
+                                != requests.fitsIn(earlier(node).free()))
+                        .isEmpty();
+    }
+
+    private boolean touchesNeighbours(Pod pod) {
+        Constraints asked = pod.constraints();
+        for (Pod other : moved) {
+            List<AffinityTerm> theirs = other.constraints().antiAffinity();
+            comparisons += 1 + asked.spread().size() + asked.antiAffinity().size() + theirs.size();
+            if (comparisons > MOST_COMPARISONS || mayMatter(pod, other) || selects(theirs, pod)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean mayMatter(Pod pod, Pod other) {
+        for (Spread spread : pod.constraints().spread()) {
+            if (pod.namespace().equals(other.namespace()) && spread.selector().matches(other.labels())) {
+                return true;
+            }
+        }
+        return selects(pod.constraints().antiAffinity(), other);
+    }
+
+    /** By its labels alone. A term's namespaces seldom rule out more. */
+    private static boolean selects(List<AffinityTerm> terms, Pod pod) {
+        for (int i = 0; i < terms.size(); i++) {
+            if (terms.get(i).selector().matches(pod.labels())) {
+                return true;
+            }
+        }
+        return false;
     }
 }

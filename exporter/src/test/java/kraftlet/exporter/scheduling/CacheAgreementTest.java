@@ -93,8 +93,8 @@ class CacheAgreementTest {
             Snapshot snapshot = Dumps.snapshot(new RandomCluster(seed).items.toArray());
             Answers.Past past = Answers.Past.NONE;
             Set<Fit> earlier = Collections.newSetFromMap(new IdentityHashMap<>());
-            for (int change = 0; change < 10; change++) {
-                Answers answers = new Answers(new ClusterIndex(snapshot), past, 1);
+            for (int change = 0; change < 16; change++) {
+                Answers answers = new Answers(new ClusterIndex(snapshot), past);
                 Narrowing fresh = new Narrowing(new ClusterIndex(snapshot));
                 List<Fit> fits = new ArrayList<>();
                 for (Pod pod : pending(snapshot)) {
@@ -104,10 +104,29 @@ class CacheAgreementTest {
                             .isEqualTo(describe(fresh.of(pod), pod));
                     carried += earlier.contains(fit) ? 1 : 0;
                     fits.add(fit);
+                    List<Pod> kin = snapshot.inventory().pods().stream()
+                            .filter(other -> other.isBound()
+                                    && !other.isFinished()
+                                    && other.labels().equals(pod.labels()))
+                            .toList();
+                    if (!kin.isEmpty()) {
+                        Fork fork = new Fork(new ClusterIndex(snapshot));
+                        fork.remove(kin);
+                        assertThat(describe(answers.without(kin, pod), pod))
+                                .as("seed %d, pod %s without its kin", seed, pod.name())
+                                .isEqualTo(describe(new Narrowing(fork).of(pod), pod));
+                    }
                 }
                 earlier.addAll(fits);
                 past = answers.past();
-                snapshot = withoutOneObject(snapshot, random);
+                List<Node> nodes = new ArrayList<>(snapshot.inventory().nodes());
+                List<Pod> pods = new ArrayList<>(snapshot.inventory().pods());
+                if (nodes.isEmpty() || random.nextBoolean()) {
+                    snapshot = withoutOneObject(snapshot, random);
+                } else {
+                    change(new Fork(new ClusterIndex(snapshot)), nodes, pods, random);
+                    snapshot = with(snapshot, nodes, pods);
+                }
             }
         }
         assertThat(carried).isPositive();
@@ -123,10 +142,10 @@ class CacheAgreementTest {
         List<Pod> pods =
                 pending(after).stream().sorted(Comparator.comparing(Pod::key)).toList();
         Answers first =
-                new Answers(new ClusterIndex(with(after, after.inventory().nodes(), pods)), Answers.Past.NONE, 1);
+                new Answers(new ClusterIndex(with(after, after.inventory().nodes(), pods)), Answers.Past.NONE);
         List<Fit> before = pods.stream().map(first::of).toList();
 
-        Answers second = new Answers(new ClusterIndex(after), first.past(), 1);
+        Answers second = new Answers(new ClusterIndex(after), first.past());
 
         assertThat(second.of(pods.get(0))).isSameAs(before.get(0));
         assertThat(before.get(1)).isInstanceOf(Fit.Fits.class);
@@ -142,7 +161,7 @@ class CacheAgreementTest {
                 Dumps.running("on-a", "a").requests("cpu: 4"),
                 Dumps.running("on-b", "b").requests("cpu: 4"));
         Pod waiting = pending(all).get(0);
-        Answers first = new Answers(new ClusterIndex(all), Answers.Past.NONE, 1);
+        Answers first = new Answers(new ClusterIndex(all), Answers.Past.NONE);
         Fit before = first.of(waiting);
         Function<String, Fit> withoutPodOn = node -> new Answers(
                         new ClusterIndex(with(
@@ -151,8 +170,7 @@ class CacheAgreementTest {
                                 all.inventory().pods().stream()
                                         .filter(pod -> !pod.nodeName().equals(node))
                                         .toList())),
-                        first.past(),
-                        1)
+                        first.past())
                 .of(waiting);
 
         assertThat(withoutPodOn.apply("b")).isSameAs(before).isInstanceOf(Fit.Blocked.class);

@@ -12,8 +12,6 @@ import kraftlet.exporter.diagnosis.rules.Verdict;
 import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.report.Cause;
-import kraftlet.exporter.scheduling.Fork;
-import kraftlet.exporter.scheduling.Narrowing;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
 import kraftlet.exporter.scheduling.result.Fit;
 import kraftlet.exporter.wording.Phrases;
@@ -70,13 +68,10 @@ final class OwnRollout {
         if (old.isEmpty()) {
             return old;
         }
-        Fork without = new Fork(context.index());
-        without.remove(old);
-        if (!(new Narrowing(without).of(pod) instanceof Fit.Fits fits)) {
+        if (!(context.answers().without(old, pod) instanceof Fit.Fits fits)) {
             return List.of();
         }
-        Set<String> freed =
-                without.changedAmong(fits.nodes()).stream().map(NodeInfo::name).collect(Collectors.toSet());
+        Set<String> freed = fits.nodes().stream().map(NodeInfo::name).collect(Collectors.toSet());
         List<Pod> inTheWay =
                 old.stream().filter(other -> freed.contains(other.nodeName())).toList();
         return inTheWay.isEmpty() ? old : inTheWay;
