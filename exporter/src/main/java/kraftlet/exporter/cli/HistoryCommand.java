@@ -32,7 +32,7 @@ final class HistoryCommand implements Callable<Integer> {
     @Option(names = "--project", paramLabel = "PROJECT", description = "Only the problems that touched this project.")
     private @Nullable String project;
 
-    @Option(names = "--problem", paramLabel = "ID", description = "Only this problem.")
+    @Option(names = "--problem", paramLabel = "ID", description = "Only this problem, each time that it was open.")
     private @Nullable String problem;
 
     @Mixin

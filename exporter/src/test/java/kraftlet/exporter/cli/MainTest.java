@@ -274,4 +274,17 @@ class MainTest {
 
         assertThat(Cause.values()).allSatisfy(cause -> assertThat(page).contains("| `" + cause.label() + "`"));
     }
+
+    @Test
+    void aManifestsTopLevelKeyThatIsThereTwiceIsNamed() {
+        String twice = """
+                apiVersion: v1
+                kind: Pod
+                metadata: {name: a}
+                spec: {containers: [{name: a, image: b}]}
+                metadata: {name: b}
+                """;
+
+        Run.withInput(twice, "fit", "-f", "-", "--demo").assertRefused("'metadata' is there twice");
+    }
 }

@@ -13,6 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import kraftlet.exporter.model.BadInputException;
 import kraftlet.exporter.model.Immutable;
+import kraftlet.exporter.model.Text;
 import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.JsonTokens;
 import kraftlet.exporter.source.decode.Pool;
@@ -62,6 +63,9 @@ final class Documents {
     private final Pool pool = new Pool();
     private boolean kubernetes;
     private boolean foreign;
+
+    /** The last key that came round again, and so began a new object. */
+    private @Nullable String repeated;
 
     /** The name and the advice are for errors: what the file is called, and how to get a right one. */
     Documents(Reader text, String name, FieldReader fieldReader, String advice, Listener listener) {
@@ -148,6 +152,7 @@ final class Documents {
             for (String field = tokens.nextName(); field != null; field = tokens.nextName()) {
                 // YAML files joined without "---" read as one mapping whose keys come round again.
                 if (topLevel && (item.fields.containsKey(field) || (item.hasItems && field.equals("items")))) {
+                    repeated = field;
                     item.finish(tokens.line());
                     text.beginObject();
                     item = new Document(tokens.line(), this, depth + 1);
@@ -195,7 +200,13 @@ final class Documents {
             for (Kindless item : kindless) {
                 if (kind.isEmpty()) {
                     foreign = true;
-                    throw new SyntaxException(item.line, "an object has no kind; the file may be cut short");
+                    throw new SyntaxException(
+                            item.line,
+                            "an object has no kind; the file may be cut short"
+                                    + (repeated == null
+                                            ? ""
+                                            : ", or its key '" + Text.printable(Text.clip(repeated, 64))
+                                                    + "' is there twice"));
                 }
                 listener.object(apiVersion, kind, new Fields(item.fields), item.line);
             }

@@ -9,7 +9,7 @@ import kraftlet.exporter.source.decode.SyntaxException;
 import kraftlet.exporter.source.manifest.ManifestDecoder;
 import kraftlet.exporter.source.manifest.ObjectTrees;
 
-/** Reads the pods and workloads of a manifest. As in a dump, env values and commands are passed over unread. */
+/** Reads the pods and workloads of a manifest. Of env values and commands it keeps only a digest. */
 public final class ManifestReader {
     private static final String ADVICE = "give a Pod, or a workload with a pod template, as YAML or JSON";
 
