@@ -9,6 +9,7 @@ import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.RuntimeSpec;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.report.Words;
+import kraftlet.exporter.scheduling.Attempt;
 import kraftlet.exporter.scheduling.index.ClusterIndex;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
 import kraftlet.exporter.scheduling.nodes.NodeSet;
@@ -37,35 +38,37 @@ record NextCopy(ClusterIndex cluster, Tally tally) {
         if (tally.copies() >= FitAnswer.MOST_COPIES) {
             return new Stop(null, new Words("", "At least " + FitAnswer.MOST_COPIES + " copies fit.", ""), null);
         }
-        Fit next = tally.more().next().fit();
+
         BitSet onePer = tally.batch().onePer();
         NodeSet lacking = onePer == null
                 ? null
                 : cluster.nodes().within(onePer).where(node -> tally.perNode()[node.index()] == 0);
-        Stop stop;
         if (lacking != null && lacking.isEmpty() && tally.copies() > 0 && !tally.refused()) {
             return new Stop(
                     null, new Words("", "Each node that it selects and tolerates has room for its pod.", ""), null);
-        } else if (tally.denial() != null) {
-            Denial denial = tally.denial();
-            stop = new Stop(cause(denial), new Words(denial.detail(), denial.explanation(), denial.remedy()), null);
-        } else {
-            // What stops a DaemonSet is the first node that should have a pod and takes none.
-            next = lacking == null || lacking.isEmpty()
-                    ? next
-                    : tally.more().next().on(lacking.first());
-            stop = room != null && next instanceof Fit.Fits fits ? bounded(room, fits.nodes()) : blocked(next);
         }
-        return new Stop(
-                stop.cause,
-                new Words(
-                        stop.words.detail(),
-                        lead() + stop.words.explanation(),
-                        stop.words.remedy()
-                                + (tally.stalled()
-                                        ? " Or let old pods go first, with a higher maxUnavailable or the Recreate strategy."
-                                        : "")),
-                stop.bound);
+        Denial denial = tally.denial();
+        if (denial != null) {
+            return stop(cause(denial), new Words(denial.detail(), denial.explanation(), denial.remedy()), null);
+        }
+        // What stops a DaemonSet is the first node that should have a pod and takes none.
+        Attempt attempt = tally.more().next();
+        Fit next = lacking == null || lacking.isEmpty() ? attempt.fit() : attempt.on(lacking.first());
+        Pod pod = tally.batch().pod();
+        boolean byLimits = room != null && room.byLimits();
+        if (room != null && next instanceof Fit.Fits fits) {
+            Words words = BoundWording.words(room, pod, fits.nodes(), cluster);
+            return stop(
+                    BoundWording.cause(room, pod, fits.nodes()), words, byLimits ? FitAnswer.Bound.OVERCOMMIT : null);
+        }
+        return stop(FitWording.cause(next), FitWording.words(next, pod), byLimits ? FitAnswer.Bound.SCHEDULER : null);
+    }
+
+    private Stop stop(Cause cause, Words words, FitAnswer.@Nullable Bound bound) {
+        String or = tally.stalled()
+                ? " Or let old pods go first, with a higher maxUnavailable or the Recreate strategy."
+                : "";
+        return new Stop(cause, new Words(words.detail(), lead() + words.explanation(), words.remedy() + or), bound);
     }
 
     private String lead() {
@@ -75,23 +78,6 @@ record NextCopy(ClusterIndex cluster, Tally tally) {
         return tally.copies() == 0 || tally.refused()
                 ? ""
                 : (tally.copies() == 1 ? "1 copy fits" : tally.copies() + " copies fit") + ", and the next does not. ";
-    }
-
-    private Stop blocked(Fit why) {
-        RuntimeRoom room = tally.batch().room();
-        return new Stop(
-                FitWording.cause(why),
-                FitWording.words(why, tally.batch().pod()),
-                room != null && room.byLimits() ? FitAnswer.Bound.SCHEDULER : null);
-    }
-
-    /** The scheduler would still place one on these nodes. */
-    private Stop bounded(RuntimeRoom room, NodeSet nodes) {
-        Pod pod = tally.batch().pod();
-        return new Stop(
-                BoundWording.cause(room, pod, nodes),
-                BoundWording.words(room, pod, nodes, cluster),
-                room.byLimits() ? FitAnswer.Bound.OVERCOMMIT : null);
     }
 
     private static Cause cause(Denial denial) {

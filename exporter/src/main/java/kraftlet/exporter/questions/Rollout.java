@@ -89,6 +89,9 @@ final class Rollout {
                 onePer.clear(node.index());
             }
         }
+        // Its autoscaler may act before those pods are gone.
+        approximate = kept.size() < Math.min(wanted, applicant.current().size())
+                && template.scale().keeps(wanted) < wanted;
         // A DaemonSet that surges makes each node's new pod beside the old one.
         if (onePer == null || template.update().unavailable(wanted) > 0) {
             leaving.addAll(applicant.outdated());

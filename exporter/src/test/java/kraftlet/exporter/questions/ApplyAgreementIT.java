@@ -85,6 +85,9 @@ class ApplyAgreementIT {
     private final KubeApi api = plane.api();
     private final Stage stage = new Stage(api);
 
+    /** As they were last seen, with the stage's pods. */
+    private List<JsonNode> workloads = List.of();
+
     @Test
     @Order(1)
     void noYesIsFalseAndEveryFalseNoIsAnEstimate() {
@@ -101,7 +104,7 @@ class ApplyAgreementIT {
                 .until(() -> api.get("/api/v1/serviceaccounts?fieldSelector=metadata.name=default")
                                 .get("items")
                                 .size()
-                        > CASES);
+                        == api.get("/api/v1/namespaces").get("items").size());
         apply(join(cases, one -> one.before));
         stage.seat(SEED);
         apply(join(cases, one -> one.policies));
@@ -116,18 +119,17 @@ class ApplyAgreementIT {
         cases.forEach(one -> Scratch.write(folder.resolve(one.name + ".yaml"), "---\n" + one.manifest));
         String errors = kubectl("apply", "--validate=false", "-f", folder).run().stderr();
         stage.play(QUIET, () -> {
-            List<JsonNode> workloads = stage.workloads();
+            workloads = stage.workloads();
             return cases.stream()
-                    .filter(one -> answers.get(one).fits() && !runs(one, workloads, errors))
+                    .filter(one -> answers.get(one).fits() && !runs(one, errors))
                     .map(one -> one.name)
                     .toList();
         });
-        List<JsonNode> workloads = stage.workloads();
 
         List<String> wrong = new ArrayList<>();
         Map<String, Integer> counts = new TreeMap<>();
         answers.forEach((one, answer) -> {
-            boolean runs = runs(one, workloads, errors);
+            boolean runs = runs(one, errors);
             counts.merge(
                     (!answer.known() ? "unknown" : answer.fits() ? "yes" : "no")
                             + (answer.estimate() ? " (estimate)" : "")
@@ -138,7 +140,7 @@ class ApplyAgreementIT {
                 wrong.add(one.name + " was answered:\n"
                         + AnswerText.of(answer, new Style(false, false)).replaceAll(".*no_matching_node\n", "")
                         + one.policies + "# before\n" + one.before + "# manifest\n" + one.manifest
-                        + describe(objects(one, workloads)));
+                        + describe(objects(one)));
             }
         });
         System.out.printf("seed %d: %s%n", SEED, counts);
@@ -241,7 +243,7 @@ class ApplyAgreementIT {
     }
 
     /** By kind, namespace and name. */
-    private Map<String, JsonNode> objects(RandomRelease one, List<JsonNode> workloads) {
+    private Map<String, JsonNode> objects(RandomRelease one) {
         return Stream.concat(
                         stage.pods(one.name),
                         workloads.stream()
@@ -252,8 +254,8 @@ class ApplyAgreementIT {
                         object -> object));
     }
 
-    private boolean runs(RandomRelease one, List<JsonNode> workloads, String errors) {
-        Map<String, JsonNode> objects = objects(one, workloads);
+    private boolean runs(RandomRelease one, String errors) {
+        Map<String, JsonNode> objects = objects(one);
         return !errors.contains(one.name + ".yaml")
                 && !errors.contains(one.name + "-")
                 && one.replicas.entrySet().stream().allMatch(workload -> {

@@ -23,17 +23,10 @@ public final class Copies {
      * What came of it.
      *
      * @param perNode by {@link NodeInfo#index}
-     * @param capped whether it stopped at the most that was asked for
      * @param estimate whether another order of nodes could give another total
-     * @param first the answer for the first copy
      * @param next the filters for one more copy, on the cluster as it is after these
      */
-    public record Placed(int total, List<Integer> perNode, boolean capped, boolean estimate, Fit first, Attempt next) {
-        /** False if copies were let through a check for want of data. */
-        public boolean certain() {
-            return first instanceof Fit.Blocked || first.isCertain();
-        }
-    }
+    public record Placed(int total, List<Integer> perNode, boolean estimate, Attempt next) {}
 
     private final Fork fork;
     private final Pod pod;
@@ -76,9 +69,9 @@ public final class Copies {
     }
 
     private Placed place(ToLongFunction<NodeInfo> mostOn) {
-        Fit first = attempt.fit();
+
         boolean estimate = false;
-        if (first instanceof Fit.Fits fits) {
+        if (attempt.fit() instanceof Fit.Fits fits) {
             estimate = orderMatters(fork, pod, attempt);
             Resources requests = pod.constraints().requests();
             if (Slots.needsOnlyRoom(pod) && fits.nodes().stream().allMatch(node -> Slots.isCountable(requests, node))) {
@@ -91,7 +84,7 @@ public final class Copies {
                 placeInTurn();
             }
         }
-        return new Placed(total, Arrays.stream(placed).boxed().toList(), total >= most, estimate, first, attempt);
+        return new Placed(total, Arrays.stream(placed).boxed().toList(), estimate, attempt);
     }
 
     /** Each node takes what it has room for. Under the cap, the nodes fill to one level, as if they took turns. */

@@ -124,7 +124,7 @@ public final class Drain {
             RuntimeRoom cap = caps.apply(pod);
             Function<Object, Mover.Needs> judge = unused -> new Mover.Needs(pod, cap, narrowing.of(pod), open, drained);
             Mover.Needs needs =
-                    Mover.Needs.needsOnlyRoom(pod) ? shared.computeIfAbsent(asked(pod, cap), judge) : judge.apply(pod);
+                    Slots.needsOnlyRoomAndTies(pod) ? shared.computeIfAbsent(asked(pod, cap), judge) : judge.apply(pod);
             sort(new Mover(pod, needs, separations.ties(i), skews.ties(i)), closed);
         }
     }

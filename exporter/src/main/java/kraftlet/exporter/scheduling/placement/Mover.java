@@ -2,7 +2,6 @@ package kraftlet.exporter.scheduling.placement;
 
 import java.util.BitSet;
 import java.util.List;
-import kraftlet.exporter.model.Constraints;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.Resources;
 import kraftlet.exporter.scheduling.index.ClusterIndex;
@@ -34,7 +33,7 @@ record Mover(Pod pod, Needs needs, Separations.Ties ties, Skews.Ties spread) {
         Needs(Pod example, @Nullable RuntimeRoom cap, Fit fit, NodeSet open, ClusterIndex drained) {
             this.example = example;
             this.cap = cap;
-            onlyRoom = needsOnlyRoom(example);
+            onlyRoom = Slots.needsOnlyRoomAndTies(example);
             needsPartner = !example.constraints().affinity().isEmpty();
             NodeSet fitting =
                     open.within(fit instanceof Fit.Fits fits ? fits.nodes().bits() : new BitSet());
@@ -47,15 +46,6 @@ record Mover(Pod pod, Needs needs, Separations.Ties ties, Skews.Ties spread) {
 
         boolean isUnderCap(ClusterIndex index, NodeInfo node) {
             return cap == null || cap.slots(index, node, example) > 0;
-        }
-
-        static boolean needsOnlyRoom(Pod pod) {
-            Constraints constraints = pod.constraints();
-            return constraints.hostPorts().isEmpty()
-                    && constraints.affinity().isEmpty()
-                    && pod.claims().isEmpty()
-                    && pod.spec().deviceClaims().isEmpty()
-                    && pod.spec().inlineVolumes().isEmpty();
         }
     }
 

@@ -36,8 +36,8 @@ public record NewClaims(Pod pod, List<String> leftOut) {
         return new NewClaims(
                 leftOut.isEmpty()
                         ? pod
-                        : Pods.mounting(
-                                pod,
+                        : pod.with(
+                                pod.constraints(),
                                 pod.claims().stream()
                                         .filter(name -> !leftOut.contains(name))
                                         .toList()),

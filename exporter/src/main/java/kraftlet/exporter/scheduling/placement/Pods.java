@@ -69,10 +69,6 @@ public final class Pods {
                         pod.spec().committing(Slots.multiplied(pod.spec().committed(), count)));
     }
 
-    static Pod mounting(Pod pod, List<String> claims) {
-        return pod.with(pod.constraints(), claims);
-    }
-
     /** With the tolerations that the DaemonSet controller adds. */
     public static Pod ofDaemonSet(Pod pod) {
         List<Toleration> more =

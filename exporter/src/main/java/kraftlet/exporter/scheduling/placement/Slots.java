@@ -16,11 +16,14 @@ final class Slots {
 
     /** Whether placing the pod changes a node's free resources and nothing else that a filter reads of it. */
     static boolean needsOnlyRoom(Pod pod) {
+        return needsOnlyRoomAndTies(pod) && Effort.terms(pod) == 0;
+    }
+
+    /** The same apart from anti-affinity and spread, which a drain judges by itself. */
+    static boolean needsOnlyRoomAndTies(Pod pod) {
         Constraints constraints = pod.constraints();
         return constraints.hostPorts().isEmpty()
                 && constraints.affinity().isEmpty()
-                && constraints.antiAffinity().isEmpty()
-                && constraints.spread().isEmpty()
                 && pod.claims().isEmpty()
                 && pod.spec().deviceClaims().isEmpty()
                 && pod.spec().inlineVolumes().isEmpty();
