@@ -1,12 +1,9 @@
 package kraftlet.exporter.scheduling;
 
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.scheduling.index.ClusterIndex;
@@ -16,106 +13,112 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One diagnosis' narrowing, which begins with those answers of earlier diagnoses that no change has touched. An Event
- * or a container's restart then costs a backlog nothing, and a pod that comes or goes costs only the answers that it can change.
+ * or a container's restart then costs a backlog nothing, and a pod that comes or goes costs only the answers that it can
+ * change.
  */
 public final class Answers {
-    // An answer keeps alive the list of pods that it was made from. So few batches are kept, and not for long.
-    private static final int MOST_BATCHES = 2;
-    private static final int MOST_COSTLY_BATCHES = 8;
-    private static final int COSTLY_FROM = 128;
+    /** Each diagnosis that made one of the answers keeps an array of the nodes alive. */
     private static final int MOST_DIAGNOSES = 64;
 
-    /**
-     * One pod's answer.
-     *
-     * @param without the pods in place that it supposes gone
-     * @param freed the nodes of those pods
-     */
-    private record Answer(Pod pod, List<Pod> without, NodeSet freed, Fit fit) {}
+    /** @param age how many diagnoses ago it was made */
+    private record Answer(Fit fit, Changes.Reach reach, int age) {}
 
-    /** The answers that one diagnosis made, {@code age} diagnoses ago. */
-    private record Batch(List<Answer> answers, int distinct, int age) {
-        static Batch of(List<Answer> answers, int age) {
-            Set<Fit> distinct = Collections.newSetFromMap(new IdentityHashMap<>());
-            answers.forEach(answer -> distinct.add(answer.fit));
-            return new Batch(answers, distinct.size(), age);
-        }
-    }
+    /**
+     * What came of supposing some pods gone.
+     *
+     * @param freed their nodes
+     * @param fitting the nodes on which the pod would then fit
+     */
+    private record Trial(List<Pod> gone, BitSet freed, BitSet fitting, Changes.Reach reach) {}
 
     /** What one diagnosis hands to the next. Immutable. */
     public static final class Past {
-        public static final Past NONE = new Past(null, List.of());
+        public static final Past NONE = new Past(null, new IdentityHashMap<>(), new IdentityHashMap<>());
 
         private final Changes.@Nullable Basis basis;
-        private final List<Batch> batches;
+        private final IdentityHashMap<Pod, Answer> answers;
+        private final IdentityHashMap<Pod, Trial> trials;
 
-        private Past(Changes.@Nullable Basis basis, List<Batch> batches) {
+        private Past(
+                Changes.@Nullable Basis basis,
+                IdentityHashMap<Pod, Answer> answers,
+                IdentityHashMap<Pod, Trial> trials) {
             this.basis = basis;
-            this.batches = batches;
+            this.answers = answers;
+            this.trials = trials;
+        }
+    }
+
+    /** The sets of nodes in an answer read this copy, which forgets its pods before the answers are handed on. */
+    private static final class Copy extends ClusterIndex {
+        Copy(ClusterIndex index) {
+            super(index);
+        }
+
+        @Override
+        public boolean isFork() {
+            return false;
+        }
+
+        void forgetPods() {
+            Arrays.setAll(infos, nodeIndex()::empty);
         }
     }
 
     private final ClusterIndex index;
+    private final Copy copy;
     private final Narrowing narrowing;
-    private final NodeSet none;
-
-    private final List<Batch> kept = new ArrayList<>();
-    private final IdentityHashMap<Pod, Fit> known = new IdentityHashMap<>();
-    private final IdentityHashMap<Pod, Answer> supposed = new IdentityHashMap<>();
-    private final List<Answer> made = new ArrayList<>();
+    private final IdentityHashMap<Pod, Answer> answers = new IdentityHashMap<>();
+    private final IdentityHashMap<Pod, Trial> trials = new IdentityHashMap<>();
+    private final IdentityHashMap<Fit, Answer> ofReplicas = new IdentityHashMap<>();
 
     /** The index must not be a fork. */
     public Answers(ClusterIndex index, Past past) {
         this.index = index;
-        this.narrowing = new Narrowing(index);
-        this.none = index.nodes().within(new BitSet());
-
+        copy = new Copy(index);
+        narrowing = new Narrowing(copy);
         if (past.basis != null) {
-            keepUntouched(past.batches, new Changes(past.basis, index));
+            keepUntouched(past, new Changes(past.basis, index));
         }
     }
 
-    private void keepUntouched(List<Batch> batches, Changes changes) {
-        Set<Pod> waiting = Collections.newSetFromMap(new IdentityHashMap<>());
-        waiting.addAll(index.unbound());
-        for (Batch batch : batches) {
-            List<Answer> valid = batch.answers.stream()
-                    .filter(answer -> waiting.contains(answer.pod)
-                            && !changes.touch(answer.pod, answer.fit)
-                            && !changes.hasResized(answer.freed))
-                    .toList();
-            for (Answer answer : valid) {
-                if (answer.without.isEmpty()) {
-                    known.put(answer.pod, answer.fit);
-                } else {
-                    supposed.put(answer.pod, answer);
-                }
+    private void keepUntouched(Past past, Changes changes) {
+        for (Pod pod : index.unbound()) {
+            Answer answer = past.answers.get(pod);
+            if (answer != null && answer.age < MOST_DIAGNOSES && !changes.touch(pod, answer.reach)) {
+                answers.put(
+                        pod,
+                        ofReplicas.computeIfAbsent(answer.fit, fit -> new Answer(fit, answer.reach, answer.age + 1)));
             }
-            if (!valid.isEmpty() && batch.age < MOST_DIAGNOSES) {
-                kept.add(Batch.of(valid, batch.age + 1));
+            Trial trial = past.trials.get(pod);
+            if (trial != null && !changes.hasResized(trial.freed) && !changes.touch(pod, trial.reach)) {
+                trials.put(pod, trial);
             }
         }
     }
 
+    /** Its sets of nodes may be of an earlier diagnosis, so read a node's load from the index. */
     public Fit of(Pod pod) {
-        Fit fit = known.get(pod);
-        if (fit == null) {
-            fit = narrowing.of(pod);
-            made.add(new Answer(pod, List.of(), none, fit));
-        }
-        return fit;
-    }
-
-    /** The answer if those pods in place were gone. */
-    public Fit without(List<Pod> gone, Pod pod) {
-        Answer answer = supposed.get(pod);
-        if (answer == null || !isSame(answer.without, gone)) {
-            Fork fork = new Fork(index);
-            fork.remove(gone);
-            answer = new Answer(pod, gone, fork.changedAmong(index.nodes()), new Narrowing(fork).of(pod));
-            made.add(answer);
+        Answer answer = answers.get(pod);
+        if (answer == null) {
+            answer = ofReplicas.computeIfAbsent(narrowing.of(pod), fit -> new Answer(fit, Changes.Reach.of(fit), 0));
+            answers.put(pod, answer);
         }
         return answer.fit;
+    }
+
+    /** The nodes on which the pod would fit, if those pods in place were gone. */
+    public NodeSet fittingWithout(List<Pod> gone, Pod pod) {
+        Trial trial = trials.get(pod);
+        if (trial == null || !isSame(trial.gone, gone)) {
+            Fork fork = new Fork(index);
+            fork.remove(gone);
+            Fit fit = new Narrowing(fork).of(pod);
+            BitSet fitting = fit instanceof Fit.Fits fits ? fits.nodes().bits() : new BitSet();
+            trial = new Trial(gone, fork.changedAmong(index.nodes()).bits(), fitting, Changes.Reach.of(fit));
+            trials.put(pod, trial);
+        }
+        return index.nodes().within(trial.fitting);
     }
 
     private static boolean isSame(List<Pod> some, List<Pod> others) {
@@ -123,17 +126,9 @@ public final class Answers {
                 && IntStream.range(0, some.size()).allMatch(i -> Changes.holdAlike(some.get(i), others.get(i)));
     }
 
+    /** Ends its use. */
     public Past past() {
-        List<Batch> batches = new ArrayList<>(kept);
-        if (!made.isEmpty()) {
-            batches.add(Batch.of(List.copyOf(made), 0));
-        }
-        batches.sort(Comparator.comparingInt(batch -> -batch.distinct));
-        long costly =
-                batches.stream().filter(batch -> batch.distinct >= COSTLY_FROM).count();
-        long most = Math.max(MOST_BATCHES, Math.min(costly, MOST_COSTLY_BATCHES));
-        return batches.isEmpty()
-                ? Past.NONE
-                : new Past(Changes.Basis.of(index), batches.stream().limit(most).toList());
+        copy.forgetPods();
+        return answers.isEmpty() ? Past.NONE : new Past(Changes.Basis.of(index), answers, trials);
     }
 }

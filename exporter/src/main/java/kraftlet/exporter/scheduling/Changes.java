@@ -1,6 +1,7 @@
 package kraftlet.exporter.scheduling;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,6 @@ import kraftlet.exporter.model.SourceHealth;
 import kraftlet.exporter.model.Spread;
 import kraftlet.exporter.scheduling.index.ClusterIndex;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
-import kraftlet.exporter.scheduling.nodes.NodeSet;
 import kraftlet.exporter.scheduling.result.Check;
 import kraftlet.exporter.scheduling.result.Culprit;
 import kraftlet.exporter.scheduling.result.Fit;
@@ -41,9 +41,34 @@ final class Changes {
     private static final int MOST_COMPARISONS = 200_000;
 
     /** What is compared of an earlier index. The index itself holds much more. */
-    record Basis(Snapshot snapshot, List<NodeInfo> nodes, Map<String, List<Pod>> nominated) {
+    record Basis(Snapshot snapshot, List<Resources> requested, Map<String, List<Pod>> nominated) {
         static Basis of(ClusterIndex index) {
-            return new Basis(index.snapshot(), List.copyOf(index.nodes()), index.nominated());
+            return new Basis(
+                    index.snapshot(),
+                    index.nodes().stream().map(NodeInfo::requested).toList(),
+                    index.nominated());
+        }
+    }
+
+    /**
+     * How far a narrowing went.
+     *
+     * @param lacking the nodes that were left, if none of them had room; otherwise empty
+     */
+    record Reach(Check last, BitSet lacking) {
+        static Reach of(Fit fit) {
+            if (!(fit instanceof Fit.Blocked blocked)) {
+                return new Reach(Check.ATTACH_LIMITS, new BitSet(0));
+            }
+            return new Reach(
+                    blocked.check(),
+                    blocked.culprit() instanceof Culprit.NoRoom lack
+                            ? lack.shortage().nodes().bits()
+                            : new BitSet(0));
+        }
+
+        boolean has(Check check) {
+            return last.compareTo(check) >= 0;
         }
     }
 
@@ -62,7 +87,7 @@ final class Changes {
     private final List<Pod> moved;
 
     /** The nodes that have more or less room than they had. */
-    private final NodeSet resized;
+    private final BitSet resized;
 
     private long comparisons;
 
@@ -79,11 +104,8 @@ final class Changes {
                         before.snapshot.inventory().pods(),
                         after.snapshot().inventory().pods());
         resized = after.nodes()
-                .where(node -> !nodes && !node.requested().equals(earlier(node).requested()));
-    }
-
-    private NodeInfo earlier(NodeInfo node) {
-        return before.nodes.get(node.index());
+                .where(node -> !nodes && !node.requested().equals(before.requested.get(node.index())))
+                .bits();
     }
 
     private static boolean differs(ApiResource resource, Snapshot before, Snapshot after) {
@@ -132,44 +154,46 @@ final class Changes {
     }
 
     /** Whether a step that the pod reached on its way to that answer reads something that has changed. */
-    boolean touch(Pod pod, Fit fit) {
-        Check last = fit instanceof Fit.Blocked blocked ? blocked.check() : Check.ATTACH_LIMITS;
-        Predicate<Check> reached = check -> last.compareTo(check) >= 0;
+    boolean touch(Pod pod, Reach reach) {
         Constraints asked = pod.constraints();
-        boolean needsSupplies = reached.test(Check.NODE_SIZE)
+        boolean needsSupplies = reach.has(Check.NODE_SIZE)
                 && !(pod.claims().isEmpty()
                         && pod.spec().inlineVolumes().isEmpty()
                         && pod.spec().deviceClaims().isEmpty()
                         && asked.requests().others().isEmpty());
         // These are rare, and any pod in place may matter to them.
         boolean readsAllPods = (needsSupplies
-                        && (reached.test(Check.CAPACITY) || !pod.claims().isEmpty()))
-                || (reached.test(Check.POD_AFFINITY) && !asked.affinity().isEmpty())
-                || (reached.test(Check.CAPACITY)
+                        && (reach.has(Check.CAPACITY) || !pod.claims().isEmpty()))
+                || (reach.has(Check.POD_AFFINITY) && !asked.affinity().isEmpty())
+                || (reach.has(Check.CAPACITY)
                         && !(asked.hostPorts().isEmpty() && after.nominated().isEmpty()));
         return nodes
                 || (supplies && needsSupplies)
-                || (nominations && (readsAllPods || reached.test(Check.CAPACITY)))
+                || (nominations && (readsAllPods || reach.has(Check.CAPACITY)))
                 || (readsAllPods && !moved.isEmpty())
-                || (reached.test(Check.CAPACITY) && touchesRoom(asked.requests(), fit))
-                || (reached.test(Check.SPREAD) && touchesNeighbours(pod));
+                || (reach.has(Check.CAPACITY) && touchesRoom(asked.requests(), reach))
+                || (reach.has(Check.SPREAD) && touchesNeighbours(pod));
     }
 
     /** Whether any of these nodes has more or less room than it had. */
-    boolean hasResized(NodeSet some) {
-        return !resized.within(some.bits()).isEmpty();
+    boolean hasResized(BitSet some) {
+        return resized.intersects(some);
     }
 
     /** An answer for want of room says how much there is. Any other rests only on which nodes have enough. */
-    private boolean touchesRoom(Resources requests, Fit fit) {
-        if (fit instanceof Fit.Blocked blocked && blocked.culprit() instanceof Culprit.NoRoom lack) {
-            return hasResized(lack.shortage().nodes());
+    private boolean touchesRoom(Resources requests, Reach reach) {
+        if (!reach.lacking.isEmpty()) {
+            return hasResized(reach.lacking);
         }
-        comparisons += resized.size();
-        return comparisons > MOST_COMPARISONS
-                || !resized.where(node -> requests.fitsIn(node.free())
-                                != requests.fitsIn(earlier(node).free()))
-                        .isEmpty();
+        for (int i = resized.nextSetBit(0); i >= 0; i = resized.nextSetBit(i + 1)) {
+            NodeInfo node = after.node(i);
+            if (++comparisons > MOST_COMPARISONS
+                    || requests.fitsIn(node.free())
+                            != requests.fitsIn(node.node().allocatable().less(before.requested.get(i)))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean touchesNeighbours(Pod pod) {

@@ -3,6 +3,7 @@ package kraftlet.exporter.scheduling;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -32,6 +33,7 @@ import kraftlet.exporter.scheduling.index.ClusterIndex;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
 import kraftlet.exporter.scheduling.nodes.NodeSet;
 import kraftlet.exporter.scheduling.result.Check;
+import kraftlet.exporter.scheduling.result.Culprit;
 import kraftlet.exporter.scheduling.result.Fit;
 import kraftlet.exporter.wording.FitWording;
 import org.junit.jupiter.api.Test;
@@ -112,9 +114,12 @@ class CacheAgreementTest {
                     if (!kin.isEmpty()) {
                         Fork fork = new Fork(new ClusterIndex(snapshot));
                         fork.remove(kin);
-                        assertThat(describe(answers.without(kin, pod), pod))
+                        assertThat(answers.fittingWithout(kin, pod).bits())
                                 .as("seed %d, pod %s without its kin", seed, pod.name())
-                                .isEqualTo(describe(new Narrowing(fork).of(pod), pod));
+                                .isEqualTo(
+                                        new Narrowing(fork).of(pod) instanceof Fit.Fits fitting
+                                                ? fitting.nodes().bits()
+                                                : new BitSet());
                     }
                 }
                 earlier.addAll(fits);
@@ -163,6 +168,7 @@ class CacheAgreementTest {
         Pod waiting = pending(all).get(0);
         Answers first = new Answers(new ClusterIndex(all), Answers.Past.NONE);
         Fit before = first.of(waiting);
+        Answers.Past past = first.past();
         Function<String, Fit> withoutPodOn = node -> new Answers(
                         new ClusterIndex(with(
                                 all,
@@ -170,9 +176,14 @@ class CacheAgreementTest {
                                 all.inventory().pods().stream()
                                         .filter(pod -> !pod.nodeName().equals(node))
                                         .toList())),
-                        first.past())
+                        past)
                 .of(waiting);
 
+        assertThat(((Culprit.NoRoom) ((Fit.Blocked) before).culprit())
+                        .shortage()
+                        .nodes())
+                .as("a kept answer holds on to no pod")
+                .allMatch(node -> node.pods().isEmpty());
         assertThat(withoutPodOn.apply("b")).isSameAs(before).isInstanceOf(Fit.Blocked.class);
         assertThat(withoutPodOn.apply("a")).isInstanceOf(Fit.Fits.class);
     }

@@ -47,9 +47,11 @@ public record Episode(
     }
 
     /** Keeps these words in place of the means to make them, which would keep a whole snapshot alive. */
+    @SuppressWarnings("ReferenceEquality") // They nearly always are one.
     public Episode detached(Words words) {
+        Sighting kept = latest.detached(words);
         return new Episode(
-                latest.detached(words), told.detached(words), shown, clocks, retried, graceFrom, notBefore, hold);
+                kept, told == latest ? kept : told.detached(words), shown, clocks, retried, graceFrom, notBefore, hold);
     }
 
     Episode resumed(Instant now) {

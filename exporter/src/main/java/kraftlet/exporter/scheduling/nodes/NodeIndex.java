@@ -10,8 +10,10 @@ import java.util.NavigableSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import kraftlet.exporter.model.Node;
 import kraftlet.exporter.model.NodeAffinity;
+import kraftlet.exporter.model.PodList;
 import kraftlet.exporter.model.Requirement;
 import kraftlet.exporter.model.Selector;
 
@@ -25,6 +27,7 @@ public final class NodeIndex {
     private final LabelIndex labels;
     private final Map<String, Topology> topologies = new ConcurrentHashMap<>();
     private final Lazy<Topology> unlabelled;
+    private final Lazy<List<NodeInfo>> empty;
     private final Lazy<Map<String, NavigableSet<String>>> valuesByKey;
 
     public NodeIndex(List<Node> unordered) {
@@ -34,6 +37,10 @@ public final class NodeIndex {
         nodes = sorted;
         sorted.forEach(node -> byName.put(node.name(), byName.size()));
         labels = new LabelIndex(sorted.size(), i -> sorted.get(i).labels());
+        BoundPods none = new BoundPods(PodList.EMPTY, new int[0], 0, 0);
+        empty = new Lazy<>(() -> IntStream.range(0, sorted.size())
+                .mapToObj(i -> new NodeInfo(sorted.get(i), i, none))
+                .toList());
         unlabelled = new Lazy<>(() -> new Topology("", sorted));
         valuesByKey = new Lazy<>(() -> {
             Map<String, NavigableSet<String>> found = new TreeMap<>();
@@ -55,6 +62,11 @@ public final class NodeIndex {
 
     public Node get(int index) {
         return nodes.get(index);
+    }
+
+    /** The node as it would be with no pod. */
+    public NodeInfo empty(int index) {
+        return empty.get().get(index);
     }
 
     /** Negative if there is no such node. */

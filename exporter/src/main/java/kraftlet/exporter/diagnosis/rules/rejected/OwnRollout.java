@@ -13,7 +13,6 @@ import kraftlet.exporter.model.ObjectRef;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.report.Cause;
 import kraftlet.exporter.scheduling.nodes.NodeInfo;
-import kraftlet.exporter.scheduling.result.Fit;
 import kraftlet.exporter.wording.Phrases;
 
 /** A rollout's new pod that would fit but for the old pods, which its controller keeps until the new one runs. */
@@ -68,10 +67,12 @@ final class OwnRollout {
         if (old.isEmpty()) {
             return old;
         }
-        if (!(context.answers().without(old, pod) instanceof Fit.Fits fits)) {
+        Set<String> freed = context.answers().fittingWithout(old, pod).stream()
+                .map(NodeInfo::name)
+                .collect(Collectors.toSet());
+        if (freed.isEmpty()) {
             return List.of();
         }
-        Set<String> freed = fits.nodes().stream().map(NodeInfo::name).collect(Collectors.toSet());
         List<Pod> inTheWay =
                 old.stream().filter(other -> freed.contains(other.nodeName())).toList();
         return inTheWay.isEmpty() ? old : inTheWay;
