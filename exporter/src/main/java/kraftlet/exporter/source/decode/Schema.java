@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The fields that are read of an object, each with its JSON name and its protobuf number. Everything else is passed
- * over in the stream, so env values, commands and Secrets' data are never held. A list's schema is that of its elements.
+ * over in the stream. A list's schema is that of its elements.
  * The numbers are those of Kubernetes' generated.proto files, which never change.
  */
 public final class Schema {

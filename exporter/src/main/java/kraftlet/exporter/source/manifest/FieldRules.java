@@ -46,16 +46,15 @@ final class FieldRules {
     }
 
     private static final Map<String, List<String>> REQUIRED = Stream.of(words("""
-            Container.name Container.image ContainerPort.containerPort EnvVar.name VolumeMount.name VolumeMount.mountPath
+            ContainerPort.containerPort EnvVar.name VolumeMount.name VolumeMount.mountPath
             Volume.name HostPathVolumeSource.path PersistentVolumeClaimVolumeSource.claimName SecretVolumeSource.secretName
             ConfigMapVolumeSource.name ConfigMapEnvSource.name SecretEnvSource.name ConfigMapKeySelector.key
             SecretKeySelector.key KeyToPath.key KeyToPath.path NFSVolumeSource.server NFSVolumeSource.path
             HTTPGetAction.port TCPSocketAction.port NodeSelector.nodeSelectorTerms PodAffinityTerm.topologyKey
             WeightedPodAffinityTerm.weight WeightedPodAffinityTerm.podAffinityTerm PreferredSchedulingTerm.weight
             TopologySpreadConstraint.maxSkew TopologySpreadConstraint.topologyKey TopologySpreadConstraint.whenUnsatisfiable
-            DeploymentSpec.selector ReplicaSetSpec.selector StatefulSetSpec.selector DaemonSetSpec.selector
-            CronJobSpec.schedule HorizontalPodAutoscalerSpec.maxReplicas HorizontalPodAutoscalerSpec.scaleTargetRef
-            Service.spec ServicePort.port HTTPIngressPath.pathType HTTPIngressPath.backend IngressServiceBackend.port
+            HorizontalPodAutoscalerSpec.scaleTargetRef
+            ServicePort.port HTTPIngressPath.pathType HTTPIngressPath.backend IngressServiceBackend.port
             RoleBinding.roleRef ClusterRoleBinding.roleRef PolicyRule.verbs RuntimeClass.handler"""))
             .map(field -> field.split("\\.", 2))
             .collect(Collectors.groupingBy(

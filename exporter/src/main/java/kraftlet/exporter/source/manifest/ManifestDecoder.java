@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.model.BadInputException;
@@ -59,6 +60,7 @@ public final class ManifestDecoder {
     private final Map<ObjectRef, PodTemplate.Scale> autoscalers = new LinkedHashMap<>();
     private final List<Manifest.Item> objects = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
+    private boolean isSketch;
 
     /** @param namespace that of the objects that name none */
     public ManifestDecoder(String namespace) {
@@ -88,14 +90,20 @@ public final class ManifestDecoder {
                     key,
                     kind.equals("Service") && !parts.isEmpty() ? ofService(object.object("spec")) : Map.of());
             objects.add(item);
-            add(item, object);
+            Optional<String> omitted = Omissions.first(apiVersion, parts);
+            add(item, object, omitted.isPresent());
             ObjectRules.check(apiVersion, kind, parts);
+            if (omitted.isPresent() && !isSketch) {
+                isSketch = true;
+                note("The manifest is taken as a sketch: kubectl would refuse it, since " + what + " has no "
+                        + omitted.get() + ".");
+            }
         } catch (BadInputException e) {
             throw new BadInputException(what + ": " + e.getMessage(), e);
         }
     }
 
-    private void add(Manifest.Item item, Fields object) {
+    private void add(Manifest.Item item, Fields object, boolean incomplete) {
         String kind = item.kind();
         Key key = item.key();
 
@@ -117,7 +125,8 @@ public final class ManifestDecoder {
             autoscaler(key, object.object("spec"), "minReplicaCount", "maxReplicaCount", 0);
         } else if ((BUILT_IN_VERSIONS.contains(item.apiVersion()) && WORKLOADS.contains(kind))
                 || TemplateDecoder.hasTemplate(object, kind)) {
-            Digests digests = resource == null
+            Digests digests = incomplete
+                            || resource == null
                             || resource == ApiResource.REPLICA_SETS
                             || !PodController.RESOURCES.contains(resource)
                     ? Digests.UNKNOWN

@@ -27,9 +27,6 @@ final class ObjectRules {
 
     /** Throws a {@link BadInputException} that names the field. */
     static void check(String apiVersion, String kind, List<Part> parts) {
-        if (apiVersion.isEmpty() && !parts.isEmpty()) {
-            throw new BadInputException("apiVersion: is missing");
-        }
         if (REMOVED.matcher(apiVersion).matches()) {
             throw new BadInputException("apiVersion: Kubernetes no longer serves " + apiVersion);
         }
@@ -104,19 +101,13 @@ final class ObjectRules {
                         "values",
                         isSet(it, "values") == it.text("operator").contains("Exist"),
                         "Exists and DoesNotExist take none, and the other operators need some");
-            case "PersistentVolumeClaimSpec" -> {
-                forbid(part, "accessModes", !isSet(it, "accessModes"), "is missing");
-                forbid(
-                        part,
-                        "resources.requests.storage",
-                        !it.object("resources").object("requests").has("storage"),
-                        "is missing");
-            }
+            case "VolumeResourceRequirements" ->
+                forbid(part, "requests.storage", !it.object("requests").has("storage"), "is missing");
             case "HorizontalPodAutoscalerSpec" ->
                 forbid(
                         part,
                         "maxReplicas",
-                        it.integer("maxReplicas", 0) < it.integer("minReplicas", 1),
+                        it.integer("maxReplicas", Integer.MAX_VALUE) < it.integer("minReplicas", 1),
                         "is less than minReplicas");
             case "ServiceSpec" -> service(part);
             case "Subject" ->
@@ -137,7 +128,7 @@ final class ObjectRules {
         if (!metadata.path().equals("metadata") || kind.contains("Role")) {
             return;
         }
-        forbid(metadata, "name", name.isEmpty() && !metadata.fields().has("generateName"), "is missing");
+
         if (!name.isEmpty()) {
             (kind.equals("Service") || kind.equals("Namespace") ? FieldRules.DNS_LABEL : FieldRules.DNS_NAME)
                     .check(metadata, "name", name);
@@ -147,6 +138,9 @@ final class ObjectRules {
     }
 
     private static void selector(Part spec) {
+        if (!spec.fields().has("selector")) {
+            return;
+        }
         Fields selector = spec.fields().object("selector");
         Map<String, String> wanted = selector.textMap("matchLabels");
         Map<String, String> labels =
@@ -169,7 +163,7 @@ final class ObjectRules {
             forbid(
                     pod,
                     "restartPolicy",
-                    spec.text("restartPolicy", "Always").equals("Always") == job,
+                    spec.has("restartPolicy") && spec.text("restartPolicy").equals("Always") == job,
                     job ? "must be Never or OnFailure in a Job" : "must be Always");
             forbid(
                     pod,
@@ -185,7 +179,11 @@ final class ObjectRules {
         List<Fields> containers = Stream.concat(
                         spec.objects("initContainers").stream(), spec.objects("containers").stream())
                 .toList();
-        distinct(pod, "containers", containers, "name");
+        distinct(
+                pod,
+                "containers",
+                containers.stream().filter(one -> isSet(one, "name")).toList(),
+                "name");
         distinct(
                 pod,
                 "topologySpreadConstraints",
@@ -262,10 +260,11 @@ final class ObjectRules {
         Fields spec = service.fields();
         String type = spec.text("type", "ClusterIP");
         List<Fields> ports = spec.objects("ports");
-        boolean headless = spec.text("clusterIP").equals("None")
-                || spec.texts("clusterIPs").contains("None");
-        forbid(service, "ports", ports.isEmpty() && !headless && !type.equals("ExternalName"), "is missing");
-        forbid(service, "clusterIP", headless && !type.equals("ClusterIP"), "may not be None with the type " + type);
+        forbid(
+                service,
+                "clusterIP",
+                isHeadless(spec) && !type.equals("ClusterIP"),
+                "may not be None with the type " + type);
         forbid(
                 service,
                 "ports",
@@ -277,6 +276,11 @@ final class ObjectRules {
                 type.equals("ClusterIP") && ports.stream().anyMatch(port -> port.integer("nodePort", 0) != 0),
                 "a nodePort needs the type NodePort or LoadBalancer");
         distinct(service, "ports", ports, "name");
+    }
+
+    static boolean isHeadless(Fields service) {
+        return service.text("clusterIP").equals("None")
+                || service.texts("clusterIPs").contains("None");
     }
 
     private static Set<String> distinct(Part part, String field, List<Fields> objects, String... keys) {

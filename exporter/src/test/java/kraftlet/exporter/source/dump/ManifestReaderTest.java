@@ -161,8 +161,31 @@ class ManifestReaderTest {
         anErrorIsOneLineThatNamesTheCause(mistake.object(), mistake.error());
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {kind: Pod, spec: {containers: [{}, {}]}}                                                               | apiVersion
+            {apiVersion: v1, kind: Pod, spec: %s}                                                                   | metadata
+            {apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{name: a}]}}                       | spec.containers[0].image
+            {apiVersion: apps/v1, kind: Deployment, metadata: {name: d}, spec: {template: {spec: %s}}}              | spec.selector
+            {apiVersion: batch/v1, kind: Job, metadata: {name: j}, spec: {template: {spec: %s}}}                    | spec.template.spec.restartPolicy
+            {kind: List, items: [{apiVersion: v1, kind: Service, metadata: {name: s}}, {kind: Pod, spec: %s}]}      | spec
+            """)
+    void aSketchIsAnsweredWithANoteOfWhatItLacks(String sketch, String lacking) {
+        Manifest manifest = read(sketch.formatted(SPEC));
+
+        assertThat(manifest.workloads())
+                .singleElement()
+                .matches(workload -> !workload.digests().isKnown());
+        assertThat(manifest.notes())
+                .singleElement()
+                .asString()
+                .contains("kubectl would refuse")
+                .endsWith("has no " + lacking + ".");
+    }
+
     @Test
     void aSoundManifestIsReadAndNoneOfItsSecretsKept() {
+        assertThat(read(Mistakes.SOUND).notes()).isEmpty();
         assertThat(read(Mistakes.SOUND).toString()).contains("nightly").doesNotContain("8080", "aHVudGVyMg", "serve,");
     }
 

@@ -98,7 +98,6 @@ public final class Mistakes {
 
     /** What is there, what is written in its place, and what the error must say. */
     private static final String EDITS = """
-            apiVersion: apps/v1\\n      | ''                          | apiVersion: is missing
             apiVersion: apps/v1         | apiVersion: v1              | has no Deployment in v1
             apiVersion: batch/v1        | apiVersion: batch/v1beta1   | no longer serves batch/v1beta1
             Deployment\\nmetadata: {name: web | Deployment\\nmetadata: {name: my_web | metadata.name: expected at most 253
@@ -121,7 +120,6 @@ public final class Mistakes {
             maxSurge: 1                 | maxSurge: 0                 | may not both be 0
             dnsPolicy: Default          | restartPolicy: Never        | restartPolicy: must be Always
             dnsPolicy: Default          | activeDeadlineSeconds: 9    | only in a Job or a Pod
-            restartPolicy: Never,       | ''                          | must be Never or OnFailure
             operator: Exists,           | operator: Exists, value: a, | Exists takes no value
             effect: NoExecute           | effect: NoSchedule          | must be NoExecute
             maxSkew: 1                  | maxSkew: 0                  | maxSkew: expected a number from 1
@@ -134,7 +132,6 @@ public final class Mistakes {
             {name: first,               | {name: app,                 | two have the name 'app'
             {name: first,               | {name: First,               | initContainers[0].name: expected
             {name: first,               | {name: first, startupProbe: {grpc: {port: 1}}, | only with restartPolicy: Always
-            , image: task               | ''                          | image: is missing
             imagePullPolicy: Always     | imagePullPolicy: always     | one of Always, IfNotPresent, Never
             {name: http,                | {name: prometheus-metrics,  | at most 15
             containerPort: 53,          | containerPort: 70000,       | from 1 to 65535
