@@ -53,7 +53,7 @@ final class Call {
         clientPort = request.remoteAddress().port();
         params = MultiMap.caseInsensitiveMultiMap().addAll(request.params());
         resource = request.path().substring(request.path().lastIndexOf('/') + 1);
-        list = params.contains("limit") && !"1".equals(params.get("limit"));
+        list = params.contains("limit") ? !"1".equals(params.get("limit")) : params.contains("resourceVersionMatch");
         token = String.valueOf(request.getHeader("Authorization")).replaceFirst("^Bearer ", "");
     }
 

@@ -67,14 +67,26 @@ class FirstListIT {
     }
 
     @Test
-    void aCacheThatIsUpToDateGivesTheRestInPages() {
+    void aCacheThatIsUpToDateGivesTheWholeListAtOnce() {
         int stored = podsAt("");
         Wait.patiently().until(() -> podsAt("0") == stored);
 
         assertThat(listedWhen(Call::forward)).contains("kept");
         assertThat(proxy.calls(call -> call.resource().equals("pods") && call.isList()))
-                .allMatch(call -> call.param("limit").equals("500"))
-                .hasSize(4);
+                .map(call -> call.param("limit"))
+                .containsExactly("500", null);
+    }
+
+    @Test
+    void aServerThatWouldBuildTheWholeListInMemoryIsAskedForPages() {
+        proxy.inject(
+                call -> call.path().equals("/version"), call -> call.answer("{\"gitVersion\": \"v1.32.9-eks-1\"}"));
+        try (Observed observed = Observed.through(proxy.url(), tenant)) {
+            observed.awaitReady();
+            assertThat(proxy.calls(call -> call.resource().equals("pods") && call.isList()))
+                    .map(call -> call.param("limit"))
+                    .containsExactly("500", "500", "500");
+        }
     }
 
     @Test

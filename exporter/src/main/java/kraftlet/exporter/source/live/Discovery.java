@@ -5,6 +5,7 @@ import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import kraftlet.exporter.model.ApiResource;
 import kraftlet.exporter.source.decode.Tree;
 import kraftlet.exporter.source.kinds.KindReader;
@@ -12,6 +13,7 @@ import kraftlet.exporter.source.kinds.KindReader;
 /** Knows where a resource is read, and asks the API server in which version it serves it. */
 final class Discovery {
     private static final int MOST_VERSIONS = 16;
+    private static final Pattern STREAMING = Pattern.compile("v1\\.(3[3-9]|[4-9]\\d)\\.");
 
     private final ApiClient client;
     private final ApiResource resource;
@@ -52,7 +54,7 @@ final class Discovery {
     Future<Optional<String>> servedVersion(ApiFailure refusal) {
         Future<Optional<String>> served = resource.group().isEmpty()
                 ? firstServing(known)
-                : read("apis/" + resource.group()).compose(group -> firstServing(candidates(group)));
+                : read(client, "apis/" + resource.group()).compose(group -> firstServing(candidates(group)));
         // Where discovery is forbidden, the resource's own answer is all there is to go by.
         return served.recover(e -> ApiFailure.of(e).status() == 403 && refusal.status() == 404
                 ? Future.succeededFuture(Optional.empty())
@@ -81,14 +83,20 @@ final class Discovery {
             return Future.succeededFuture(Optional.empty());
         }
         String collection = resource.path(versions.get(0));
-        return read(collection.substring(0, collection.lastIndexOf('/')))
+        return read(client, collection.substring(0, collection.lastIndexOf('/')))
                 .compose(list -> list.list("resources").stream()
                                 .anyMatch(one -> one.text("name").equals(resource.plural()))
                         ? Future.succeededFuture(Optional.of(versions.get(0)))
                         : firstServing(versions.subList(1, versions.size())));
     }
 
-    private Future<Tree> read(String path) {
+    /** Whether the API server encodes a list object by object. Before Kubernetes 1.33 a long one fills its memory. */
+    static Future<Boolean> streamsLists(ApiClient client) {
+        return read(client, "version")
+                .map(version -> STREAMING.matcher(version.text("gitVersion")).lookingAt());
+    }
+
+    private static Future<Tree> read(ApiClient client, String path) {
         ByteArrayOutputStream answer = new ByteArrayOutputStream();
         return client.get(path, client.timeouts().answer(), Call.Reader.into(answer))
                 .ended()

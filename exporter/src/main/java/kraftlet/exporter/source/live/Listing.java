@@ -12,8 +12,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One list of a resource, page by page, into a table of its own. After a failure it can go on from the same page.
  *
- * <p>The first page is always a consistent read. A long list may then start again from the API server's cache, which is
- * several times quicker, if that page shows the cache to be up to date.
+ * <p>The first page is always a consistent read. A long list may then be read whole from the API server's cache, which is
+ * several times quicker, if that page shows the cache to be up to date. Pages of the cache would not do: each waits for
+ * the last, and where nothing has changed since etcd's last compaction, the second is refused as too old.
  */
 final class Listing {
     private static final int PAGE_SIZE = 500;
@@ -89,7 +90,7 @@ final class Listing {
      */
     private record Page(String version, String token, long total, String newest) {
         /**
-         * Whether this first page from the cache shows the cluster as the consistent one did. Before etcd 3.4.31 and
+         * Whether this list from the cache shows the cluster as the consistent one did. Before etcd 3.4.31 and
          * 3.5.13 a cache has the version of its resource's last change, which the other resources' changes soon leave
          * behind. It must then have the newest object that was seen, which the request demands, and as many objects.
          */
@@ -104,7 +105,7 @@ final class Listing {
         if (cancelled) {
             return;
         }
-        read(token.isEmpty() ? "" : "&continue=" + ApiClient.encode(token), table)
+        read("limit=" + PAGE_SIZE + (token.isEmpty() ? "" : "&continue=" + ApiClient.encode(token)), table)
                 .compose(page -> mayUseCache && page.total > 2 * PAGE_SIZE && !page.newest.isEmpty()
                         ? fromCache(page)
                         : Future.succeededFuture(page))
@@ -120,10 +121,13 @@ final class Listing {
                 .onFailure(e -> retry(finished, retriesLeft, ApiFailure.of(e)));
     }
 
-    /** The page to go on from: the cache's first or, if the cache is behind or refuses, the consistent one. */
+    /** The cache's list or, if the cache is behind or refuses, the consistent page to go on from. */
     private Future<Page> fromCache(Page consistent) {
         Table cached = store.newTable();
-        return read("&resourceVersionMatch=NotOlderThan&resourceVersion=" + consistent.newest, cached)
+        return Discovery.streamsLists(client)
+                .compose(streams -> streams && !cancelled
+                        ? read("resourceVersionMatch=NotOlderThan&resourceVersion=" + consistent.newest, cached)
+                        : Future.failedFuture("not asked"))
                 .map(page -> {
                     if (!page.isAsFreshAs(consistent)) {
                         return consistent;
@@ -137,7 +141,7 @@ final class Listing {
     private Future<Page> read(String query, Table into) {
         Items items = new Items(into);
         Body answer = Body.ofList(store.kind(), items, store::skipped);
-        call = client.get(url + "limit=" + PAGE_SIZE + query, client.timeouts().page(), Call.Reader.of(answer));
+        call = client.get(url + query, client.timeouts().page(), Call.Reader.of(answer));
         return call.ended().map(unused -> {
             Fields metadata = answer.metadata();
             String next = metadata.text("continue");

@@ -53,7 +53,6 @@ final class Reflector {
     private Duration listTook = Duration.ZERO;
     private boolean watchesAreUseless;
     private int uselessWatches;
-    private boolean cacheExpired;
 
     Reflector(ApiClient client, Store store, Discovery discovery, Clock clock) {
         this.vertx = client.context().owner();
@@ -157,7 +156,6 @@ final class Reflector {
                     }
                 },
                 failure -> {
-                    cacheExpired |= failure.status() == 410;
                     if (failure.status() == 410 || !current.isPastFirstPage()) {
                         forgetPosition();
                     }
@@ -167,7 +165,7 @@ final class Reflector {
 
     /** Only a first list, since a view must never go back; and only one that a watch will bring up to date. */
     private boolean mayUseCache() {
-        return !once && !cacheExpired && !store.health().listed();
+        return !once && !store.health().listed();
     }
 
     private void watch(String from) {
