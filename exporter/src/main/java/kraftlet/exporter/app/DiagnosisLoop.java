@@ -110,6 +110,7 @@ final class DiagnosisLoop implements Supplier<Report>, AutoCloseable {
 
     private void tick() {
         long start = cpuNanos();
+        boolean wasReady = latest.report.ready();
         try {
             refresh();
             failing = false;
@@ -123,8 +124,10 @@ final class DiagnosisLoop implements Supplier<Report>, AutoCloseable {
         }
         if (!thread.isShutdown()) {
             // CPU time, because on a busy machine a small cluster would otherwise be throttled like a large one.
-            Duration pause =
-                    latest.report.ready() ? throttle.pauseAfter(Duration.ofNanos(cpuNanos() - start)) : WHILE_LISTING;
+            // The first diagnosis mostly loads code, and the supplementary sources that follow it must not wait for
+            // that.
+            Duration cpu = wasReady ? Duration.ofNanos(cpuNanos() - start) : Duration.ZERO;
+            Duration pause = latest.report.ready() ? throttle.pauseAfter(cpu) : WHILE_LISTING;
             var unused = thread.schedule(this::tick, pause.toNanos(), TimeUnit.NANOSECONDS);
         }
     }

@@ -18,6 +18,7 @@ record MetricReader(Metric metric, BiConsumer<Reading, Series> values) {
 
         private final Map<List<String>, Double> values = new LinkedHashMap<>();
         private final List<Distribution> distributions = new ArrayList<>();
+        private String[] last = {};
 
         /** Of two values for one series, the larger stays. */
         void add(double value, String... labelValues) {
@@ -34,12 +35,15 @@ record MetricReader(Metric metric, BiConsumer<Reading, Series> values) {
         }
 
         /** Labels end up in pages and terminals, where a control or bidirectional character could forge text. */
-        private static List<String> labels(String[] texts) {
+        @SuppressWarnings(
+                "ReferenceEquality") // Most values are the very same as in the series before, and were checked there.
+        private List<String> labels(String[] texts) {
             for (int i = 0; i < texts.length; i++) {
-                if (!isPlainAscii(texts[i])) {
+                if ((i >= last.length || texts[i] != last[i]) && !isPlainAscii(texts[i])) {
                     texts[i] = Text.clip(Text.printable(texts[i]), LONGEST_VALUE);
                 }
             }
+            last = texts;
             return List.of(texts);
         }
 

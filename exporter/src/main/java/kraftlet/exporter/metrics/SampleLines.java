@@ -17,14 +17,15 @@ record SampleLines(StringBuilder text, boolean isOpenMetrics) {
         String help = "# HELP " + name + " " + metric.help() + "\n";
         String type = "# TYPE " + name + " " + metric.type().label() + "\n";
         text.append(isOpenMetrics ? type + help : help + type);
+        Labels labels = new Labels(metric.labels());
         for (Metric.Sample sample : family.samples()) {
-            line(metric.name(), metric.labels(), sample.labelValues(), sample.value());
+            line(metric.name(), labels, sample.labelValues(), sample.value());
         }
         family.distributions().forEach(distribution -> histogram(metric, distribution));
     }
 
     private void histogram(Metric metric, Metric.Distribution series) {
-        List<String> labels = plus(metric.labels(), "le");
+        Labels labels = new Labels(plus(metric.labels(), "le"));
         double count = 0;
         for (int i = 0; i < series.counts().size(); i++) {
             count += series.counts().get(i).doubleValue();
@@ -35,17 +36,16 @@ record SampleLines(StringBuilder text, boolean isOpenMetrics) {
                     plus(series.labelValues(), Collector.doubleToGoString(bound)),
                     count);
         }
-        line(metric.name() + "_count", metric.labels(), series.labelValues(), count);
-        line(metric.name() + "_sum", metric.labels(), series.labelValues(), series.sum());
+        line(metric.name() + "_count", new Labels(metric.labels()), series.labelValues(), count);
+        line(metric.name() + "_sum", new Labels(metric.labels()), series.labelValues(), series.sum());
     }
 
-    private void line(String name, List<String> labels, List<String> values, double value) {
+    private void line(String name, Labels labels, List<String> values, double value) {
         text.append(name);
-        for (int i = 0; i < labels.size(); i++) {
-            text.append(i == 0 ? '{' : ',').append(labels.get(i)).append("=\"");
-            text.append(escaped(values.get(i))).append('"');
+        for (int i = 0; i < values.size(); i++) {
+            text.append(labels.pair(i, values.get(i)));
         }
-        text.append(labels.isEmpty() ? " " : isOpenMetrics ? "} " : ",} ");
+        text.append(values.isEmpty() ? " " : isOpenMetrics ? "} " : ",} ");
         if (value > 0 && value < PLAIN_BELOW && value == Math.rint(value)) {
             text.append((int) value).append(".0\n");
         } else {
@@ -53,9 +53,27 @@ record SampleLines(StringBuilder text, boolean isOpenMetrics) {
         }
     }
 
-    /** {@link MetricReader.Series} has spelt out any line break already. */
-    private static String escaped(String value) {
-        return value.replace("\\", "\\\\").replace("\"", "\\\"");
+    /** A metric's labels, each with its text in the last series, since the next mostly has the same. */
+    private static final class Labels {
+        private final List<String> names;
+        private final String[] values;
+        private final String[] pairs;
+
+        Labels(List<String> names) {
+            this.names = names;
+            values = new String[names.size()];
+            pairs = new String[names.size()];
+        }
+
+        /** {@link MetricReader.Series} has spelt out any line break already. */
+        String pair(int i, String value) {
+            if (!value.equals(values[i])) {
+                values[i] = value;
+                pairs[i] = (i == 0 ? "{" : ",") + names.get(i) + "=\""
+                        + value.replace("\\", "\\\\").replace("\"", "\\\"") + "\"";
+            }
+            return pairs[i];
+        }
     }
 
     private static List<String> plus(List<String> items, String last) {

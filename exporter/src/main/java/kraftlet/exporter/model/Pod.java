@@ -183,12 +183,16 @@ public record Pod(
 
     /** Whether it is Ready on a node, is not being deleted, and no container reports an exit but a completed init container. */
     public boolean isSettled() {
+        return (status instanceof PodStatus.Untroubled || hasNoExit()) && isReady() && deletion == null && isBound();
+    }
+
+    private boolean hasNoExit() {
         for (ContainerStatus container : status.containers()) {
             if (!container.isCompletedInit() && (container.running() == null || container.lastExit() != null)) {
                 return false;
             }
         }
-        return isReady() && deletion == null && isBound();
+        return true;
     }
 
     /** Whether the scheduler has tried it and found no node. */

@@ -11,6 +11,7 @@ import kraftlet.exporter.model.Event;
 import kraftlet.exporter.model.Instance;
 import kraftlet.exporter.model.Pod;
 import kraftlet.exporter.model.PodController;
+import kraftlet.exporter.model.PodStatus;
 import kraftlet.exporter.model.ResourceClaim;
 import kraftlet.exporter.model.Uid;
 import kraftlet.exporter.model.WorkloadDeployment;
@@ -81,6 +82,9 @@ final class EventTargets {
                     && pod.phase() == Pod.Phase.SUCCEEDED
                     && pod.status().reason().isEmpty()
                     && (!pod.isReplica() || pod.isControlledBy(ApiResource.JOBS));
+        }
+        if (pod.status() instanceof PodStatus.Untroubled) {
+            return true;
         }
         for (ContainerStatus container : pod.status().containers()) {
             ContainerStatus.Terminated exit = container.terminated();
