@@ -66,8 +66,9 @@ public record PodController(
      *     observed once it has started
      * @param revision the controller-revision-hash that a StatefulSet's new pods get, or empty
      * @param ordered whether it makes each pod only once the one before is ready
+     * @param pauseSeconds how long that one must then have been ready
      */
-    public record Rollout(long generation, long observed, String revision, boolean ordered) {}
+    public record Rollout(long generation, long observed, String revision, boolean ordered, int pauseSeconds) {}
 
     /**
      * What it does about a pod that is evicted.

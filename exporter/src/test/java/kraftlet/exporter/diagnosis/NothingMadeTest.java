@@ -75,6 +75,19 @@ class NothingMadeTest {
                 .isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource({"3600, 0", "600, 1"})
+    void aStatefulSetMayWaitForItsMinReadySeconds(int seconds, int findings) {
+        Item set = controller("StatefulSet", "db", 2)
+                .spec("minReadySeconds: " + seconds)
+                .metadata("generation: 1")
+                .status("observedGeneration: 1, replicas: 1");
+
+        assertThat(judge(node("k"), set, up("db-0", 3000).ownedBy("StatefulSet", "db"))
+                        .findings())
+                .hasSize(findings);
+    }
+
     @Test
     void aWorkloadDeploymentCountsTheInstancesThatItLacks() {
         Finding finding = only(node("k").labels(KRAFTLET), deployment(3, 0, 0));

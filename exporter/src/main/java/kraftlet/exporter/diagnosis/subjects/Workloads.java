@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares what each controller wants with the pods that it has. */
 final class Workloads {
-    /** The longest that a controller waits on purpose: a Job's back-off, or a StatefulSet's minReadySeconds. */
+    /** The longest that a controller waits on purpose, beyond its minReadySeconds: a Job's back-off, or a pod's way to Ready. */
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(10);
 
     private static final Comparator<Pod> NEWEST_FIRST = Comparator.comparing(
@@ -236,7 +236,11 @@ final class Workloads {
                 || top.counts().failed() > 0
                 || (group.ref.is(ApiResource.JOBS) && group.replacesPods);
         boolean down = group.isUnobserved()
-                || (missing > 0 && !waitsForAPod && (!pauses || moment.hasPassed(since.plus(LONGEST_PAUSE))));
+                || (missing > 0
+                        && !waitsForAPod
+                        && (!pauses
+                                || moment.hasPassed(since.plus(LONGEST_PAUSE)
+                                        .plusSeconds(top.rollout().pauseSeconds()))));
         return new Observation.Shortfall(
                 Subject.ofWorkload(group.ref),
                 new ObjectId(group.ref, top.uid()),

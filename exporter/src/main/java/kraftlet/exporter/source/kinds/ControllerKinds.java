@@ -39,7 +39,9 @@ final class ControllerKinds {
                     .objects(6, "conditions", Metadata.condition(3, 4, 5)));
 
     private static final Schema STATEFUL_SET = edited(
-            REPLICAS.object(3, "template", TemplateDigests.TEMPLATE).text(6, "podManagementPolicy"),
+            REPLICAS.object(3, "template", TemplateDigests.TEMPLATE)
+                    .text(6, "podManagementPolicy")
+                    .integer(9, "minReadySeconds"),
             Schema.EMPTY
                     .integer(1, "observedGeneration")
                     .integer(2, "replicas")
@@ -168,7 +170,7 @@ final class ControllerKinds {
     }
 
     private static Rollout rollout(long generation, Fields status) {
-        return new Rollout(generation, status.number("observedGeneration", 0), "", false);
+        return new Rollout(generation, status.number("observedGeneration", 0), "", false, 0);
     }
 
     /** A Deployment whose ReplicaSet is itself refused says so only as its progress. */
@@ -194,7 +196,8 @@ final class ControllerKinds {
                         generation,
                         status.number("observedGeneration", 0),
                         status.text("updateRevision"),
-                        !spec.text("podManagementPolicy").equals("Parallel")),
+                        !spec.text("podManagementPolicy").equals("Parallel"),
+                        spec.integer("minReadySeconds", 0)),
                 null);
     }
 
@@ -230,7 +233,7 @@ final class ControllerKinds {
         return new Progress(
                 ended ? State.FINISHED : held ? State.SUSPENDED : State.ACTIVE,
                 new Counts(desired, active, active, status.integer("ready", 0), failed),
-                new Rollout(generation, started ? generation : 0, "", false),
+                new Rollout(generation, started ? generation : 0, "", false, 0),
                 null);
     }
 }
