@@ -23,6 +23,8 @@ final class Metadata {
     // A container runtime quotes the command that it could not start, and repeats it in a failed stat.
     private static final Pattern COMMAND = Pattern.compile("exec: \\\\?\".*\\\\?\": (stat .*?: )?", Pattern.DOTALL);
 
+    private static final Pattern LOGIN = Pattern.compile("(?<=://)[^\\s/@:]*+:[^\\s/]*@");
+
     /** What every kind reads. */
     static final Schema NAME = Schema.EMPTY.text(1, "name").text(3, "namespace").text(6, "resourceVersion");
 
@@ -107,7 +109,7 @@ final class Metadata {
         return reason.isEmpty() ? "" : pool.share(Text.clip(reason, LONGEST_REASON));
     }
 
-    /** Clipped, and without a container's command. */
+    /** Clipped, and without a container's command or the login in a URL. */
     static String message(String text, Pool pool) {
         if (text.isEmpty()) {
             return "";
@@ -119,6 +121,7 @@ final class Metadata {
             message = message.substring(0, command) + "exec: "
                     + (quoted.lookingAt() ? message.substring(quoted.end()) : "…");
         }
-        return pool.share(message);
+        return pool.share(
+                message.indexOf('@') < 0 ? message : LOGIN.matcher(message).replaceAll("…@"));
     }
 }

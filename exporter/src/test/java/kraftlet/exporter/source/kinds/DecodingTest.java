@@ -144,6 +144,21 @@ class DecodingTest {
                 .containsExactly(tuple("app", NOW.minusSeconds(90)), tuple("log", NOW.minusSeconds(95)));
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            dial postgres://app:hun@ter2@db/shop failed | dial postgres://…@db/shop failed
+            proxy http://:hunter2@proxy:3128 refused    | proxy http://…@proxy:3128 refused
+            Head https://r.example:5000/app@sha256:ab   | Head https://r.example:5000/app@sha256:ab
+            """)
+    void theLoginInAUrlIsNotKept(String message, String kept) {
+        Item pod = running("p", "a")
+                .status("containerStatuses: [{name: app, state: {terminated: {exitCode: 1, message: '" + message
+                        + "'}}}]");
+
+        assertThat(decoded(pod).status().containers().get(0).terminated().message())
+                .isEqualTo(kept);
+    }
+
     @Test
     void aPodThatFailsItsProbeIsNotReady() {
         assertThat(decoded(probed("True", 0)).isSettled()).isTrue();
