@@ -27,8 +27,8 @@ final class Throttle {
     Duration pauseAfter(Duration cpu) {
         tokenNanos -= cpu.toNanos();
         // A change that arrives just after a diagnosis began waits for that one, the pause, and the next one.
-        // Their garbage collections add about a quarter.
-        long maxPause = MAX_LATENCY_NANOS - 5 * cpu.toNanos() / 2;
+        // Their garbage collections add about half.
+        long maxPause = MAX_LATENCY_NANOS - 3 * cpu.toNanos();
         long pause = Math.max(minPause.toNanos(), Math.min(maxPause, -tokenNanos * PAUSE_PER_TOKEN));
         // The bucket never stays below empty: otherwise a busy hour would slow down the quiet hour after it.
         tokenNanos = Math.max(0, Math.min(BUCKET_NANOS, tokenNanos + pause / PAUSE_PER_TOKEN));

@@ -19,8 +19,8 @@ class ThrottleTest {
 
     @Test
     void onlyLastingChangeIsSlowedAndQuietEarnsTheSpeedBack() {
-        assertThat(rests(100, 20)).startsWith(250L, 250L, 250L).endsWith(2650L);
-        assertThat(rests(100, 600)).containsOnly(1200L);
+        assertThat(rests(100, 20)).startsWith(250L, 250L, 250L).endsWith(2640L);
+        assertThat(rests(100, 600)).containsOnly(900L);
         rests(80, 0);
         assertThat(rests(3, 20)).containsOnly(250L);
     }
