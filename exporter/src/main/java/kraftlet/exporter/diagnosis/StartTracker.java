@@ -100,6 +100,10 @@ final class StartTracker {
         this.horizon = Times.later(
                 before.horizon, snapshot.seenUntil(moment.now(), listedViews).minus(LATEST_NEWS));
         this.totals = new HashMap<>(before.totals);
+        followAll(subjects, episodes);
+    }
+
+    private void followAll(Subjects subjects, Map<Observation.Slot, Episode> episodes) {
         Map<Key, Start> gone = new HashMap<>(before.starts);
         Map<Key, Member> replaced = new HashMap<>();
         subjects.instances().replaced().forEach(member -> replaced.put(member.key(), member));

@@ -52,7 +52,7 @@ public final class Instances {
     /** The positions of the pods that a runtime claims by themselves, whether or not they have an Instance. */
     private final boolean[] claimed;
 
-    /** Takes over from the last diagnosis, if there was one, all that is known of the pods that have not changed. */
+    /** Takes over all that the last diagnosis, which had the same runtimes, knew of the pods that have not changed. */
     public Instances(List<RuntimeSpec> runtimes, Inventory inventory, @Nullable Instances earlier) {
         this.runtimes = runtimes;
         this.pods = inventory.podList();
@@ -65,9 +65,7 @@ public final class Instances {
         inventory.instances().forEach(instance -> objects.put(instance.key(), instance));
         for (int i = 0; i < byPosition.length; i++) {
             Member known = byPosition[i];
-            RuntimeSpec runtime = i >= kept
-                    ? runtimeOfPod(i)
-                    : claimed[i] ? requireNonNull(known).runtime() : null;
+            RuntimeSpec runtime = i < kept ? earlierRuntime(i) : runtimeOfPod(i);
             claimed[i] = runtime != null;
             // A workload's pod may share an Instance's name only by chance.
             Instance object = objects.isEmpty() || (runtime == null && pods.isReplica(i))
@@ -97,8 +95,7 @@ public final class Instances {
 
     /** Returns how many pods are as they were. They come first. */
     private int takeOver(Instances earlier) {
-        ListChanges<Pod> changes =
-                new ListChanges<>(earlier.runtimes.equals(runtimes) ? earlier.pods : List.of(), pods);
+        ListChanges<Pod> changes = new ListChanges<>(earlier.pods, pods);
         changes.carry(earlier.byPosition, byPosition);
         changes.carry(earlier.claimed, claimed);
         changes.removedPositions()
@@ -107,6 +104,10 @@ public final class Instances {
                 .forEach(replaced::add);
         replaced.addAll(earlier.podless);
         return changes.kept();
+    }
+
+    private @Nullable RuntimeSpec earlierRuntime(int position) {
+        return claimed[position] ? requireNonNull(byPosition[position]).runtime() : null;
     }
 
     @SuppressWarnings("ReferenceEquality") // A source keeps an object while nothing in it changes.

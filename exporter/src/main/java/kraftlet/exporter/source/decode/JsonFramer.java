@@ -3,7 +3,10 @@ package kraftlet.exporter.source.decode;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 
-/** Frames JSON. It only counts brackets; the parser checks the rest. */
+/**
+ * Frames JSON. It only counts brackets; the parser checks the rest. Vert.x's own parser is little slower, but builds
+ * every field of an object, env values included, and cannot pass over one that is too large.
+ */
 public final class JsonFramer implements Framer {
     private static final int USUAL_SIZE = 16 << 10;
 
