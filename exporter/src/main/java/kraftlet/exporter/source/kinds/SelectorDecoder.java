@@ -12,7 +12,7 @@ import kraftlet.exporter.source.decode.Fields;
 import kraftlet.exporter.source.decode.Schema;
 
 /** Decodes label selectors and node selectors. */
-final class SelectorDecoder {
+public final class SelectorDecoder {
     static final Schema REQUIREMENT =
             Schema.EMPTY.text(1, "key").text(2, "operator").texts(3, "values");
     static final Schema LABEL_SELECTOR =
@@ -25,7 +25,7 @@ final class SelectorDecoder {
     private SelectorDecoder() {}
 
     /** A selector that is left out matches nothing, unlike an empty one. */
-    static Selector labelSelector(Fields parent, String field) {
+    public static Selector labelSelector(Fields parent, String field) {
         if (!parent.has(field)) {
             return Selector.NOTHING;
         }

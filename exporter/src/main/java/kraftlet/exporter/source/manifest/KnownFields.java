@@ -69,8 +69,12 @@ final class KnownFields {
 
     /** An object within a manifest's object, by the name of its type in Kubernetes' API. */
     record Part(String type, String path, Fields fields) {
+        String pathOf(String field) {
+            return path.isEmpty() ? field : path + "." + field;
+        }
+
         BadInputException bad(String field, String problem) {
-            return new BadInputException((path.isEmpty() ? "" : path + ".") + Text.clip(field, 128) + ": " + problem);
+            return new BadInputException(pathOf(Text.clip(field, 128)) + ": " + problem);
         }
     }
 
@@ -154,9 +158,10 @@ final class KnownFields {
 
     private void checkFields(Map<?, ?> object, Class<?> model, String path) {
         Map<String, Type> known = FIELDS.get(model);
-        parts.add(new Part(model.getSimpleName(), path, new Fields(object)));
+        Part part = new Part(model.getSimpleName(), path, new Fields(object));
+        parts.add(part);
         object.forEach((name, inner) -> {
-            String field = (path.isEmpty() ? "" : path + ".") + Text.clip(name.toString(), 64);
+            String field = part.pathOf(Text.clip(name.toString(), 64));
             Type innerType = known.get(name);
             if (innerType == null) {
                 throw new BadInputException(

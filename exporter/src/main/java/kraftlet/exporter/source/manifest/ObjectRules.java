@@ -11,8 +11,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kraftlet.exporter.model.BadInputException;
+import kraftlet.exporter.model.Selector;
 import kraftlet.exporter.model.Text;
 import kraftlet.exporter.source.decode.Fields;
+import kraftlet.exporter.source.kinds.SelectorDecoder;
 import kraftlet.exporter.source.manifest.KnownFields.Part;
 
 /** What the API server demands of an object's fields together. It refuses more; these are the mistakes that people make. */
@@ -141,19 +143,11 @@ final class ObjectRules {
         if (!spec.fields().has("selector")) {
             return;
         }
-        Fields selector = spec.fields().object("selector");
-        Map<String, String> wanted = selector.textMap("matchLabels");
+        Selector selector = SelectorDecoder.labelSelector(spec.fields(), "selector");
         Map<String, String> labels =
                 spec.fields().object("template").object("metadata").textMap("labels");
-        forbid(spec, "selector", wanted.isEmpty() && !isSet(selector, "matchExpressions"), "is empty");
-        boolean matches = labels.entrySet().containsAll(wanted.entrySet())
-                && selector.objects("matchExpressions").stream().allMatch(one -> {
-                    String value = labels.get(one.text("key"));
-                    boolean found = value != null
-                            && (!isSet(one, "values") || one.texts("values").contains(value));
-                    return found != one.text("operator").contains("Not");
-                });
-        forbid(spec, "selector", !matches, "does not match the template's labels");
+        forbid(spec, "selector", selector.isEmpty(), "is empty");
+        forbid(spec, "selector", !selector.matches(labels), "does not match the template's labels");
     }
 
     private static void pod(Part pod, Part root) {

@@ -22,7 +22,7 @@ final class Omissions {
         return parts.stream()
                 .flatMap(part -> demanded(part, parts.get(0)).stream()
                         .filter(field -> !isSet(part.fields(), field))
-                        .map(field -> part.path().isEmpty() ? field : part.path() + "." + field))
+                        .map(part::pathOf))
                 .findFirst();
     }
 
