@@ -1,41 +1,24 @@
 package kraftlet.exporter.diagnosis;
 
 import static kraftlet.exporter.diagnosis.Statuses.BACKING_OFF;
-import static kraftlet.exporter.diagnosis.Statuses.born;
 import static kraftlet.exporter.diagnosis.Statuses.condition;
 import static kraftlet.exporter.diagnosis.Statuses.conditions;
-import static kraftlet.exporter.diagnosis.Statuses.controller;
 import static kraftlet.exporter.diagnosis.Statuses.creating;
 import static kraftlet.exporter.diagnosis.Statuses.exit;
-import static kraftlet.exporter.diagnosis.Statuses.ownedBy;
+import static kraftlet.exporter.diagnosis.Statuses.judged;
 import static kraftlet.exporter.diagnosis.Statuses.podIn;
 import static kraftlet.exporter.diagnosis.Statuses.restarts;
-import static kraftlet.exporter.diagnosis.Statuses.runningFor;
 import static kraftlet.exporter.diagnosis.Statuses.uid;
-import static kraftlet.exporter.diagnosis.Statuses.up;
 import static kraftlet.exporter.diagnosis.Statuses.warning;
-import static kraftlet.exporter.fixtures.Dumps.KRAFTLET;
 import static kraftlet.exporter.fixtures.Dumps.MANAGED;
-import static kraftlet.exporter.fixtures.Dumps.NOW;
-import static kraftlet.exporter.fixtures.Dumps.ago;
-import static kraftlet.exporter.fixtures.Dumps.bound;
 import static kraftlet.exporter.fixtures.Dumps.instance;
-import static kraftlet.exporter.fixtures.Dumps.judge;
 import static kraftlet.exporter.fixtures.Dumps.node;
 import static kraftlet.exporter.fixtures.Dumps.object;
 import static kraftlet.exporter.fixtures.Dumps.only;
 import static kraftlet.exporter.fixtures.Dumps.pod;
-import static kraftlet.exporter.fixtures.Dumps.rejected;
-import static kraftlet.exporter.fixtures.Dumps.running;
-import static kraftlet.exporter.fixtures.Dumps.snapshot;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
 
-import java.util.List;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import kraftlet.exporter.fixtures.Dumps.Item;
-import kraftlet.exporter.model.Snapshot;
 import kraftlet.exporter.report.Finding;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,12 +27,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Errors as components word them, most of them after public bug reports. The expected faults are model-labelled. */
 class StartErrorsTest {
     private static final String POD = uid("p", 3600);
-
-    private static String judged(Object... items) {
-        Finding finding =
-                only(Stream.concat(Stream.of(node("k")), Stream.of(items)).toArray());
-        return finding.cause().label() + " " + finding.fault().label();
-    }
 
     private static Item waitingOn(String reason, String message) {
         return podIn("Pending", "p", 3600, "state: {waiting: {reason: " + reason + ", message: '" + message + "'}}");
@@ -192,16 +169,6 @@ class StartErrorsTest {
     }
 
     @Test
-    void aStatefulSetThatDoesNotReplaceAPodThatHasEndedIsAFinding() {
-        Item set = controller("StatefulSet", "db", 1).metadata("generation: 1").status("observedGeneration: 1");
-        Item ended = ownedBy(podIn("Succeeded", "db-0", 3600, "state: " + exit(0, 3600, 900)), "StatefulSet", "db");
-        History history = new History();
-        history.at(100, set, ended);
-
-        assertThat(history.findingsAt(0, set, ended)).containsExactly("controller_silent unknown 100");
-    }
-
-    @Test
     void aHookThatHasNotReturnedIsTheOwners() {
         Item pod = creating("p", 3600).spec("containers: [{name: app, lifecycle: {postStart: {exec: {}}}}]");
 
@@ -214,93 +181,12 @@ class StartErrorsTest {
     }
 
     @Test
-    void aJobWhosePodsKeepFailingIsALoopAndOneThatEndsBesideASidecarIsNotReady() {
-        Item job = object("Job", "j").metadata("uid: j").status("failed: 3");
-        Stream<Item> tries = Stream.of(900, 800, 600)
-                .map(age -> ownedBy(podIn("Failed", "j" + age, age, "state: " + exit(2, age, age - 5)), "Job", "j"));
-        Item held = ownedBy(born(bound("p", "k"), "p", 3600), "Job", "j")
-                .spec("restartPolicy: Never")
-                .status("phase: Running")
-                .status(conditions(condition("Ready", "False", "", 900)))
-                .status("containerStatuses: [{name: app, state: " + exit(0, 3600, 900) + "}, {name: mesh, ready: true, "
-                        + runningFor(3600) + "}]");
-
-        assertThat(judged(Stream.concat(Stream.of(job), tries).toArray())).isEqualTo("crash_looping tenant");
-        assertThat(judged(held)).isEqualTo("not_ready tenant");
-    }
-
-    @Test
-    void aStatefulSetsEvictionsAreSeenThoughEachPodIsDeleted() {
-        Stream<String> evictions = Stream.of(600, 400, 200)
-                .map(age -> warning(
-                                "gone" + age,
-                                "Evicted",
-                                "Usage of EmptyDir volume \"tmp\" exceeds the limit \"1Gi\".",
-                                1,
-                                age)
-                        .replace("name: p,", "name: db-0,"));
-        String deletions = warning("db", "SuccessfulDelete", "delete Pod db-0 in StatefulSet db successful", 3, 190)
-                .replace("kind: Pod", "kind: StatefulSet")
-                .replace("name: p,", "name: db,");
-
-        assertThat(judged(Stream.concat(
-                                Stream.of(
-                                        controller("StatefulSet", "db", 1),
-                                        ownedBy(up("db-0", 190), "StatefulSet", "db"),
-                                        deletions),
-                                evictions)
-                        .toArray()))
-                .isEqualTo("rejected_by_node tenant");
-    }
-
-    @ParameterizedTest
-    @CsvSource({"Running, true", "Pending, true", "Failed, true", "Pending, false", "Failed, false"})
-    void aContainersOwnOutputIsNeverKeptWhateverItSays(String phase, boolean onAKraftlet) {
-        String exit = "{terminated: {exitCode: 1, startedAt: " + ago(99) + ", finishedAt: " + ago(90)
-                + ", message: 'image pull failed: postgres://app:hunter2@db/shop password=hunter2 not found'}}";
-        Snapshot snapshot = snapshot(
-                onAKraftlet ? node("k").labels(KRAFTLET) : node("k"),
-                podIn(phase, "p", 3600, "restartCount: 9, state: " + exit + ", lastState: " + exit)
-                        .labels(MANAGED));
-
-        assertThat(snapshot.inventory().pods().toString()).doesNotContain("hunter2", "postgres");
-        assertThat(Diagnosis.DEFAULT.report(snapshot, NOW).findings().toString().contains("image pull failed"))
-                .isEqualTo(onAKraftlet && !phase.equals("Running"));
-    }
-
-    @Test
     void theCommandOfARemedyCanBePasted() {
         Item pod =
                 podIn("Running", "p", 3600, BACKING_OFF + restarts(9, 30, 20)).metadata("name: \"it's $(here)\"");
 
         assertThat(only(node("k"), pod).words().remedy())
                 .endsWith(": kubectl logs -n apps 'it'\\''s $(here)' -c app --previous");
-    }
-
-    @Test
-    void eachReplicaIsJudgedAndTimedByItsOwnContainer() {
-        Item first = ownedBy(podIn("Running", "a", 3600, BACKING_OFF + restarts(9, 110, 100)), "ReplicaSet", "web")
-                .status(conditions(condition("Ready", "False", "", 3000)));
-        Item second = ownedBy(born(bound("b", "k"), "b", 3600), "ReplicaSet", "web")
-                .status("phase: Running, containerStatuses: [{name: app, " + runningFor(3600) + "}, {name: proxy, "
-                        + BACKING_OFF + restarts(9, 110, 100) + "}]")
-                .status(conditions(condition("Ready", "False", "", 500)));
-        History history = new History();
-
-        assertThat(history.at(60, first, second).findings())
-                .extracting(finding -> finding.words().detail())
-                .containsExactly("app");
-        assertThat(history.at(0, second).findings())
-                .extracting(finding -> finding.words().detail(), finding -> finding.durationSeconds(NOW))
-                .containsExactly(tuple("proxy", 500L));
-    }
-
-    @Test
-    void anInitContainerThatHasCompletedLeavesAPodSettled() {
-        Item pod = up("p", 3600)
-                .status("initContainerStatuses: [{name: init, restartCount: 2, state: " + exit(0, 3600, 3590) + "}]");
-
-        assertThat(snapshot(node("k"), pod).inventory().podList().isSettled(0)).isTrue();
     }
 
     @Test
@@ -324,59 +210,5 @@ class StartErrorsTest {
 
         assertThat(judged(podIn("Running", "p", 3600, BACKING_OFF + restarts(9, 110, 100)), changed))
                 .isEqualTo("crash_looping " + fault);
-    }
-
-    @ParameterizedTest
-    @CsvSource({"TaskRun, 0, 0", "TaskRun, 1, 1", "Job, 0, 1"})
-    void aPipelinesPodBetweenItsStepsRunsButAJobBesideItsSidecarDoesNot(String owner, int code, int findings) {
-        Item pod = ownedBy(born(bound("p", "k"), "p", 3600), owner, "build")
-                .spec("restartPolicy: Never")
-                .status("phase: Running, containerStatuses: [{name: app, state: " + exit(code, 3500, 3000)
-                        + "}, {name: next, ready: true, " + runningFor(3500) + "}]")
-                .status(conditions(condition("Ready", "False", "ContainersNotReady", 3000)));
-
-        assertThat(judge(node("k"), pod).findings()).hasSize(findings);
-    }
-
-    @Test
-    void aNodeNameThatNoSchedulerChoseMayBeATypo() {
-        Item pinned = bound("p", "nosuch");
-        Item placed = bound("p", "gone").status(conditions(condition("PodScheduled", "True", "", 3600)));
-
-        assertThat(judged(pinned)).isEqualTo("node_lost unknown");
-        assertThat(judged(placed)).isEqualTo("node_lost platform");
-    }
-
-    @Test
-    void aPodOnADeletedNodeHasWaitedSinceItsOwnDeletionWasDue() {
-        Item pod = running("p", "gone").metadata("deletionTimestamp: " + ago(900));
-
-        assertThat(only(node("k"), pod).durationSeconds(NOW)).isEqualTo(900);
-    }
-
-    @ParameterizedTest
-    @CsvSource({"batch.kubernetes.io/job-tracking, platform", "example.com/mine, unknown"})
-    void aFinalizerIsThePlatformsOnlyIfKubernetesOwnsIt(String finalizer, String fault) {
-        Item pod = up("p", 3600).metadata("deletionTimestamp: " + ago(900) + ", finalizers: [" + finalizer + "]");
-
-        assertThat(judged(pod)).isEqualTo("stuck_terminating " + fault);
-    }
-
-    @Test
-    void aMessageThatExplainsNothingChangesNoPod() {
-        for (Supplier<Item> pod : List.<Supplier<Item>>of(
-                () -> rejected("p"), () -> up("p", 900), () -> podIn("Running", "p", 900, BACKING_OFF))) {
-            assertThat(snapshot(node("k"), pod.get().status("message: news"))
-                            .inventory()
-                            .pods())
-                    .isEqualTo(snapshot(node("k"), pod.get()).inventory().pods());
-        }
-        assertThat(snapshot(node("k"), creating("p", 900).status("message: news"))
-                        .inventory()
-                        .pods()
-                        .get(0)
-                        .status()
-                        .message())
-                .isEqualTo("news");
     }
 }

@@ -1,6 +1,11 @@
 package kraftlet.exporter.diagnosis;
 
 import static kraftlet.exporter.fixtures.Dumps.*;
+import static kraftlet.exporter.fixtures.Dumps.node;
+import static kraftlet.exporter.fixtures.Dumps.only;
+
+import java.util.stream.Stream;
+import kraftlet.exporter.report.Finding;
 
 /** What kubelets, providers and controllers write, for small dumps. Times are in seconds before {@code NOW}. */
 final class Statuses {
@@ -76,5 +81,12 @@ final class Statuses {
                 + reason
                 + ", message: '" + message + "', source: {component: kubelet}, count: " + count + ", lastTimestamp: "
                 + ago(lastSeen) + "}";
+    }
+
+    /** The cause and the fault of the one finding, in a cluster with the node k. */
+    static String judged(Object... items) {
+        Finding finding =
+                only(Stream.concat(Stream.of(node("k")), Stream.of(items)).toArray());
+        return finding.cause().label() + " " + finding.fault().label();
     }
 }
