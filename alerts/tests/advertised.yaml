@@ -1,5 +1,6 @@
 # A runtime that is offered and cannot start, before anyone is stuck.
 rule_files: [../kraftlet.rules.yaml]
+group_eval_order: [kraftlet.pages, kraftlet.warnings, kraftlet.starts, kraftlet.findings]
 evaluation_interval: 1m
 tests:
   - name: the member that is offered and does not serve warns after 15m, and no other

@@ -1,6 +1,7 @@
 # Not knowing pages, once.
 # count_over_time(ALERTS) counts the minutes that an alert fired, so it shows a gap or a blip at any time.
 rule_files: [../kraftlet.rules.yaml]
+group_eval_order: [kraftlet.pages, kraftlet.warnings, kraftlet.starts, kraftlet.findings]
 evaluation_interval: 1m
 tests:
   - name: an exporter that may not list pods pages after 5m

@@ -1,5 +1,6 @@
 # Headroom, commitment, and nodes that come and go.
 rule_files: [../kraftlet.rules.yaml]
+group_eval_order: [kraftlet.pages, kraftlet.warnings, kraftlet.starts, kraftlet.findings]
 evaluation_interval: 1m
 tests:
   - name: a runtime with nodes and no room for any size warns after 15m

@@ -1,5 +1,6 @@
 # Fault is per finding, and a page says what the autoscaler or a failing agent is doing.
 rule_files: [../kraftlet.rules.yaml]
+group_eval_order: [kraftlet.pages, kraftlet.warnings, kraftlet.starts, kraftlet.findings]
 evaluation_interval: 1m
 tests:
   - name: the new causes page when they are the platform's fault

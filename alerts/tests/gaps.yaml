@@ -1,5 +1,6 @@
 # An instance that is stuck stays paged, whatever its cause or the exporter do. HistoriesIT mixes these cases at random.
 rule_files: [../kraftlet.rules.yaml]
+group_eval_order: [kraftlet.pages, kraftlet.warnings, kraftlet.starts, kraftlet.findings]
 evaluation_interval: 1m
 tests:
   - name: a cause that changes every 2m pages, until the fix

@@ -1,6 +1,7 @@
 # A page resolves when a fresh replica says that the fault is mended, and only then.
 # count_over_time(ALERTS) counts the minutes that an alert fired, so it shows a gap or a blip at any time.
 rule_files: [../kraftlet.rules.yaml]
+group_eval_order: [kraftlet.pages, kraftlet.warnings, kraftlet.starts, kraftlet.findings]
 evaluation_interval: 1m
 tests:
   - name: a restart resolves no page

@@ -1,5 +1,6 @@
 # When the three instance pages start, and what they say.
 rule_files: [../kraftlet.rules.yaml]
+group_eval_order: [kraftlet.pages, kraftlet.warnings, kraftlet.starts, kraftlet.findings]
 evaluation_interval: 1m
 tests:
   - name: the incident is one page that carries the diagnosis

@@ -1,5 +1,6 @@
 # A day of rules. It is evaluated every 4m, just within the query lookback, to be quick.
 rule_files: [../kraftlet.rules.yaml]
+group_eval_order: [kraftlet.pages, kraftlet.warnings, kraftlet.starts, kraftlet.findings]
 evaluation_interval: 4m
 tests:
   - name: a silent cluster is not forgotten after a day, and nor are its pages

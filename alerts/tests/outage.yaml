@@ -1,5 +1,6 @@
 # Many instances that were running are down.
 rule_files: [../kraftlet.rules.yaml]
+group_eval_order: [kraftlet.pages, kraftlet.warnings, kraftlet.starts, kraftlet.findings]
 evaluation_interval: 1m
 tests:
   - name: an outage pages after 3m, and names the projects, their workloads and what changed

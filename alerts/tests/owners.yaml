@@ -1,5 +1,6 @@
 # What owners are told, and when their faults may be the platform's after all.
 rule_files: [../kraftlet.rules.yaml]
+group_eval_order: [kraftlet.pages, kraftlet.warnings, kraftlet.starts, kraftlet.findings]
 evaluation_interval: 1m
 tests:
   - name: an owner gets one notice per workload, cause and fault, in their own words

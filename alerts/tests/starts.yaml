@@ -1,5 +1,6 @@
 # The start objective: each start is counted once, and late ones burn its budget.
 rule_files: [../kraftlet.rules.yaml]
+group_eval_order: [kraftlet.pages, kraftlet.warnings, kraftlet.starts, kraftlet.findings]
 evaluation_interval: 1m
 tests:
   - name: two replicas, a restart and a new pod count nothing twice

@@ -1,5 +1,6 @@
 # Findings whose fault is unknown, and classes that no runtime claims.
 rule_files: [../kraftlet.rules.yaml]
+group_eval_order: [kraftlet.pages, kraftlet.warnings, kraftlet.starts, kraftlet.findings]
 evaluation_interval: 1m
 tests:
   - name: one project with an unknown fault is a warning

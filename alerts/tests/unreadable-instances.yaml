@@ -1,5 +1,6 @@
 # Without Instances, one that gets no pod goes unnoticed.
 rule_files: [../kraftlet.rules.yaml]
+group_eval_order: [kraftlet.pages, kraftlet.warnings, kraftlet.starts, kraftlet.findings]
 evaluation_interval: 1m
 tests:
   - name: Instances that are forbidden page after 15m, through a restart, until they are read

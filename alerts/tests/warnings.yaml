@@ -1,6 +1,7 @@
 # The warnings and notices: each silent just before its threshold, and firing after it.
 # count_over_time(ALERTS) counts the minutes that an alert fired, so it shows a gap or a blip at any time.
 rule_files: [../kraftlet.rules.yaml]
+group_eval_order: [kraftlet.pages, kraftlet.warnings, kraftlet.starts, kraftlet.findings]
 evaluation_interval: 1m
 tests:
   - name: a lost runtime warns after 5m, rides out a restart, and is forgotten after 6h
