@@ -266,6 +266,11 @@ class AlertValuesIT {
         JsonNode test = Json.tree(Map.of(
                 "rule_files",
                         List.of(Scratch.file("rules.yaml", rules.toString()).toString()),
+                "group_eval_order",
+                        rules.required("groups")
+                                .valueStream()
+                                .map(group -> group.required("name"))
+                                .toList(),
                 "tests",
                         List.of(Map.of(
                                 "interval", "1m",

@@ -14,12 +14,21 @@ import tools.jackson.databind.JsonNode;
 record Rule(String name, boolean isAlert, String expr, String severity, Map<String, String> annotations) {
     static final Path FILE = Repository.path("alerts/kraftlet.rules.yaml");
 
-    static List<Rule> all() {
+    private static JsonNode groups() {
         // Jackson would leave the file's aliases unresolved.
         Object file = new Load(LoadSettings.builder().build()).loadFromString(Scratch.read(FILE));
-        return Json.tree(file)
-                .required("groups")
-                .valueStream()
+        return Json.tree(file).required("groups");
+    }
+
+    /** For promtool, which otherwise takes the groups in no set order. */
+    static List<String> groupNames() {
+        return groups().valueStream()
+                .map(group -> group.required("name").asString())
+                .toList();
+    }
+
+    static List<Rule> all() {
+        return groups().valueStream()
                 .flatMap(group -> group.required("rules").valueStream())
                 .map(Rule::of)
                 .toList();

@@ -53,6 +53,7 @@ public final class Timeline {
         series.forEach((name, samples) -> input.add(Map.of("series", name, "values", values(samples))));
         Map<String, ?> test = Map.of(
                 "rule_files", List.of(Rule.FILE.toString()),
+                "group_eval_order", Rule.groupNames(),
                 "evaluation_interval", step + "s",
                 "tests",
                         List.of(Map.of(
